@@ -1,0 +1,35 @@
+project(
+  'oriel',
+  'cpp',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'werror=true'],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(
+  # Descriptor structs are filled with designated initialisers, which may leave fields out.
+  '-Wno-missing-field-initializers',
+  '-fno-math-errno',
+  '-DORIEL_VERSION="@0@"'.format(meson.project_version()),
+  language: 'cpp',
+)
+
+# Includes are spelt from the root: "protocol/camera.hpp". Generated files mirror that layout.
+root_include = include_directories('.')
+
+threads_dep = dependency('threads')
+glm_dep = dependency('glm', include_type: 'system')
+
+subdir('schemas')
+subdir('protocol')
+subdir('client_cpp')
+subdir('shaders')
+subdir('renderer')
+subdir('server')
+subdir('tools')
+subdir('client_py')
+subdir('examples')
+subdir('tests')

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "protocol/resources.hpp"
+
+namespace oriel {
+
+enum class ShapeKind : std::uint8_t { none, box, ellipsoid, capsule, cylinder, cone, plane, mesh };
+
+/// What each instance of a node draws. Shapes are centred, and round ones lie along Z, with a
+/// cone's tip at +Z. A node of kind `none` draws nothing and only carries its children.
+struct Geometry {
+  ShapeKind kind = ShapeKind::none;
+  /// Half the bounding box of any kind but a mesh. A sphere is an ellipsoid. A capsule's is
+  /// (radius, radius, length / 2 + radius), and a plane's z is 0. The others are positive.
+  std::array<float, 3> half_extents{};
+  MeshPtr mesh;
+
+  bool operator==(const Geometry&) const = default;
+};
+
+}  // namespace oriel

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "protocol/array.hpp"
+
+namespace oriel {
+
+/// SHA-256 of a resource's content.
+using Hash = std::array<std::uint8_t, 32>;
+
+/// Validated triangles: every number is finite and every index in range.
+struct MeshData {
+  Hash hash{};
+  Array<float> vertices;       ///< x, y, z
+  Array<std::uint32_t> faces;  ///< three vertices each, anticlockwise seen from the front
+  Array<float> normals;        ///< x, y, z for each vertex, of any length; or none
+  Array<float> uv;             ///< u, v for each vertex; or none
+  Array<float> colors;         ///< linear r, g, b, a for each vertex; or none
+};
+
+/// Pixels with the top row first. The slot that uses a texture decides its colour space.
+struct TextureData {
+  Hash hash{};
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  Array<std::uint8_t> rgba;
+};
+
+using MeshPtr = std::shared_ptr<const MeshData>;
+using TexturePtr = std::shared_ptr<const TextureData>;
+
+}  // namespace oriel

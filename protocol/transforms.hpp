@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/mat3x3.hpp>
+#include <glm/vec3.hpp>
+
+#include "protocol/scene_version.hpp"
+
+namespace oriel {
+
+/// point' = linear * point + position
+struct Transform {
+  glm::dmat3 linear{1.0};
+  glm::dvec3 position{0.0};
+};
+
+inline Transform operator*(const Transform& outer, const Transform& inner) {
+  return {outer.linear * inner.linear, outer.linear * inner.position + outer.position};
+}
+
+/// Instance `index`'s row of an array of `Instances` that is not empty.
+template <std::size_t Width, class T>
+const T* instance_row(const Array<T>& array, std::uint32_t index) {
+  return array.data() + (array.size() == Width ? 0 : Width * index);
+}
+
+/// From one instance's frame to its parent's: scale, then rotation, then position.
+inline Transform local_transform(const Instances& instances, std::uint32_t index) {
+  Transform result;
+  if (!instances.xyz64.empty()) {
+    const double* p = instance_row<3>(instances.xyz64, index);
+    result.position = {p[0], p[1], p[2]};
+  } else if (!instances.xyz.empty()) {
+    const float* p = instance_row<3>(instances.xyz, index);
+    result.position = {p[0], p[1], p[2]};
+  }
+  if (!instances.xyzw.empty()) {
+    const float* q = instance_row<4>(instances.xyzw, index);
+    const double x = q[0], y = q[1], z = q[2], w = q[3];
+    const double s = 2 / (x * x + y * y + z * z + w * w);
+    result.linear = {{1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)},
+                     {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)},
+                     {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}};
+  }
+  if (!instances.scales.empty()) {
+    const float* scale = instance_row<3>(instances.scales, index);
+    for (int axis = 0; axis < 3; ++axis) result.linear[axis] *= double{scale[axis]};
+  }
+  return result;
+}
+
+/// From one instance's frame to the world's.
+inline Transform world_transform(const SceneVersion& version, const SceneNode& node,
+                                 std::uint32_t index) {
+  Transform result = local_transform(node.instances, index);
+  for (const SceneNode* above = version.nodes.get(node.parent); above != nullptr;
+       above = version.nodes.get(above->parent)) {
+    result = local_transform(above->instances, above->count == 1 ? 0 : index) * result;
+  }
+  return result;
+}
+
+/// The world that an instance is in: its own, or else that of the nearest ancestor that has one.
+inline std::int32_t world_of(const SceneVersion& version, const SceneNode& node,
+                             std::uint32_t index) {
+  for (const SceneNode* at = &node; at != nullptr; at = version.nodes.get(at->parent)) {
+    if (at->instances.worlds.empty()) continue;
+    const std::int32_t world = *instance_row<1>(at->instances.worlds, index);
+    if (world != kEveryWorld) return world;
+  }
+  return kEveryWorld;
+}
+
+}  // namespace oriel

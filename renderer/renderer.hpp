@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "protocol/camera.hpp"
+#include "protocol/channels.hpp"
+#include "protocol/layer_filter.hpp"
+#include "protocol/scene_version.hpp"
+#include "renderer/device.hpp"
+
+namespace oriel {
+
+/// Pictures of one version. A camera's bytes do not depend on the other cameras, or on earlier
+/// jobs, so a long list may be cut into several jobs.
+struct RenderJob {
+  /// Tells scenes apart: the device keeps a copy of the last version drawn of each.
+  std::uint64_t scene = 0;
+  VersionPtr version;
+  /// Valid, and posed in the world: `parent` is not read.
+  std::vector<Camera> cameras;
+  Channels channels{Channel::color};
+  Settings settings;
+  LayerFilter layers;
+};
+
+struct PassTime {
+  std::string name;
+  double milliseconds = 0;
+};
+
+struct RenderResult {
+  /// One for each camera. The bytes lie in the device's read-back memory, which is used again
+  /// once they are released. Any thread may do that, but before the renderer is destroyed.
+  std::vector<Images> images;
+  std::vector<PassTime> passes;
+};
+
+struct RendererOptions {
+  /// auto, gpu, cpu, an index or a UUID.
+  std::string device = "auto";
+  /// Called, on another thread, when something that `prepare` waited for is done.
+  std::function<void()> on_prepared;
+};
+
+/// Scene and cameras in, images out. Everything happens on the thread that made it. Failures,
+/// such as running out of device memory, throw `Error` and leave it usable.
+class Renderer {
+ public:
+  explicit Renderer(RendererOptions options = {});
+  ~Renderer();
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+
+  const DeviceInfo& device() const;
+
+  /// Starts the slow work that the job needs, such as simplifying a new mesh, on another thread.
+  /// True once `submit` would not have to wait for any.
+  bool prepare(const RenderJob& job);
+
+  /// Draws the job and starts its read-back, which overlaps whatever is submitted next.
+  void submit(const RenderJob& job);
+
+  /// Whether the oldest job that was submitted and not collected has its pixels.
+  bool ready();
+
+  /// The oldest such job's pixels; waits for them.
+  RenderResult collect();
+
+  /// Frees the device's copy of a scene.
+  void forget(std::uint64_t scene);
+
+  /// Bytes in the buffers and textures that the renderer holds.
+  std::uint64_t memory_bytes() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace oriel
