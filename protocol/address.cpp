@@ -1,0 +1,128 @@
+#include "protocol/address.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <tuple>
+#include <utility>
+
+#include "protocol/error.hpp"
+
+namespace oriel {
+namespace {
+
+[[noreturn]] void refuse(std::string_view reason) {
+  throw Error(ErrorCode::invalid_argument, "address",
+              fmt::format("{}; the form is oriel://HOST:PORT/SCENE?token=T", reason));
+}
+
+/// What comes before and after the first `separator`.
+std::pair<std::string_view, std::string_view> split(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+template <class Number>
+bool parse_number(std::string_view digits, int base, Number& number) {
+  const char* end = digits.data() + digits.size();
+  const auto result = std::from_chars(digits.data(), end, number, base);
+  return result.ec == std::errc{} && result.ptr == end;
+}
+
+bool is_unreserved(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+         std::string_view("-._~").find(letter) != std::string_view::npos;
+}
+
+std::string escape(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    result += is_unreserved(letter) ? std::string(1, letter)
+                                    : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return result;
+}
+
+std::string unescape(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    auto byte = static_cast<unsigned char>(text[at]);
+    if (byte == '%') {
+      const std::string_view digits = text.substr(at + 1, 2);
+      if (digits.size() != 2 || !parse_number(digits, 16, byte)) {
+        refuse("a % must be followed by two hexadecimal digits");
+      }
+      at += 2;
+    }
+    result += static_cast<char>(byte);
+  }
+  return result;
+}
+
+void parse_authority(std::string_view authority, Address& address) {
+  auto [host, port] = split(authority, ':');
+  if (authority.starts_with('[')) {
+    if (authority.find(']') == std::string_view::npos) refuse("the [ of the host is not closed");
+    std::tie(host, port) = split(authority.substr(1), ']');
+    if (!port.empty() && !port.starts_with(':')) refuse("a colon must follow the ] of the host");
+    port = split(port, ':').second;
+  }
+  if (host.empty()) refuse("the host is missing");
+  if (!std::all_of(host.begin(), host.end(), [](char c) { return is_unreserved(c) || c == ':'; })) {
+    refuse("the host is neither a name nor an IP address");
+  }
+  address.host = host;
+  if (!port.empty() && !parse_number(port, 10, address.port)) {
+    refuse("the port is not a number from 0 to 65535");
+  }
+}
+
+void parse_query(std::string_view query, Address& address) {
+  while (!query.empty()) {
+    const auto [parameter, rest] = split(query, '&');
+    const auto [name, value] = split(parameter, '=');
+    if (name != "token") refuse("the only parameter is token");
+    address.token = unescape(value);
+    query = rest;
+  }
+}
+
+}  // namespace
+
+Address parse_address(std::string_view text) {
+  const auto [location, query] = split(trim(text), '?');
+  std::string_view rest = location;
+  if (const std::size_t at = rest.find("://"); at != std::string_view::npos) {
+    if (rest.substr(0, at) != "oriel") refuse("the scheme is not oriel://");
+    rest.remove_prefix(at + 3);
+  }
+  const auto [authority, scene] = split(rest, '/');
+
+  Address address;
+  parse_authority(authority, address);
+  if (!scene.empty()) address.scene = unescape(scene);
+  parse_query(query, address);
+  return address;
+}
+
+std::string to_string(const Address& address) {
+  return fmt::format("oriel://{}/{}{}{}", host_and_port(address), escape(address.scene),
+                     address.token.empty() ? "" : "?token=", escape(address.token));
+}
+
+std::string host_and_port(const Address& address) {
+  const bool ipv6 = address.host.find(':') != std::string::npos;
+  return ipv6 ? fmt::format("[{}]:{}", address.host, address.port)
+              : fmt::format("{}:{}", address.host, address.port);
+}
+
+}  // namespace oriel
