@@ -12,6 +12,8 @@ struct DeviceInfo {
   std::string uuid;    ///< as `nvidia-smi -L` writes it, or empty
   bool cpu = false;    ///< a software renderer
   int texture_units = 0;
+  /// What the user must be told: that `auto` found no GPU, and why. Otherwise empty.
+  std::string warning;
 };
 
 /// Every device that gives an OpenGL 4.5 context, in the order that `--device INDEX` counts.

@@ -1,0 +1,122 @@
+#include "renderer/gl/context.hpp"
+
+#include <fmt/format.h>
+#include <glad/gl.h>
+
+#include <array>
+#include <future>
+#include <string>
+
+#include "protocol/error.hpp"
+#include "renderer/gl/egl_devices.hpp"
+
+namespace oriel::gl {
+namespace {
+
+/// A context that is current from a successful `open` until its end.
+class DeviceContext {
+ public:
+  DeviceContext() = default;
+  DeviceContext(const DeviceContext&) = delete;
+  DeviceContext& operator=(const DeviceContext&) = delete;
+
+  /// The display stays initialised: it is one object for the whole process, so terminating it would
+  /// end every other context on the device.
+  ~DeviceContext() {
+    if (context_ == EGL_NO_CONTEXT) return;
+    if (eglGetCurrentContext() == context_) {
+      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    eglDestroyContext(display_, context_);
+  }
+
+  /// False if the device has no working driver, or no OpenGL 4.5.
+  bool open(const EglDevices& devices, std::size_t index) {
+    display_ = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices.handles[index], nullptr);
+    if (eglInitialize(display_, nullptr, nullptr) != EGL_TRUE) return false;
+    eglBindAPI(EGL_OPENGL_API);
+    constexpr std::array<EGLint, 7> kAttributes{EGL_CONTEXT_MAJOR_VERSION,
+                                                4,
+                                                EGL_CONTEXT_MINOR_VERSION,
+                                                5,
+                                                EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                                EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                                EGL_NONE};
+    context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kAttributes.data());
+    if (context_ == EGL_NO_CONTEXT ||
+        eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) != EGL_TRUE) {
+      return false;
+    }
+    describe(devices.candidates[index]);
+    // Mesa also lists GPUs that it has no driver for, and then renders for them on the CPU.
+    return device_.cpu || !device_.name.starts_with("llvmpipe");
+  }
+
+  DeviceInfo& device() { return device_; }
+
+ private:
+  /// Leaves glad alone, whose flags describe the context that is drawn with.
+  void describe(const DeviceCandidate& candidate) {
+    const auto text = reinterpret_cast<PFNGLGETSTRINGPROC>(eglGetProcAddress("glGetString"));
+    const auto number = reinterpret_cast<PFNGLGETINTEGERVPROC>(eglGetProcAddress("glGetIntegerv"));
+    device_ = {.name = reinterpret_cast<const char*>(text(GL_RENDERER)),
+               .driver = reinterpret_cast<const char*>(text(GL_VERSION)),
+               .uuid = candidate.uuid,
+               .cpu = candidate.cpu};
+    number(GL_MAX_TEXTURE_IMAGE_UNITS, &device_.texture_units);
+  }
+
+  EGLDisplay display_ = EGL_NO_DISPLAY;
+  EGLContext context_ = EGL_NO_CONTEXT;
+  DeviceInfo device_;
+};
+
+std::vector<DeviceInfo> open_each_device() {
+  const EglDevices devices = find_egl_devices();
+  std::vector<DeviceInfo> working;
+  for (std::size_t index = 0; index < devices.handles.size(); ++index) {
+    DeviceContext context;
+    if (context.open(devices, index)) working.push_back(context.device());
+  }
+  return working;
+}
+
+}  // namespace
+
+struct Context::State : DeviceContext {};
+
+Context::Context(std::string_view choice) {
+  const EglDevices devices = find_egl_devices();
+  const DevicePlan plan = plan_devices(choice, devices.candidates, cuda_environment());
+  std::size_t working = 0;
+  for (const std::size_t index : plan.order) {
+    auto state = std::make_unique<State>();
+    if (!state->open(devices, index) || working++ < plan.skip) continue;
+    gladLoadGL(eglGetProcAddress);
+    if (state->device().cpu && plan.cpu_is_fallback) {
+      state->device().warning = "RENDERING ON THE CPU, which is slow: " + plan.why_no_gpu;
+    }
+    state_ = std::move(state);
+    return;
+  }
+  throw Error(
+      ErrorCode::device, "device",
+      plan.why_no_gpu.empty()
+          ? fmt::format("{:?} is no device with OpenGL 4.5; `oriel doctor` lists them", choice)
+          : plan.why_no_gpu);
+}
+
+Context::~Context() = default;
+
+const DeviceInfo& Context::device() const { return state_->device(); }
+
+}  // namespace oriel::gl
+
+namespace oriel {
+
+std::vector<DeviceInfo> list_devices() {
+  // On a thread of its own, so that the caller's context stays current.
+  return std::async(std::launch::async, gl::open_each_device).get();
+}
+
+}  // namespace oriel
