@@ -3,11 +3,17 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <span>
 #include <string>
 
 namespace oriel {
 
 enum class Projection : std::uint8_t { pinhole, orthographic, fisheye };
+
+using Point = std::array<double, 3>;
+/// Width, then height, in pixels.
+using ImageSize = std::array<std::uint32_t, 2>;
 
 /// A camera in OpenCV's convention: x right, y down, z forward, and the centre of the top-left
 /// pixel at (0, 0).
@@ -30,7 +36,45 @@ struct Camera {
   /// The camera sees this world's instances and those that are in every world.
   std::uint32_t world = 0;
 
+  // Each factory returns a valid camera or throws. Set `near`, `far`, `parent` and `world` after.
+
+  /// `fov` is vertical, in degrees. Looking along `up`, the top of the picture is toward +Y (or
+  /// +Z, if `up` is along Y).
+  static Camera look_at(const Point& eye, const Point& target, double fov = 45,
+                        ImageSize size = {1280, 720}, const Point& up = {0, 0, 1});
+
+  /// `height` is the metres that the picture spans from top to bottom.
+  static Camera orthographic(const Point& eye, const Point& target, double height,
+                             ImageSize size = {1280, 720}, const Point& up = {0, 0, 1});
+
+  /// `distortion` has OpenCV's 0, 4, 5 or 8 coefficients.
+  static Camera from_intrinsics(const std::array<double, 9>& K, ImageSize size,
+                                const std::array<double, 16>& world_from_camera,
+                                std::span<const double> distortion = {});
+
+  /// The equidistant model of `cv::fisheye`, with 0 or 4 coefficients.
+  static Camera fisheye(const std::array<double, 9>& K, ImageSize size,
+                        const std::array<double, 16>& world_from_camera,
+                        std::span<const double> distortion = {});
+
   bool operator==(const Camera&) const = default;
 };
+
+/// Throws with a path such as "camera.near".
+void validate(const Camera& camera);
+
+/// A look-at camera that the scene completes: what is left out is chosen to show all its content.
+struct Framing {
+  ImageSize size{1280, 720};
+  /// Vertical, in degrees.
+  double fov = 45;
+  std::optional<Point> eye;
+  std::optional<Point> target;
+  std::uint32_t world = 0;
+
+  bool operator==(const Framing&) const = default;
+};
+
+void validate(const Framing& framing);
 
 }  // namespace oriel

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <string_view>
 
 #include "protocol/array.hpp"
 
@@ -19,6 +21,10 @@ enum class Channel : std::uint8_t {
 };
 
 inline constexpr std::size_t kChannelCount = 6;
+
+std::string_view to_string(Channel channel);
+/// Throws `unknown_name`, with the nearest valid name.
+Channel parse_channel(std::string_view name);
 
 /// A set of channels.
 struct Channels {

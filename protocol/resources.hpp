@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <variant>
 
 #include "protocol/array.hpp"
 
@@ -31,5 +33,14 @@ struct TextureData {
 
 using MeshPtr = std::shared_ptr<const MeshData>;
 using TexturePtr = std::shared_ptr<const TextureData>;
+using Resource = std::variant<MeshPtr, TexturePtr>;
+
+/// Validates the arrays and fills in the hash. Throws with the path of the array at fault.
+MeshPtr make_mesh(MeshData mesh);
+TexturePtr make_texture(TextureData texture);
+
+const Hash& hash_of(const Resource& resource);
+std::size_t size_bytes(const Resource& resource);
+std::string to_hex(const Hash& hash);
 
 }  // namespace oriel

@@ -1,29 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "protocol/array.hpp"
 #include "protocol/geometry.hpp"
+#include "protocol/instances.hpp"
 #include "protocol/layer_filter.hpp"
 #include "protocol/slot_table.hpp"
+#include "protocol/value.hpp"
 #include "schemas/fields.hpp"
 
 namespace oriel {
-
-inline constexpr std::int32_t kEveryWorld = -1;
-
-/// A node's instances. Each array has a row for every instance, one row for all, or none for the
-/// default. Every number is finite.
-struct Instances {
-  Array<float> xyz;            ///< positions that were given as float32; default 0
-  Array<double> xyz64;         ///< or as float64: at most one of the two is filled
-  Array<float> xyzw;           ///< rotations, of any length but zero; default none
-  Array<float> scales;         ///< x, y, z; negative mirrors and zero hides; default 1
-  Array<float> colors;         ///< linear r, g, b, a, which multiply the material's
-  Array<std::int32_t> worlds;  ///< default `kEveryWorld`
-};
 
 struct SceneNode {
   std::string name;
@@ -41,16 +31,47 @@ struct SceneNode {
   Instances instances;
   /// Positions that replace the mesh's, as many as it has; or none.
   Array<float> vertices;
+  /// Not 0 for an instance whose simulation diverged, which keeps its last good pose. It has a
+  /// row for every instance, or is empty if none did.
+  Array<std::uint8_t> diverged;
+  /// A row for every instance, or none for all 0. Where it differs between two versions, the
+  /// instance was teleported in between, and its motion is neither interpolated nor blurred.
+  Array<std::uint32_t> jumps;
+  /// In `SceneVersion::producers`.
+  Slot owner = kNoSlot;
+  /// Tells this node from others that had its slot. A parent's is lower than its children's.
+  std::uint64_t serial = 0;
 };
 
 struct SceneMaterial {
   std::string name;
   Material values;
+  /// The fields that were set.
+  Patch layer;
+  Slot owner = kNoSlot;
 };
 
 struct SceneLight {
   std::string name;
   Light values;
+  Patch layer;
+  Slot owner = kNoSlot;
+};
+
+struct SceneSettings {
+  /// The scene's layer, for `resolve_settings`.
+  Patch layer;
+  /// The producer that last set each field.
+  std::map<std::string, Slot, std::less<>> owners;
+};
+
+/// The owner of some content. Its slot is the number of its block of ids.
+struct SceneProducer {
+  /// Empty for the guests, who share one.
+  std::string name;
+  /// Of its last step.
+  std::uint64_t step = 0;
+  double time = 0;
 };
 
 /// A scene after one step. It never changes, and shares what the step left alone with the version
@@ -59,6 +80,23 @@ struct SceneVersion {
   SlotTable<SceneNode> nodes;
   SlotTable<SceneMaterial> materials;
   SlotTable<SceneLight> lights;
+  SlotTable<SceneProducer> producers;
+  /// Never null.
+  std::shared_ptr<const SceneSettings> settings = no_settings();
+  /// The number and the simulation time, in seconds, of the last step that a producer sent.
+  std::uint64_t step = 0;
+  double time = 0;
+  /// Goes up at a cut, when a producer's time goes backwards, and when its content is replaced.
+  std::uint64_t episode = 0;
+  /// Over all nodes.
+  std::uint64_t instance_count = 0;
+  std::uint32_t node_count = 0;
+  std::uint32_t diverged_node_count = 0;
+
+  static std::shared_ptr<const SceneSettings> no_settings() {
+    static const auto empty = std::make_shared<const SceneSettings>();
+    return empty;
+  }
 };
 
 using VersionPtr = std::shared_ptr<const SceneVersion>;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "protocol/camera.hpp"
+#include "protocol/channels.hpp"
+#include "protocol/layer_filter.hpp"
+#include "protocol/value.hpp"
+
+namespace oriel {
+
+/// `zstd` is one zstd frame of the raw bytes. `jpeg` applies to the colour channel without alpha;
+/// beside it, other images are `zstd`.
+enum class Encoding : std::uint8_t { raw, zstd, jpeg };
+
+/// What a capture or a view shows, and in what form.
+struct Picture {
+  /// With none, one camera is made from `framing`. A view has at most one.
+  std::vector<Camera> cameras;
+  Framing framing;
+  Channels channels{Channel::color};
+  /// The layer above the scene's settings.
+  Patch settings;
+  /// A capture's default. A view normally shows all: `{}`.
+  LayerFilter layers{.only = false, .names = {std::string(kDebugLayer)}};
+  Encoding encoding = Encoding::raw;
+  /// 1 to 100.
+  std::uint32_t jpeg_quality = 85;
+};
+
+/// Checks all that does not depend on the scene, and leaves `settings` as `checked` gives them.
+/// `decode` does this for the daemon.
+void validate(Picture& picture);
+
+}  // namespace oriel

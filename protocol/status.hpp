@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace oriel {
+
+struct PassStatus {
+  std::string name;
+  double milliseconds = 0;
+};
+
+struct ProducerStatus {
+  std::string name;
+  std::uint64_t step = 0;
+  bool connected = false;
+};
+
+struct SceneStatus {
+  std::string name;
+  std::uint64_t step = 0;
+  double time = 0;
+  std::uint64_t episode = 0;
+  std::uint64_t nodes = 0;
+  std::uint64_t instances = 0;
+  std::uint64_t resource_bytes = 0;
+  std::uint32_t views = 0;
+  std::vector<ProducerStatus> producers;
+};
+
+/// A daemon's diagnostics. Counts run from its start.
+struct Status {
+  std::string version;
+  std::string device;
+  /// It renders on the CPU.
+  bool software = false;
+  double uptime_seconds = 0;
+  std::uint32_t connections = 0;
+  std::uint32_t views = 0;
+  std::uint64_t steps_applied = 0;
+  /// Steps that clients merged into later ones, and steps that were refused.
+  std::uint64_t steps_merged = 0;
+  std::uint64_t steps_refused = 0;
+  std::uint64_t captures = 0;
+  std::uint64_t frames_sent = 0;
+  /// Steps that a view did not show, over all views.
+  std::uint64_t frames_dropped = 0;
+  std::uint64_t bytes_received = 0;
+  std::uint64_t bytes_sent = 0;
+  /// Pixels that went through shared memory.
+  std::uint64_t bytes_shared = 0;
+  /// The process's resident memory, and the renderer's buffers and textures.
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t device_memory_bytes = 0;
+  /// Of the last picture.
+  std::vector<PassStatus> passes;
+  std::vector<SceneStatus> scenes;
+};
+
+}  // namespace oriel
