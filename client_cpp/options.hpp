@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client_cpp/array_view.hpp"
+#include "protocol/layer_filter.hpp"
+#include "protocol/picture.hpp"
+
+namespace oriel {
+inline namespace client {
+
+/// As a producer's name: edit beside the producers, and claim, replace and restore nothing.
+inline constexpr const char* kGuest = "";
+
+/// Runs each slice of a wait, of 50 ms at most, on the waiting thread and with no lock held. It
+/// must call `slice`, and may then throw to interrupt the wait.
+using WaitHook = std::function<void(const std::function<void()>& slice)>;
+
+struct ConnectOptions {
+  /// Empty for `ORIEL_ADDRESS`, or else the user's running daemon.
+  std::string address;
+  /// Empty for the address's.
+  std::string scene;
+  /// The owner of what this client adds. The name is claimed at the first edit, so a client that
+  /// only looks disturbs nobody.
+  std::string producer = "main";
+  /// Every step arrives: none is merged, and `commit` waits when the queue is full.
+  bool lossless = false;
+  /// Seconds that a call waits while no bytes move. A capture waits for as long as the connection
+  /// stands, and this long for a lost one.
+  double timeout = 20;
+  WaitHook wait_hook;
+};
+
+struct LocalOptions {
+  /// auto, gpu, cpu, an index or a UUID.
+  std::string device = "auto";
+  /// The `oriel` command. Empty for `ORIEL_EXECUTABLE`, or else the one in the build tree that this
+  /// program is in, or else the one on `PATH`.
+  std::filesystem::path executable;
+  /// These are as for `connect`.
+  bool lossless = false;
+  double timeout = 20;
+  WaitHook wait_hook;
+};
+
+/// Each array has a row for every instance, or one row for all.
+struct NodeOptions {
+  /// The name of one of this client's materials; a `MaterialHandle` converts to it.
+  std::string material;
+  /// Linear RGB or RGBA, which multiplies the material's. Alpha under 1 blends.
+  ArrayView color;
+  /// By default, the most rows that any of the arrays has, or 1.
+  std::optional<std::uint32_t> count;
+  ArrayView xyz;
+  ArrayView wxyz;
+  ArrayView xyzw;
+  /// One number, or x, y, z.
+  ArrayView scale;
+  /// The name of one of this client's nodes; a `Node` converts to it.
+  std::string parent;
+  std::string layer{kDefaultLayer};
+  /// The node's value in the label channel.
+  std::uint32_t label = 0;
+  /// By default, or with -1, an instance is in every world.
+  ArrayView world;
+};
+
+/// What is left out stays as it was.
+struct Poses {
+  /// Kept as float64 unless given as float32.
+  ArrayView xyz;
+  ArrayView wxyz;
+  ArrayView xyzw;
+  /// Not 0 for the instances that jumped here.
+  ArrayView teleport;
+};
+
+struct CommitOptions {
+  /// Simulation time in seconds; by default, the last one.
+  std::optional<double> time;
+  /// Starts a new episode.
+  bool cut = false;
+};
+
+struct CaptureOptions {
+  Channels channels{Channel::color};
+  /// Overrides the scene's.
+  Patch settings;
+  /// Only these layers. By default a capture shows all but "debug", and a view all.
+  std::optional<std::vector<std::string>> layers;
+  /// How pixels travel. A frame always holds them decoded.
+  Encoding encoding = Encoding::raw;
+  std::uint32_t jpeg_quality = 85;
+};
+
+struct ViewOptions {
+  CaptureOptions picture;
+  /// Frames a second, at most; 0 for no limit.
+  double max_fps = 0;
+};
+
+}  // namespace client
+}  // namespace oriel

@@ -1,0 +1,217 @@
+// The C++ client: see docs/cpp.md. Every failure is an `oriel::Error`, and any thread may make any
+// call. The inline namespace keeps these names apart from the daemon's in a program that has both.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client_cpp/frame.hpp"
+#include "client_cpp/options.hpp"
+#include "client_cpp/shapes.hpp"
+#include "protocol/error.hpp"
+#include "protocol/status.hpp"
+
+namespace oriel {
+inline namespace client {
+
+class Session;
+struct Reply;
+
+/// Refers to something that a client has added. Its edits join that client's next step.
+class Handle {
+ public:
+  Handle(std::shared_ptr<Session> session, std::string name)
+      : session_(std::move(session)), name_(std::move(name)) {}
+
+  const std::string& name() const { return name_; }
+  operator const std::string&() const { return name_; }  // NOLINT(google-explicit-constructor)
+
+ protected:
+  std::shared_ptr<Session> session_;
+  std::string name_;
+};
+
+/// Instances of one shape. Each array has a row for every instance, or one row for all.
+class Node : public Handle {
+ public:
+  Node(std::shared_ptr<Session> session, std::string name, std::uint64_t serial)
+      : Handle(std::move(session), std::move(name)), serial_(serial) {}
+
+  /// A pose that is NaN, infinite or has a zero quaternion is no error: the instance keeps its last
+  /// good pose, and captures of its world fail until it has a good one again.
+  void set_poses(const Poses& poses) const;
+  /// Linear RGB or RGBA.
+  void set_colors(const ArrayView& colors) const;
+  /// One number, or x, y, z.
+  void set_scales(const ArrayView& scales) const;
+  /// Moves every vertex of the node's mesh.
+  void set_vertices(const ArrayView& vertices) const;
+  /// Removes its descendants too.
+  void remove() const;
+
+  std::uint32_t count() const;
+  /// What the id channel shows for each instance, for as long as the node lives.
+  std::vector<std::uint32_t> ids() const;
+
+ private:
+  std::uint64_t serial_;
+};
+
+class MaterialHandle : public Handle {
+ public:
+  using Handle::Handle;
+  void set(const Patch& fields) const;
+  /// Refused while a node uses it.
+  void remove() const;
+};
+
+class LightHandle : public Handle {
+ public:
+  using Handle::Handle;
+  void set(const Patch& fields) const;
+  void remove() const;
+};
+
+/// A capture that is under way. Dropping every copy abandons it.
+class Future {
+ public:
+  Future(std::shared_ptr<Session> session, std::shared_ptr<Reply> reply)
+      : session_(std::move(session)), reply_(std::move(reply)) {}
+
+  /// Whether `result` would return or throw at once.
+  bool done() const;
+  /// A frame for each camera. After `timeout` seconds it throws, and may be called again.
+  std::vector<Frame> result(std::optional<double> timeout = {}) const;
+
+ private:
+  std::shared_ptr<Session> session_;
+  std::shared_ptr<Reply> reply_;
+};
+
+/// Live frames of the newest step. A still scene with a still camera sends none. A view outlasts a
+/// restart of the daemon, and closes when it is destroyed.
+class View {
+ public:
+  View(std::shared_ptr<Session> session, std::uint32_t number)
+      : session_(std::move(session)), number_(number) {}
+  View(View&&) noexcept = default;
+  View& operator=(View&& other) noexcept;
+  ~View();
+
+  /// The newest frame that has not been taken; waits for one. Nothing after `timeout` seconds, or
+  /// once the view or its client is closed.
+  std::optional<Frame> next(std::optional<double> timeout = {}) const;
+  /// These two do not wait. Frames that are already under way show what was set before.
+  void set_camera(const Camera& camera) const;
+  void set(const Patch& settings) const;
+  void close() const;
+
+ private:
+  std::shared_ptr<Session> session_;
+  std::uint32_t number_;
+};
+
+struct NamedInstance {
+  std::string node;
+  std::uint32_t index = 0;
+
+  bool operator==(const NamedInstance&) const = default;
+};
+
+/// This client's side of the connection.
+struct Statistics {
+  bool connected = false;
+  std::uint64_t reconnects = 0;
+  std::uint64_t steps_committed = 0;
+  /// Merged into a later step because they could not be sent yet.
+  std::uint64_t steps_merged = 0;
+  /// Committed, and not yet confirmed by the daemon.
+  std::uint64_t steps_pending = 0;
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t bytes_received = 0;
+};
+
+/// A connection to one scene of a daemon. Edits are checked at once and take effect at `commit`.
+class Client {
+ public:
+  explicit Client(std::shared_ptr<Session> session) : session_(std::move(session)) {}
+  Client(Client&&) noexcept = default;
+  Client& operator=(Client&& other) noexcept;
+  /// Closes, and writes to stderr what `close` would throw.
+  ~Client();
+
+  Node add(const std::string& name, const Shape& shape, const NodeOptions& options = {}) const;
+  MaterialHandle add_material(const std::string& name, const Patch& fields = {}) const;
+  /// `kind` is "point", "spot" or "directional".
+  LightHandle add_light(const std::string& name, const std::string& kind,
+                        const Patch& fields = {}) const;
+  /// The value for a material's texture field. There is a row of grey, RGB or RGBA for each pixel,
+  /// from the top left: integers from 0 to 255, or floats from 0 to 1 that stand for them.
+  TexturePtr add_texture(const ArrayView& pixels, ImageSize size) const;
+  /// Changes the scene's settings.
+  void set(const Patch& settings) const;
+  /// Adds what a JSON scene holds after its last step, or throws and adds nothing.
+  std::vector<Node> load(const std::filesystem::path& path) const;
+  /// One of this client's nodes.
+  Node node(const std::string& name) const;
+
+  /// Ends the step and gives its number. It waits only on a lossless connection with a full queue.
+  /// If the daemon has refused an earlier step, it throws that error instead, and keeps the edits.
+  std::uint64_t commit(const CommitOptions& options = {}) const;
+  /// Returns once the daemon has applied all that was committed.
+  void flush() const;
+
+  /// Each commits pending edits, and shows exactly that step. A `Framing` shows the whole scene.
+  Frame capture(const Camera& camera, const CaptureOptions& options = {}) const;
+  Frame capture(const Framing& framing = {}, const CaptureOptions& options = {}) const;
+  std::vector<Frame> capture(std::span<const Camera> cameras,
+                             const CaptureOptions& options = {}) const;
+  Future capture_async(const Camera& camera, const CaptureOptions& options = {}) const;
+  Future capture_async(const Framing& framing = {}, const CaptureOptions& options = {}) const;
+  Future capture_async(std::span<const Camera> cameras, const CaptureOptions& options = {}) const;
+
+  View view(const Camera& camera, const ViewOptions& options = {}) const;
+  View view(const Framing& framing = {}, const ViewOptions& options = {}) const;
+
+  /// What each distinct id stands for now, whoever added it. Ids that nothing has are left out.
+  std::map<std::uint32_t, NamedInstance> names(const ArrayView& ids) const;
+  /// The daemon's diagnostics, with the time of each pass of its last picture.
+  Status status() const;
+  Statistics statistics() const;
+
+  /// For another client of this scene: with this client's token, or with one that can only look.
+  std::string address() const;
+  std::string view_address() const;
+  /// The name of what the daemon renders on, and whether that is the CPU.
+  std::string device() const;
+  bool software() const;
+
+  /// Waits while committed steps are still moving, then disconnects, and stops a private daemon.
+  /// What was not sent is reported on stderr or, on a lossless connection, thrown. So is a refusal
+  /// that no call has thrown yet. The scene stays in a daemon that is not private.
+  void close() const;
+
+ private:
+  std::shared_ptr<Session> session_;
+};
+
+/// Throws if the daemon cannot be reached now. A connection that is lost later is made again.
+Client connect(const ConnectOptions& options = {});
+template <std::convertible_to<std::string> Text>
+Client connect(const Text& address) {
+  return connect(ConnectOptions{.address = address});
+}
+
+/// Starts a private daemon, which ends with the client or with this process.
+Client local(const LocalOptions& options = {});
+
+}  // namespace client
+}  // namespace oriel

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+
+#include "client_cpp/array_view.hpp"
+#include "protocol/geometry.hpp"
+
+namespace oriel {
+inline namespace client {
+
+/// What each instance of a node draws, in metres. Shapes are centred, and round ones lie along Z.
+/// A plain `Shape{}` draws nothing: such a node only carries children and cameras.
+struct Shape {
+  Geometry geometry;
+};
+
+struct Box : Shape {
+  /// Full extents.
+  explicit Box(const std::array<double, 3>& size);
+};
+
+struct Sphere : Shape {
+  explicit Sphere(double radius);
+};
+
+struct Ellipsoid : Shape {
+  explicit Ellipsoid(const std::array<double, 3>& radii);
+};
+
+struct Capsule : Shape {
+  /// The length leaves out the caps.
+  Capsule(double radius, double length);
+};
+
+struct Cylinder : Shape {
+  Cylinder(double radius, double length);
+};
+
+struct Cone : Shape {
+  /// The tip is at +Z.
+  Cone(double radius, double length);
+};
+
+struct Plane : Shape {
+  /// It faces +Z.
+  explicit Plane(const std::array<double, 2>& size);
+};
+
+/// Each has a row for every vertex, or is left out.
+struct MeshAttributes {
+  ArrayView normals;
+  ArrayView uv;
+  /// Linear RGB or RGBA.
+  ArrayView colors;
+};
+
+/// Triangles, copied, validated and hashed once, however many nodes and scenes use them.
+struct Mesh : Shape {
+  /// A face is three indices, anticlockwise seen from the front.
+  Mesh(const ArrayView& vertices, const ArrayView& faces, const MeshAttributes& attributes = {});
+};
+
+}  // namespace client
+}  // namespace oriel
