@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/channels.hpp"
+#include "client_cpp/frame.hpp"
 
 namespace oriel {
 
@@ -27,26 +27,19 @@ struct ImageView {
   std::span<const std::byte> pixels;
 };
 
-/// One camera's channels; those that are empty are not saved.
-struct Picture {
-  std::uint32_t width = 0;
-  std::uint32_t height = 0;
-  Images images;
-};
-
 /// The format that the path's extension names, in any letter case.
 ImageFormat image_format(const std::filesystem::path& path);
 
-/// Throws what `save_pictures` would, as far as is known before there are pixels.
+/// Throws what `save_frames` would, as far as is known before there are pixels.
 void check_can_save(const std::filesystem::path& path, Channels channels);
 
 /// A whole file's bytes.
 std::string encode_image(const ImageView& image, ImageFormat format);
 
-/// Writes one file for each channel of each picture, and returns their paths. A single image goes
-/// to `path`. With several pictures or channels, `out.png` becomes `out.3.png`, `out.depth.png` or
+/// Writes one file for each channel of each frame, and returns their paths. A single image goes
+/// to `path`. With several frames or channels, `out.png` becomes `out.3.png`, `out.depth.png` or
 /// `out.3.depth.png`. No file appears before all are written whole.
-std::vector<std::filesystem::path> save_pictures(const std::filesystem::path& path,
-                                                 std::span<const Picture> pictures);
+std::vector<std::filesystem::path> save_frames(const std::filesystem::path& path,
+                                               std::span<const Frame> frames);
 
 }  // namespace oriel

@@ -1,0 +1,15 @@
+image_files_dep = declare_dependency(
+  link_with: static_library(
+    'oriel_image_files',
+    files('exr.cpp', 'image_files.cpp', 'jpeg.cpp', 'npy.cpp', 'png.cpp'),
+    dependencies: [
+      protocol_dep,
+      glm_dep,
+      dependency('fmt'),
+      dependency('libturbojpeg'),
+      dependency('spng'),
+      cpp.find_library('tinyexr'),
+    ],
+  ),
+  dependencies: protocol_dep,
+)
