@@ -1,0 +1,39 @@
+flatc = find_program('flatc')
+flatbuffers_dep = dependency('flatbuffers', include_type: 'system').partial_dependency(
+  compile_args: true,
+  includes: true,
+)
+
+generate = executable(
+  'generate',
+  '../tools/generate/emit_cpp.cpp',
+  '../tools/generate/emit_text.cpp',
+  '../tools/generate/main.cpp',
+  '../tools/generate/read_schema.cpp',
+  include_directories: root_include,
+  dependencies: flatbuffers_dep,
+  override_options: ['optimization=0'],
+)
+
+field_schemas = files('settings.fbs', 'material.fbs', 'light.fbs')
+compiled_schemas = custom_target(
+  input: field_schemas,
+  output: ['settings.bfbs', 'material.bfbs', 'light.bfbs'],
+  depend_files: 'types.fbs',
+  command: [flatc, '--binary', '--schema', '--bfbs-comments', '-o', '@OUTDIR@', '@INPUT@'],
+)
+
+generated_fields = custom_target(
+  input: compiled_schemas,
+  output: ['fields.hpp', 'fields.cpp', '_fields.pyi', 'settings.md'],
+  command: [generate, '@OUTDIR@', '@OUTDIR@'],
+)
+fields_header = generated_fields[0]
+fields_source = generated_fields[1]
+fields_stub = generated_fields[2]
+settings_page = generated_fields[3]
+
+run_target(
+  'update-settings-page',
+  command: ['cp', settings_page, meson.project_source_root() / 'docs/settings.md'],
+)
