@@ -1,0 +1,37 @@
+server_deps = [
+  protocol_dep,
+  renderer_dep,
+  threads_dep,
+  dependency('boost', version: '>=1.81', include_type: 'system'),
+  dependency('libcrypto'),
+  dependency('libturbojpeg'),
+  dependency('libzstd'),
+  dependency('spdlog'),
+]
+
+server_dep = declare_dependency(
+  link_with: static_library(
+    'server',
+    'access.cpp',
+    'captures.cpp',
+    'client.cpp',
+    'connection.cpp',
+    'daemon.cpp',
+    'image_encoder.cpp',
+    'machine.cpp',
+    'outlet.cpp',
+    'parallel_copy.cpp',
+    'render_thread.cpp',
+    'scene_directory.cpp',
+    'scheduler.cpp',
+    'server.cpp',
+    'session.cpp',
+    'shared_memory.cpp',
+    'shot.cpp',
+    'views.cpp',
+    include_directories: root_include,
+    dependencies: server_deps,
+  ),
+  include_directories: root_include,
+  dependencies: server_deps,
+)

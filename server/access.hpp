@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "protocol/address.hpp"
+#include "protocol/handshake.hpp"
+
+namespace oriel::server {
+
+/// Reads the edit token from `file`, or from the user's own file if that is empty, after making it
+/// if it is missing. The view token is a one-way function of it. Throws `Error`.
+Tokens load_tokens(const std::filesystem::path& file);
+
+/// One line of JSON with the daemon's two addresses.
+std::string addresses_json(Address address, const Tokens& tokens);
+
+/// The file of `--address-file`, which exists only while the daemon is ready.
+class AddressFile {
+ public:
+  /// Removes what an earlier daemon left there. With an empty path, nothing does anything.
+  explicit AddressFile(std::filesystem::path path);
+  ~AddressFile();
+  AddressFile(const AddressFile&) = delete;
+  AddressFile& operator=(const AddressFile&) = delete;
+
+  void write(const std::string& json) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace oriel::server

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "protocol/handshake.hpp"
+#include "server/machine.hpp"
+#include "server/render_thread.hpp"
+#include "server/scene_directory.hpp"
+
+namespace oriel::server {
+
+/// What all connections share. For the network thread only, but for the two executors.
+struct Daemon {
+  Daemon(Tokens tokens, RenderThread& render, Executor network, Executor workers)
+      : tokens(std::move(tokens)),
+        render(render),
+        network(std::move(network)),
+        workers(std::move(workers)),
+        scenes([&render](std::uint64_t scene) { render.forget(scene); }) {}
+
+  /// Waits for the device to start.
+  Status status();
+
+  /// A capture's next stage is near: the network thread polls for a moment instead of sleeping.
+  void stay_awake() { awake_until = Clock::now() + render.spin(); }
+
+  const Tokens tokens;
+  RenderThread& render;
+  const Executor network;
+  const Executor workers;
+  SceneDirectory scenes;
+  /// The running counts; `status` fills in the rest.
+  Status counts;
+  const Clock::time_point started = Clock::now();
+  Clock::time_point awake_until;
+};
+
+}  // namespace oriel::server

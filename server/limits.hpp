@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace oriel::server {
+
+// What one daemon takes on, beside the protocol's own limits. docs/daemon.md lists them.
+
+inline constexpr std::size_t kMaxConnections = 1024;
+inline constexpr std::size_t kMaxScenes = 4096;
+/// Scenes that keep their copy on the device though nobody is connected to them.
+inline constexpr std::size_t kIdleScenesOnDevice = 8;
+
+// For each connection.
+inline constexpr std::size_t kMaxViews = 256;
+inline constexpr std::size_t kMaxQueuedCaptures = 1024;
+/// Pictures that are waiting, being drawn or unsent. A larger one is taken when it is alone.
+inline constexpr std::uint64_t kMaxPictureBytes = std::uint64_t{1} << 30;
+/// Other answers that are unsent. Past this, the daemon reads no more from that client.
+inline constexpr std::uint64_t kMaxUnsentReplyBytes = std::uint64_t{8} << 20;
+/// One message from a holder of the view token, who uploads nothing.
+inline constexpr std::uint64_t kMaxViewerRequestBytes = std::uint64_t{64} << 20;
+/// The answer to one `QueryNames`.
+inline constexpr std::uint64_t kMaxNamesBytes = std::uint64_t{256} << 20;
+inline constexpr std::size_t kMaxSegments = 64;
+inline constexpr std::size_t kMaxFreeSegments = 8;
+inline constexpr std::uint64_t kMaxSegmentBytes = std::uint64_t{2} << 30;
+inline constexpr std::uint32_t kMaxFramesInFlight = 16;
+
+inline constexpr std::chrono::seconds kHandshakeDeadline{10};
+/// Silence in the middle of a message.
+inline constexpr std::chrono::seconds kStallDeadline{60};
+/// For last words to leave, once a connection or the daemon is ending.
+inline constexpr std::chrono::seconds kClosingDeadline{2};
+
+}  // namespace oriel::server

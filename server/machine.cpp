@@ -1,0 +1,46 @@
+#include "server/machine.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <string_view>
+
+#include "protocol/error.hpp"
+
+namespace oriel::server {
+
+unsigned usable_cores() {
+  cpu_set_t cores;
+  if (::sched_getaffinity(0, sizeof cores, &cores) != 0) return std::thread::hardware_concurrency();
+  return CPU_COUNT(&cores);
+}
+
+std::uint64_t physical_memory_bytes() {
+  static const std::uint64_t bytes = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
+  return bytes;
+}
+
+std::uint64_t resident_memory_bytes() {
+  std::uint64_t mapped_pages = 0;
+  std::uint64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * ::sysconf(_SC_PAGESIZE);
+}
+
+Clock::duration spin_time(bool renders_on_cpu) {
+  constexpr const char* kVariable = "ORIEL_SPIN_MICROSECONDS";
+  const char* value = std::getenv(kVariable);
+  unsigned microseconds = renders_on_cpu || usable_cores() < 12 ? 0 : 1000;
+  if (const std::string_view text = value != nullptr ? value : ""; !text.empty()) {
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), microseconds);
+    if (error != std::errc{} || end != text.end() || microseconds > 100'000) {
+      throw Error(ErrorCode::out_of_range, kVariable, "must be a whole number from 0 to 100000");
+    }
+  }
+  return std::chrono::microseconds(microseconds);
+}
+
+}  // namespace oriel::server

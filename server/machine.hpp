@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <thread>
+
+namespace oriel::server {
+
+using Clock = std::chrono::steady_clock;
+
+/// The cores that this process may run on.
+unsigned usable_cores();
+
+std::uint64_t physical_memory_bytes();
+std::uint64_t resident_memory_bytes();
+
+/// How long a thread polls for the next stage of a capture before it sleeps, since waking a thread
+/// costs a tenth of a fast GPU's frame. It is zero where the cores are needed for other work.
+/// ORIEL_SPIN_MICROSECONDS overrides it; a bad value throws `Error`.
+Clock::duration spin_time(bool renders_on_cpu);
+
+/// Polls for at most `limit`.
+template <class Condition>
+void spin_until(Clock::duration limit, Condition met) {
+  const Clock::time_point end = Clock::now() + limit;
+  while (!met() && Clock::now() < end) std::this_thread::yield();
+}
+
+}  // namespace oriel::server

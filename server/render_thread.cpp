@@ -1,0 +1,105 @@
+#include "server/render_thread.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <optional>
+#include <utility>
+
+#include "server/scheduler.hpp"
+
+namespace oriel::server {
+
+template <class Change>
+void RenderThread::send_mail(Change change) {
+  {
+    const std::lock_guard lock(mutex_);
+    change(mail_);
+    has_mail_ = true;
+  }
+  mail_came_.notify_one();
+}
+
+RenderThread::RenderThread(std::string device_choice, Executor encoders)
+    : encoders_(std::move(encoders)),
+      thread_([this, choice = std::move(device_choice)] { run(choice); }) {}
+
+RenderThread::~RenderThread() {
+  send_mail([](Mail& mail) { mail.halt = true; });
+  ending_ = true;
+  ending_.notify_one();
+}
+
+void RenderThread::enqueue(Lane lane, std::shared_ptr<Shot> shot) {
+  send_mail([&](Mail& mail) { mail.shots.emplace_back(lane, std::move(shot)); });
+}
+
+void RenderThread::forget(std::uint64_t scene) {
+  send_mail([&](Mail& mail) { mail.forgotten.push_back(scene); });
+}
+
+void RenderThread::report(Status& status) const {
+  const std::lock_guard lock(mutex_);
+  for (const PassTime& pass : passes_) status.passes.push_back({pass.name, pass.milliseconds});
+  status.device_memory_bytes = device_bytes_;
+}
+
+bool RenderThread::halt(Clock::duration limit) {
+  send_mail([](Mail& mail) { mail.halt = true; });
+  return has_halted_.wait_for(limit) == std::future_status::ready;
+}
+
+RenderThread::Mail RenderThread::take_mail(bool wait) {
+  std::unique_lock lock(mutex_);
+  if (wait) mail_came_.wait(lock, [this] { return has_mail_.load(); });
+  has_mail_ = false;
+  return std::exchange(mail_, {});
+}
+
+void RenderThread::run(const std::string& device_choice) {
+  std::optional<Renderer> renderer;
+  try {
+    renderer.emplace(RendererOptions{.device = device_choice,
+                                     .on_prepared = [this] { send_mail([](Mail&) {}); }});
+    spin_ = spin_time(renderer->device().cpu);
+  } catch (const std::exception&) {
+    const Error error = current_error();
+    start_.set_exception(std::make_exception_ptr(error));
+    refuse_all(error);
+    halted_.set_value();
+    return;
+  }
+  if (!renderer->device().warning.empty()) spdlog::warn("{}", renderer->device().warning);
+  start_.set_value(renderer->device());
+  running_ = true;
+  draw(*renderer);
+  halted_.set_value();
+  ending_.wait(false);
+}
+
+void RenderThread::draw(Renderer& renderer) {
+  Scheduler scheduler(renderer, encoders_, spin_, [&](std::vector<PassTime> passes) {
+    const std::uint64_t bytes = renderer.memory_bytes();
+    const std::lock_guard lock(mutex_);
+    passes_ = std::move(passes);
+    device_bytes_ = bytes;
+  });
+  for (bool busy = false;;) {
+    if (!busy && scheduler.served_capture()) spin_until(spin_, [this] { return has_mail_.load(); });
+    Mail mail = take_mail(!busy);
+    if (mail.halt) return;
+    for (auto& [lane, shot] : mail.shots) scheduler.add(lane, std::move(shot));
+    for (const std::uint64_t scene : mail.forgotten) {
+      scheduler.drain();
+      renderer.forget(scene);
+    }
+    busy = scheduler.work();
+  }
+}
+
+void RenderThread::refuse_all(const Error& error) {
+  for (Mail mail = take_mail(true); !mail.halt; mail = take_mail(true)) {
+    for (const auto& [lane, shot] : mail.shots) shot->fail(error);
+  }
+}
+
+}  // namespace oriel::server

@@ -1,0 +1,74 @@
+#include "server/scene_directory.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "protocol/error.hpp"
+#include "protocol/text.hpp"
+#include "server/limits.hpp"
+
+namespace oriel::server {
+namespace {
+
+SceneStatus status_of(HostedScene& hosted) {
+  const SceneVersion& version = *hosted.scene.version();
+  SceneStatus status{.name = hosted.name,
+                     .step = version.step,
+                     .time = version.time,
+                     .episode = version.episode,
+                     .nodes = version.node_count,
+                     .instances = version.instance_count,
+                     .resource_bytes = hosted.scene.resources().size_bytes()};
+  for (const SceneMember* member : hosted.members) status.views += member->view_count();
+  version.producers.for_each([&](Slot, const SceneProducer& producer) {
+    if (producer.name.empty()) return;
+    const bool connected =
+        std::any_of(hosted.members.begin(), hosted.members.end(),
+                    [&](const SceneMember* member) { return member->is_producer(producer.name); });
+    status.producers.push_back({producer.name, producer.step, connected});
+  });
+  return status;
+}
+
+}  // namespace
+
+HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member) {
+  check_name(name, "scene");
+  if (scenes_.size() >= kMaxScenes && !scenes_.contains(name)) {
+    throw Error(ErrorCode::limit_exceeded, "scene",
+                fmt::format("the daemon already holds its limit of {} scenes", kMaxScenes));
+  }
+  const auto [entry, is_new] = scenes_.try_emplace(name);
+  HostedScene& scene = entry->second;
+  if (is_new) {
+    scene.name = name;
+    scene.key = ++last_key_;
+  }
+  idle_.remove(scene.key);
+  scene.members.push_back(&member);
+  return scene;
+}
+
+void SceneDirectory::leave(HostedScene& scene, SceneMember& member) {
+  std::erase(scene.members, &member);
+  if (!scene.members.empty()) return;
+  if (scene.steps_applied == 0) {
+    forget_(scene.key);
+    scenes_.erase(scenes_.find(scene.name));
+    return;
+  }
+  idle_.push_back(scene.key);
+  if (idle_.size() > kIdleScenesOnDevice) {
+    forget_(idle_.front());
+    idle_.pop_front();
+  }
+}
+
+std::vector<SceneStatus> SceneDirectory::status() {
+  std::vector<SceneStatus> all;
+  for (auto& [name, hosted] : scenes_) all.push_back(status_of(hosted));
+  return all;
+}
+
+}  // namespace oriel::server

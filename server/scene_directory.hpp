@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "protocol/scene.hpp"
+#include "protocol/status.hpp"
+
+namespace oriel::server {
+
+/// A connection, as its scene sees it.
+class SceneMember {
+ public:
+  virtual void update_views() = 0;
+  /// Whether it has edited the scene under that name.
+  virtual bool is_producer(const std::string& name) const = 0;
+  virtual std::size_t view_count() const = 0;
+
+ protected:
+  ~SceneMember() = default;
+};
+
+struct HostedScene {
+  std::string name;
+  /// `RenderJob::scene`; never used again.
+  std::uint64_t key = 0;
+  Scene scene;
+  std::uint64_t steps_applied = 0;
+  std::vector<SceneMember*> members;
+};
+
+/// The daemon's named scenes. One is made by the first login that names it, so a viewer may come
+/// before its producer, and is kept for good once it has taken a step. For the network thread only.
+class SceneDirectory {
+ public:
+  /// `forget` is told the keys of scenes that the device need not keep.
+  explicit SceneDirectory(std::function<void(std::uint64_t)> forget) : forget_(std::move(forget)) {}
+
+  /// The scene lives at least until `leave`. Throws for a bad name, or one scene too many.
+  HostedScene& enter(const std::string& name, SceneMember& member);
+  void leave(HostedScene& scene, SceneMember& member);
+
+  std::vector<SceneStatus> status();
+
+ private:
+  std::function<void(std::uint64_t)> forget_;
+  std::map<std::string, HostedScene> scenes_;
+  /// Keys of scenes that have no members but may be on the device, oldest first.
+  std::list<std::uint64_t> idle_;
+  std::uint64_t last_key_ = 0;
+};
+
+}  // namespace oriel::server

@@ -1,0 +1,256 @@
+#include "server/server.hpp"
+
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+
+#include "protocol/discovery.hpp"
+#include "server/access.hpp"
+#include "server/connection.hpp"
+#include "server/limits.hpp"
+
+namespace oriel {
+namespace server {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using ErrorValue = boost::system::error_code;
+
+Tokens tokens_for(const ServeOptions& options) {
+  if (!options.is_private) return load_tokens(options.token_file);
+  if (!options.token_file.empty()) {
+    throw Error(ErrorCode::invalid_argument, "token file", "a private daemon makes its own tokens");
+  }
+  return {random_token(), random_token()};
+}
+
+/// The daemon's threads, and the order in which they end: whoever holds pixels goes before the
+/// renderer does.
+class Threads {
+ public:
+  /// The device starts first, since it takes longest.
+  explicit Threads(const ServeOptions& options)
+      : render_(options.device, on_workers()),
+        workers_(std::clamp(usable_cores(), 2U, 16U)),
+        daemon_(tokens_for(options), render_, on_network(), on_workers()) {}
+
+  ~Threads() {
+    // Nothing can interrupt a draw, and nothing is left that needs saving.
+    if (!render_.halt(kClosingDeadline) && has_run_) std::_Exit(EXIT_SUCCESS);
+    workers_.stop();
+    workers_.join();
+  }
+  Threads(const Threads&) = delete;
+  Threads& operator=(const Threads&) = delete;
+
+  Daemon& daemon() { return daemon_; }
+  asio::io_context& io() { return io_; }
+
+  /// Makes the caller the network thread, until `io().stop()`.
+  void run() {
+    has_run_ = true;
+    while (!io_.stopped()) {
+      try {
+        if (Clock::now() >= daemon_.awake_until) {
+          io_.run_one();
+        } else if (io_.poll() == 0) {
+          std::this_thread::yield();
+        }
+      } catch (const std::exception& error) {
+        // One client's trouble, such as an answer too large to allocate, must not end every scene.
+        spdlog::error("{}", error.what());
+      }
+    }
+  }
+
+ private:
+  Executor on_workers() {
+    return [this](std::function<void()> work) { asio::post(workers_, std::move(work)); };
+  }
+  Executor on_network() {
+    return [this](std::function<void()> work) { asio::post(io_, std::move(work)); };
+  }
+
+  RenderThread render_;
+  asio::thread_pool workers_;
+  Daemon daemon_;
+  asio::io_context io_{1};
+  bool has_run_ = false;
+};
+
+tcp::endpoint loopback_endpoint(asio::io_context& io, const std::string& listen) {
+  if (listen.find_first_of("/?") != std::string::npos) {
+    throw Error(ErrorCode::invalid_argument, "listen", "must be HOST:PORT");
+  }
+  Address address;
+  try {
+    if (!listen.empty()) address = parse_address(listen);
+  } catch (const Error&) {
+    throw Error(ErrorCode::invalid_argument, "listen",
+                "must be HOST:PORT, with a port up to 65535");
+  }
+  ErrorValue error;
+  const auto found = tcp::resolver(io).resolve(address.host, std::to_string(address.port),
+                                               tcp::resolver::numeric_service, error);
+  if (error) {
+    throw Error(ErrorCode::invalid_argument, "listen",
+                fmt::format("cannot resolve {}: {}", address.host, error.message()));
+  }
+  // IPv4 first: `ssh -L PORT:localhost:PORT` tries both, but a container may lack IPv6.
+  const auto ipv4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
+    return entry.endpoint().address().is_v4();
+  });
+  tcp::endpoint endpoint = (ipv4 != found.end() ? ipv4 : found.begin())->endpoint();
+  if (!endpoint.address().is_loopback()) {
+    throw Error(
+        ErrorCode::invalid_argument, "listen",
+        fmt::format("{} is not a loopback address, and without TLS the daemon listens on no "
+                    "other; reach it through `ssh -L`",
+                    address.host));
+  }
+  return endpoint;
+}
+
+class Listener {
+ public:
+  Listener(asio::io_context& io, const std::string& listen, Daemon& daemon)
+      : io_(io), daemon_(daemon), acceptor_(io), pause_(io) {
+    tcp::endpoint endpoint = loopback_endpoint(io, listen);
+    ErrorValue error = open(endpoint);
+    if (error == asio::error::address_in_use && listen.empty()) {
+      endpoint.port(0);
+      error = open(endpoint);
+    }
+    if (!error) endpoint = acceptor_.local_endpoint();
+    address_ = {.host = endpoint.address().to_string(), .port = endpoint.port()};
+    ipv6_ = endpoint.address().is_v6();
+    if (error) {
+      throw Error(ErrorCode::io, "listen",
+                  fmt::format("cannot listen on {}: {}", host_and_port(address_), error.message()));
+    }
+    accept();
+  }
+
+  const Address& address() const { return address_; }
+
+ private:
+  ErrorValue open(const tcp::endpoint& endpoint) {
+    try {
+      acceptor_ = tcp::acceptor(io_, endpoint);  // reuses the address, for a quick restart
+      return {};
+    } catch (const boost::system::system_error& error) {
+      return error.code();
+    }
+  }
+
+  void accept() {
+    acceptor_.async_accept([this](ErrorValue error, tcp::socket socket) {
+      if (!error) {
+        accept();
+        start_connection(io_, FileDescriptor(socket.release()), ipv6_, daemon_);
+        return;
+      }
+      // Out of file descriptors, most likely; trying again at once would spin.
+      spdlog::warn("cannot accept a connection: {}", error.message());
+      pause_.expires_after(std::chrono::seconds(1));
+      pause_.async_wait([this](ErrorValue /*never_cancelled*/) { accept(); });
+    });
+  }
+
+  asio::io_context& io_;
+  Daemon& daemon_;
+  tcp::acceptor acceptor_;
+  asio::steady_timer pause_;
+  Address address_;
+  bool ipv6_ = false;
+};
+
+/// Stops `io` when stdin ends, which it does however the process at its other end dies.
+class ParentWatch {
+ public:
+  explicit ParentWatch(asio::io_context& io) : io_(io), input_(io, ::dup(STDIN_FILENO)) { read(); }
+
+ private:
+  void read() {
+    input_.async_read_some(asio::buffer(ignored_), [this](ErrorValue ended, std::size_t /*bytes*/) {
+      ended ? io_.stop() : read();
+    });
+  }
+
+  asio::io_context& io_;
+  asio::posix::stream_descriptor input_;
+  std::array<char, 256> ignored_{};
+};
+
+void prepare_process(bool quiet) {
+  spdlog::set_default_logger(std::make_shared<spdlog::logger>(
+      "oriel", std::make_shared<spdlog::sinks::stderr_color_sink_mt>()));
+  spdlog::set_pattern(quiet ? "oriel: %^%l%$: %v" : "%Y-%m-%d %T %^%l%$: %v");
+  spdlog::set_level(quiet ? spdlog::level::warn : spdlog::level::info);
+  std::signal(SIGPIPE, SIG_IGN);  // a log that nobody reads must not end the daemon
+
+  // Every connection and every segment takes a descriptor, and the usual soft limit is 1024.
+  rlimit files{};
+  ::getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void list_daemon(std::optional<DaemonListing>& listing, Address address, const Tokens& tokens) {
+  address.token = tokens.edit;
+  try {
+    listing.emplace(address);
+  } catch (const Error& error) {
+    spdlog::warn("clients will need this daemon's address, since it cannot be listed: {}",
+                 error.what());
+  }
+}
+
+}  // namespace
+}  // namespace server
+
+void serve(const ServeOptions& options) {
+  using namespace server;  // NOLINT(google-build-using-namespace)
+  prepare_process(options.is_private);
+  Threads threads(options);
+  Daemon& daemon = threads.daemon();
+  asio::signal_set signals(threads.io(), SIGTERM, SIGINT);
+  signals.async_wait([&threads](ErrorValue /*error*/, int /*signal*/) { threads.io().stop(); });
+
+  Listener listener(threads.io(), options.listen, daemon);
+  const AddressFile address_file(options.address_file);
+  const std::string json = addresses_json(listener.address(), daemon.tokens);
+  std::optional<ParentWatch> parent;
+  std::optional<DaemonListing> listing;
+  if (options.is_private) {
+    parent.emplace(threads.io());
+    std::fputs(json.c_str(), stdout);
+    std::fflush(stdout);
+  } else {
+    const DeviceInfo& device = daemon.render.device();
+    list_daemon(listing, listener.address(), daemon.tokens);
+    spdlog::info("listening on {}, rendering on {} (OpenGL {})", host_and_port(listener.address()),
+                 device.name, device.driver);
+  }
+  address_file.write(json);
+
+  threads.run();
+  spdlog::info("stopping");
+}
+
+}  // namespace oriel

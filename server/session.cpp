@@ -1,0 +1,82 @@
+#include "server/session.hpp"
+
+#include <utility>
+
+#include "protocol/codec.hpp"
+
+namespace oriel::server {
+
+Request Request::decode(const Bytes& packet) {
+  try {
+    return {.message = oriel::decode(packet), .bytes = packet.size()};
+  } catch (const std::exception&) {
+    return {.message = refusal(packet, current_error()), .refused = true};
+  }
+}
+
+bool Session::handle(Request request) {
+  Message& message = request.message;
+  const std::uint64_t number = message.request;
+  if (request.refused) {
+    auto& failure = std::get<Failure>(message.body);
+    if (failure.step != 0) ++daemon_.counts.steps_refused;
+    outlet_.reply(number, std::move(failure));
+    return logged_in();
+  }
+
+  std::optional<std::uint64_t> step;
+  if (const auto* body = std::get_if<Step>(&message.body)) step = body->number;
+  try {
+    if (client_) {
+      client_->handle(std::move(message), request.bytes);
+    } else {
+      shake_hands(message);
+    }
+    return true;
+  } catch (const std::exception&) {
+    Failure failure = Failure::from(current_error());
+    failure.step = step.value_or(0);
+    if (step) ++daemon_.counts.steps_refused;
+    outlet_.reply(number, std::move(failure));
+    return logged_in();
+  }
+}
+
+void Session::resume() {
+  if (client_) client_->update_views();
+}
+
+void Session::shake_hands(const Message& message) {
+  if (const auto* hello = std::get_if<Hello>(&message.body); hello != nullptr && !hello_) {
+    challenge_ = make_challenge(*hello, daemon_.tokens);
+    hello_ = *hello;
+    challenged_at_ = Clock::now();
+    outlet_.reply(message.request, challenge_);
+  } else if (const auto* login = std::get_if<Login>(&message.body); login != nullptr && hello_) {
+    log_in(message.request, *login);
+  } else {
+    throw Error(ErrorCode::unauthorized, "", hello_ ? "expected Login" : "expected Hello");
+  }
+}
+
+void Session::log_in(std::uint64_t request, const Login& login) {
+  const Role role = check_login(*hello_, challenge_, login, daemon_.tokens);
+  // The handshake measures the whole path, tunnels included, and no client's slowness to take
+  // frames.
+  client_.emplace(daemon_, link_, outlet_, login, role, Clock::now() - challenged_at_);
+  packet_limit_ = role == Role::edit ? kMaxRequestBytes : kMaxViewerRequestBytes;
+
+  Welcome welcome{.role = role,
+                  .version = ORIEL_VERSION,
+                  .id_base = client_->id_base(),
+                  .view_token = daemon_.tokens.view};
+  // A private daemon takes the scene while its device is still starting.
+  if (const DeviceInfo* device = daemon_.render.device_if_started()) {
+    welcome.device = device->name;
+    welcome.software = device->cpu;
+  }
+  if (login.shared_memory) welcome.shared_memory = outlet_.offer_shared_memory();
+  outlet_.reply(request, std::move(welcome));
+}
+
+}  // namespace oriel::server

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "protocol/limits.hpp"
+#include "server/client.hpp"
+
+namespace oriel::server {
+
+/// One packet, decoded.
+struct Request {
+  /// For any thread, since a large mesh takes long to check and hash.
+  static Request decode(const Bytes& packet);
+
+  /// If the packet is bad, this is the `Failure` to answer with.
+  Message message;
+  bool refused = false;
+  std::size_t bytes = 0;
+};
+
+/// The protocol of one connection, with no socket in it. For the network thread only.
+class Session {
+ public:
+  Session(Daemon& daemon, Link& link) : daemon_(daemon), link_(link), outlet_(daemon, link) {}
+
+  /// Whatever is wrong with the request is answered. False if the connection must then end, as it
+  /// does after any error before the login.
+  bool handle(Request request);
+
+  bool logged_in() const { return client_.has_value(); }
+  /// The size of the largest packet that this client may send next.
+  std::uint64_t packet_limit() const { return packet_limit_; }
+  /// False while the client leaves too many answers unread.
+  bool wants_requests() const { return outlet_.keeps_up(); }
+
+  /// To be called when bytes have left, and at the time given to `Link::set_timer`.
+  void resume();
+
+ private:
+  void shake_hands(const Message& message);
+  void log_in(std::uint64_t request, const Login& login);
+
+  Daemon& daemon_;
+  Link& link_;
+  Outlet outlet_;
+  std::uint64_t packet_limit_ = kMaxHandshakeBytes;
+  std::optional<Hello> hello_;
+  Challenge challenge_;
+  Clock::time_point challenged_at_;
+  std::optional<Client> client_;
+};
+
+}  // namespace oriel::server

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "protocol/messages.hpp"
+#include "renderer/renderer.hpp"
+#include "server/parallel_copy.hpp"
+#include "server/shared_memory.hpp"
+
+namespace oriel::server {
+
+/// Has a function called on some other thread.
+using Executor = std::function<void(std::function<void()>)>;
+
+/// The most bytes that a picture's raw images can take.
+std::uint64_t raw_size(const Picture& picture);
+
+/// Inside a catch block: the exception as an `Error`.
+Error current_error();
+
+/// What to draw.
+struct Subject {
+  std::uint64_t scene = 0;
+  VersionPtr version;
+  std::shared_ptr<const Picture> picture;
+  /// The step's number as this client knows it, and how many steps the scene has taken in all.
+  std::uint64_t step = 0;
+  std::uint64_t steps_applied = 0;
+};
+
+struct Outcome {
+  Subject subject;
+  /// With an error, there are no frames.
+  std::optional<Error> error;
+  Frames frames;
+  /// Holds the images if they lie in shared memory.
+  SegmentPool::Lease lease;
+};
+
+/// How much of a long camera list is drawn before others get a turn; at least one camera.
+struct SliceLimit {
+  std::size_t cameras = 0;
+  std::uint64_t pixels = 0;
+};
+
+/// One capture, or one frame of a view, on its way from the network thread through the render
+/// thread and the encoders.
+class Shot : public std::enable_shared_from_this<Shot> {
+ public:
+  enum class Kind : std::uint8_t { capture, view };
+
+  /// `segments` is null for a client without shared memory. `done` is called at most once, on any
+  /// thread.
+  Shot(Kind kind, Subject subject, std::shared_ptr<SegmentPool> segments,
+       std::function<void(Outcome)> done);
+
+  // ---- For any thread.
+
+  Kind kind() const { return kind_; }
+  /// Draws this instead, unless drawing has begun.
+  void retarget(Subject subject);
+  /// Skips what work is left, and `done`.
+  void cancel() { ended_ = true; }
+  void fail(const Error& error);
+  bool ended() const { return ended_; }
+
+  // ---- For the render thread.
+
+  /// The next cameras to draw: the same job until `advance`. Throws if the subject cannot be drawn.
+  const RenderJob& slice(const SliceLimit& limit);
+  /// Moves past that slice. False if it was the last.
+  bool advance();
+  /// Whether the pixels are to go through shared memory.
+  bool wants_segment() const { return segments_ && subject_.picture->encoding == Encoding::raw; }
+  /// Takes each slice's pixels, in order.
+  void deliver(std::vector<Images> images, ParallelCopier& copier, const Executor& encoders);
+
+ private:
+  void begin();
+  std::size_t segment_size() const;
+  void move_to_segment(std::span<CameraFrame> frames, ParallelCopier& copier);
+  void compress_later(CameraFrame& frame, const Executor& encoders);
+  void complete(std::size_t cameras);
+
+  const Kind kind_;
+  const std::shared_ptr<SegmentPool> segments_;
+  const std::function<void(Outcome)> done_;
+  std::atomic<bool> ended_ = false;
+
+  /// Guards these two; the subject is constant once begun.
+  std::mutex mutex_;
+  bool begun_ = false;
+  Subject subject_;
+
+  RenderJob job_;
+  /// Each camera's frame is filled in by one thread.
+  Frames frames_;
+  SegmentPool::Lease lease_;
+  std::size_t segment_used_ = 0;
+  /// Counts of cameras.
+  std::size_t submitted_ = 0;
+  std::size_t delivered_ = 0;
+  std::atomic<std::size_t> incomplete_ = 0;
+};
+
+}  // namespace oriel::server
