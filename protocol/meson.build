@@ -1,6 +1,7 @@
 protocol_lib = static_library(
   'protocol',
   'error.cpp',
+  'lens.cpp',
   fields_header,
   fields_source,
   include_directories: root_include,

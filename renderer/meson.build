@@ -1,23 +1,59 @@
 subdir('glad')
 
-renderer_sources = files('device_choice.cpp', 'gl/context.cpp', 'gl/egl_devices.cpp')
+renderer_sources = files(
+  'device_choice.cpp',
+  'device_scene.cpp',
+  'effects/fxaa.cpp',
+  'frame.cpp',
+  'geometry/blend_lists.cpp',
+  'geometry/compute_rasterizer.cpp',
+  'geometry/draw_list.cpp',
+  'geometry/hardware_rasterizer.cpp',
+  'geometry/instance_order.cpp',
+  'geometry/instance_table.cpp',
+  'geometry/lens_map.cpp',
+  'geometry/mesh_store.cpp',
+  'geometry/mesh_vertices.cpp',
+  'geometry/node_records.cpp',
+  'geometry/prepared_mesh.cpp',
+  'geometry/views.cpp',
+  'gl/buffer.cpp',
+  'gl/context.cpp',
+  'gl/device.cpp',
+  'gl/egl_devices.cpp',
+  'gl/object.cpp',
+  'gl/pass_timer.cpp',
+  'gl/programs.cpp',
+  'gl/texture.cpp',
+  'lighting/shading_inputs.cpp',
+  'lighting/shadow_plan.cpp',
+  'lighting/sun_frame.cpp',
+  'lighting/sun_shadows.cpp',
+  'materials/albedo_table.cpp',
+  'materials/material_table.cpp',
+  'materials/mipmaps.cpp',
+  'materials/texture_store.cpp',
+  'read_back.cpp',
+  'renderer.cpp',
+  'screen_pass.cpp',
+  'strips.cpp',
+  'workshop.cpp',
+)
 
 renderer_deps = [
-  get_variable('protocol_dep', []),
+  protocol_dep,
   glad_dep,
-  glm_dep,
-  threads_dep,
   dependency('egl'),
   dependency('fmt'),
+  cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
 ]
 
 renderer_dep = declare_dependency(
   link_with: static_library(
     'renderer',
     renderer_sources,
-    include_directories: root_include,
+    shader_sources,
     dependencies: renderer_deps,
   ),
-  include_directories: root_include,
   dependencies: renderer_deps,
 )

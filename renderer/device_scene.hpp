@@ -1,0 +1,44 @@
+#pragma once
+
+#include "renderer/geometry/instance_table.hpp"
+#include "renderer/lighting/shadow_cache.hpp"
+
+namespace oriel {
+
+/// The meshes and textures of all scenes.
+struct Resources {
+  explicit Resources(std::function<void()> on_prepared) : workshop(std::move(on_prepared)) {}
+
+  void drop_unused() {
+    meshes.drop_unused();
+    textures.drop_unused();
+  }
+
+  Workshop workshop;
+  MeshStore meshes{workshop};
+  TextureStore textures{workshop};
+};
+
+/// The device's copy of one scene, at the version that was drawn last. If `update` throws, the copy
+/// must be dropped.
+class DeviceScene {
+ public:
+  /// Starts preparing the resources that the version adds. True if all are ready.
+  bool request(const SceneVersion& version, Resources& resources) const;
+
+  void update(const VersionPtr& version, Resources& resources);
+
+  /// With the resources that it uses.
+  void bind(const Resources& resources) const;
+
+  InstanceTable& instances() { return instances_; }
+  ShadowCaches& shadows() { return shadows_; }
+
+ private:
+  VersionPtr version_ = std::make_shared<const SceneVersion>();
+  MaterialTable materials_;
+  InstanceTable instances_;
+  ShadowCaches shadows_;
+};
+
+}  // namespace oriel

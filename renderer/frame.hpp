@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "renderer/device_scene.hpp"
+#include "renderer/geometry/blend_lists.hpp"
+#include "renderer/geometry/compute_rasterizer.hpp"
+#include "renderer/geometry/hardware_rasterizer.hpp"
+#include "renderer/gl/pass_timer.hpp"
+#include "renderer/lighting/sun_shadows.hpp"
+#include "renderer/read_back.hpp"
+#include "renderer/screen_pass.hpp"
+#include "renderer/targets.hpp"
+
+namespace oriel {
+
+/// The order of the passes, from a scene on the device to pixels on their way back.
+class FramePasses {
+ public:
+  FramePasses(const DeviceInfo& info, const MeshStore& meshes);
+
+  /// The scene is up to date and bound. The pixels are there once a later fence has passed.
+  std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, gl::PassTimer& timer);
+
+ private:
+  /// Strips that are drawn together.
+  struct Group {
+    const RenderJob& job;
+    DeviceScene& scene;
+    gl::PassTimer& timer;
+    Features features;
+    std::span<const Strip> strips;
+    Targets& targets;
+    const LensMap* lens;
+
+    int cameras() const { return static_cast<int>(strips.size()); }
+    /// With a layer for each camera, if the channel was asked for; or null.
+    gl::Texture* output(Channel channel, gl::Texture& texture) const;
+  };
+
+  void draw_group(const Group& group);
+  void find_surfaces(const Group& group, int pass);
+  void write_geometry_channels(const Group& group);
+  void shade(const Group& group, const SunShadows::Work* shadows);
+  Rasterizer& rasterizer(const Settings& settings, bool lens);
+
+  gl::Device device_;
+  HardwareRasterizer hardware_;
+  ComputeRasterizer compute_{device_};
+  BlendLists blend_lists_{device_};
+  SunShadows shadows_{device_};
+  ScreenPass screen_{device_};
+  ReadBack read_back_{device_};
+  gl::Texture albedo_table_;
+  gl::Buffer shading_{"shading"};
+  gl::Buffer lights_{"lights"};
+  ViewList views_;
+  RecentlyUsed<Targets> targets_;
+  RecentlyUsed<LensMap> lenses_;
+
+  // Of the current job.
+  std::map<std::uint32_t, Selection> selections_;
+  int light_count_ = 0;
+};
+
+}  // namespace oriel

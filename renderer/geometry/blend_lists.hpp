@@ -1,0 +1,27 @@
+#pragma once
+
+#include "renderer/geometry/rasterizer.hpp"
+#include "renderer/gl/device.hpp"
+
+namespace oriel {
+
+/// Every blended surface that each sample sees. Shading sorts them, so blending is right in any
+/// order, within one node too. See shaders/geometry/blend_lists.glsl.
+class BlendLists {
+ public:
+  explicit BlendLists(gl::Device& device) : device_(device) {}
+
+  /// Runs the blend pass, again if the lists needed more room, and leaves them bound. `heads` has
+  /// the size of the pass's target.
+  void collect(Rasterizer& rasterizer, const RasterPass& pass, gl::Texture& heads);
+
+ private:
+  gl::Device& device_;
+  std::size_t capacity_ = 1 << 18;
+  gl::Table hits_{"blended surfaces", 4};
+  gl::Table links_{"links between blended surfaces", 1};
+  gl::Buffer count_{"blended surface count"};
+  gl::Buffer staging_{"blended surface count", gl::Buffer::Memory::read_back};
+};
+
+}  // namespace oriel

@@ -1,0 +1,130 @@
+#include "renderer/geometry/draw_list.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace oriel {
+namespace {
+
+/// Every desktop driver draws points of at least this size.
+constexpr int kLargestSquare = 64;
+constexpr int kSmallestTile = 8;
+constexpr int kStateShift = 56;
+constexpr int kLodBits = 3;
+static_assert(glsl::kMaxLods == 1 << kLodBits);
+
+glm::mat3x4 placement(const glm::mat3& matrix, const glm::vec3& point) {
+  return {glm::vec4(matrix[0], point.x), glm::vec4(matrix[1], point.y),
+          glm::vec4(matrix[2], point.z)};
+}
+
+unsigned see_through_state(std::uint32_t flags) {
+  return (flags & (glsl::kMasked | glsl::kBlended)) != 0 ? DrawList::kSeeThrough : 0;
+}
+
+/// The side of the squares that cover a rectangle with little waste.
+int square_side(glm::ivec2 size) {
+  const int longer = std::max(size.x, size.y);
+  const int shorter = std::max(std::min(size.x, size.y), kSmallestTile);
+  if (longer <= kLargestSquare && 2 * longer <= 3 * shorter) return longer;
+  const int count = (shorter + kLargestSquare - 1) / kLargestSquare;
+  return (shorter + count - 1) / count;
+}
+
+}  // namespace
+
+void DrawList::build(const RasterPass& pass, int view_index, const MeshStore& meshes) {
+  for (auto& list : squares) list.clear();
+  items_.clear();
+  const glsl::View& view = pass.views[view_index];
+  const std::span<const glsl::Instance> instances = pass.scene.instances();
+  std::uint64_t run = 0;
+  const glsl::Look* last = nullptr;
+  for (const Selection::Run& selected : pass.views.selection(view_index).runs) {
+    for (const std::uint32_t index : pass.scene.order().indices(selected)) {
+      const glsl::Instance& instance = instances[index];
+      const glm::vec3 center = glsl::to_eye_space(view, instance.cell, instance.center);
+      if (!glsl::in_view(view, center, instance.radius) ||
+          !glsl::takes_part(pass.kind, instance.flags) || index == view.skipped_instance) {
+        continue;
+      }
+      if ((instance.flags & glsl::kKindMask) != glsl::kMesh) {
+        add_shape(pass, view, index);
+        continue;
+      }
+      const glsl::Look& look = pass.scene.looks()[index];
+      if (last == nullptr || last->piece != look.piece || last->first_vertex != look.first_vertex)
+        ++run;
+      last = &look;
+      const glsl::Piece& piece = meshes.piece(look.piece);
+      const float nearest = glm::dot(view.forward, glsl::origin_of(view, instance)) -
+                            instance.radius * piece.mesh_radius;
+      unsigned state = see_through_state(instance.flags);
+      if (!glsl::shows_back_faces(view, pass.kind, instance.flags, nearest)) {
+        state |= kHidesBack | ((instance.flags & glsl::kMirrored) != 0 ? kMirrored : 0);
+      }
+      if ((instance.flags & (glsl::kPatterned | glsl::kBlended)) != 0) state |= kNamesFaces;
+      const unsigned lod = glsl::pick_lod(view, piece, instance, glm::dot(view.forward, center));
+      items_.push_back({std::uint64_t{state} << kStateShift | run << kLodBits | lod, index});
+    }
+  }
+  add_commands(pass, view, meshes);
+}
+
+void DrawList::add_shape(const RasterPass& pass, const glsl::View& view, std::uint32_t index) {
+  const glsl::Instance& instance = pass.scene.instances()[index];
+  const std::uint32_t kind = instance.flags & glsl::kKindMask;
+  const std::uint32_t stretch = kind == glsl::kCapsule ? pass.scene.looks()[index].piece : 0;
+  const glm::ivec4 pixels =
+      glsl::pixels_in(view, glsl::shape_bounds(view, instance, std::bit_cast<float>(stretch)));
+  const glm::ivec2 first(pixels.x, pixels.y);
+  const glm::ivec2 size = glm::ivec2(pixels.z, pixels.w) - first + 1;
+  if (size.x <= 0 || size.y <= 0 || first.x < 0 || first.y < 0) return;
+
+  const glm::vec3 origin = glsl::origin_of(view, instance);
+  const glm::mat3 from_eye_space = glm::inverse(glsl::axes_of(instance));
+  const bool back_faces = glsl::shows_back_faces(view, pass.kind, instance.flags,
+                                                 glm::dot(view.forward, origin) - instance.radius);
+  Square square{.placement = placement(from_eye_space, from_eye_space * -origin),
+                .identity = {index, back_faces ? 1 : 0, stretch}};
+
+  // The grid of squares is centred on the bounds, so no centre is outside the view and clipped.
+  const int side = square_side(size);
+  const glm::ivec2 span = (size + side - 1) / side * side;
+  const glm::ivec2 start = first - (span - size) / 2;
+  const float half = static_cast<float>(side) / 2;
+  auto& list = squares[kind | see_through_state(instance.flags)];
+  for (unsigned surface = 0; surface < glsl::shape_surfaces(instance.flags); ++surface) {
+    square.identity.y |= 2 * surface;
+    for (int y = start.y; y < start.y + span.y; y += side) {
+      for (int x = start.x; x < start.x + span.x; x += side) {
+        square.center_and_side = glm::vec3(glm::vec2(x, y) + half, side);
+        list.push_back(square);
+      }
+    }
+  }
+}
+
+void DrawList::add_commands(const RasterPass& pass, const glsl::View& view,
+                            const MeshStore& meshes) {
+  for (auto& list : commands) list.clear();
+  mesh_instances.clear();
+  std::sort(items_.begin(), items_.end());
+  for (std::size_t i = 0; i < items_.size(); ++i) {
+    const auto [key, index] = items_[i];
+    const glsl::Instance& instance = pass.scene.instances()[index];
+    const glsl::Look& look = pass.scene.looks()[index];
+    const glsl::Piece& piece = meshes.piece(look.piece);
+    const std::size_t lod = key % glsl::kMaxLods;
+    auto& list = commands[key >> kStateShift];
+    if (i == 0 || key != items_[i - 1].key) {
+      list.push_back({3 * piece.face_count[lod], 0, 3 * piece.first_face[lod], look.first_vertex,
+                      static_cast<std::uint32_t>(i)});
+    }
+    ++list.back().instance_count;
+    mesh_instances.push_back({placement(glsl::axes_of(instance), glsl::origin_of(view, instance)),
+                              {index, piece.first_face[lod]}});
+  }
+}
+
+}  // namespace oriel

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "renderer/geometry/rasterizer.hpp"
+
+namespace oriel {
+
+/// What the hardware rasteriser draws in one view, culled and sorted into few draws.
+class DrawList {
+ public:
+  /// The vertex of shaders/geometry/hardware/shape.vert.
+  struct Square {
+    glm::vec3 center_and_side;
+    glm::mat3x4 placement;
+    glm::uvec3 identity;
+  };
+
+  /// The instance attributes of shaders/geometry/hardware/mesh.vert.
+  struct MeshInstance {
+    glm::mat3x4 placement;
+    glm::uvec2 identity;
+  };
+
+  /// As glMultiDrawElementsIndirect reads it.
+  struct Command {
+    std::uint32_t index_count;
+    std::uint32_t instance_count;
+    std::uint32_t first_index;
+    std::uint32_t first_vertex;
+    std::uint32_t first_instance;
+  };
+
+  /// What the commands of one draw share. Opaque states come first.
+  enum MeshState : std::uint8_t {
+    kHidesBack = 1,
+    kMirrored = 2,
+    kNamesFaces = 4,
+    kSeeThrough = 8,
+    kMeshStates = 16,
+  };
+
+  void build(const RasterPass& pass, int view, const MeshStore& meshes);
+
+  /// By kind of shape; `kSeeThrough` is added for masked and blended ones.
+  std::array<std::vector<Square>, kMeshStates> squares;
+  /// By state.
+  std::array<std::vector<Command>, kMeshStates> commands;
+  std::vector<MeshInstance> mesh_instances;
+
+ private:
+  struct MeshItem {
+    /// The state, then the run of instances of one piece that it is in, then its level of detail.
+    std::uint64_t key;
+    std::uint32_t index;
+
+    auto operator<=>(const MeshItem&) const = default;
+  };
+
+  void add_shape(const RasterPass& pass, const glsl::View& view, std::uint32_t index);
+  void add_commands(const RasterPass& pass, const glsl::View& view, const MeshStore& meshes);
+
+  std::vector<MeshItem> items_;
+};
+
+}  // namespace oriel

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "renderer/geometry/draw_list.hpp"
+#include "renderer/geometry/rasterizer.hpp"
+#include "renderer/gl/device.hpp"
+
+namespace oriel {
+
+/// Draws with the graphics pipeline, one view at a time, after culling on the CPU. Meshes are
+/// instanced triangles; shapes are ray-cast in the fragment shader. It cannot draw through a lens.
+class HardwareRasterizer final : public Rasterizer {
+ public:
+  HardwareRasterizer(gl::Device& device, const MeshStore& meshes);
+
+  void draw(const RasterPass& pass) override;
+  gl::Format shadow_format() const override { return gl::Format::depth32f; }
+
+ private:
+  void begin_view(const RasterPass& pass, int view);
+  void draw_meshes(const RasterPass& pass, int layer, unsigned state);
+  void draw_shapes(const RasterPass& pass, int layer, unsigned state);
+
+  gl::Device& device_;
+  const MeshStore& meshes_;
+  DrawList list_;
+  gl::Buffer squares_{"shape squares"};
+  gl::Buffer mesh_instances_{"mesh instances"};
+  gl::Buffer commands_{"draw commands"};
+  gl::Object shape_layout_ = gl::make_vertex_array();
+  gl::Object mesh_layout_ = gl::make_vertex_array();
+};
+
+}  // namespace oriel

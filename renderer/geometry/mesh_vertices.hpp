@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "protocol/resources.hpp"
+#include "renderer/shared_glsl.hpp"
+
+namespace oriel {
+
+/// Triangles over vertices that are all different.
+struct WeldedMesh {
+  std::vector<glsl::Vertex> vertices;
+  std::vector<std::uint32_t> faces;
+  /// For each vertex, the one of the source that it came from.
+  std::vector<std::uint32_t> sources;
+  /// Closed, and wound outward in every connected part.
+  bool solid = false;
+};
+
+/// Merges equal vertices, unless `keep_apart`. Where the mesh gives no normal, one is made that is
+/// smooth across edges flatter than 35 degrees.
+WeldedMesh weld(const MeshData& mesh, bool keep_apart);
+
+inline glm::vec3 vec3_at(std::span<const float> xyz, std::size_t index) {
+  return {xyz[3 * index], xyz[3 * index + 1], xyz[3 * index + 2]};
+}
+
+}  // namespace oriel

@@ -1,0 +1,215 @@
+#include "renderer/geometry/prepared_mesh.hpp"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "renderer/geometry/mesh_vertices.hpp"
+
+namespace oriel {
+namespace {
+
+/// A larger mesh is cut into pieces, so that a view or a shadow tile draws only the part it sees.
+constexpr std::size_t kMostUncutFaces = 32768;
+constexpr std::size_t kMostPieceFaces = 8192;
+constexpr float kLodRatio = 0.4F;
+constexpr std::size_t kFewestLodFaces = 24;
+
+struct Box3 {
+  glm::vec3 low{std::numeric_limits<float>::max()};
+  glm::vec3 high{std::numeric_limits<float>::lowest()};
+
+  void add(const glm::vec3& point) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
+  glm::vec3 center() const { return 0.5F * low + 0.5F * high; }
+};
+
+struct SortedFace {
+  glm::vec3 middle;
+  glm::uvec3 corners;
+};
+
+/// Halves the faces across their longest side until each run is small, and lists the runs' sizes.
+void cut(std::span<SortedFace> faces, std::vector<std::size_t>& sizes) {
+  if (faces.size() <= kMostPieceFaces) {
+    sizes.push_back(faces.size());
+    return;
+  }
+  Box3 box;
+  for (const SortedFace& face : faces) box.add(face.middle);
+  const glm::vec3 size = box.high - box.low;
+  const int wider = size.x > size.y ? 0 : 1;
+  const int axis = size[wider] > size.z ? wider : 2;
+  const std::size_t half = faces.size() / 2;
+  std::nth_element(
+      faces.begin(), faces.begin() + static_cast<std::ptrdiff_t>(half), faces.end(),
+      [axis](const auto& a, const auto& b) { return a.middle[axis] < b.middle[axis]; });
+  cut(faces.first(half), sizes);
+  cut(faces.subspan(half), sizes);
+}
+
+/// Reorders the faces piece by piece, and returns each piece's number of faces.
+std::vector<std::size_t> cut_into_pieces(WeldedMesh& mesh) {
+  const std::size_t count = mesh.faces.size() / 3;
+  if (count <= kMostUncutFaces) return std::vector<std::size_t>(count == 0 ? 0 : 1, count);
+  std::vector<SortedFace> faces(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const glm::uvec3 at{mesh.faces[3 * i], mesh.faces[3 * i + 1], mesh.faces[3 * i + 2]};
+    faces[i] = {
+        mesh.vertices[at.x].position + mesh.vertices[at.y].position + mesh.vertices[at.z].position,
+        at};
+  }
+  std::vector<std::size_t> sizes;
+  cut(faces, sizes);
+  for (std::size_t i = 0; i < 3 * count; ++i) {
+    mesh.faces[i] = faces[i / 3].corners[static_cast<int>(i % 3)];
+  }
+  return sizes;
+}
+
+glm::vec3 recentre(std::vector<glsl::Vertex>& vertices) {
+  Box3 box;
+  for (const glsl::Vertex& vertex : vertices) box.add(vertex.position);
+  const glm::vec3 center = box.center();
+  if (!(glm::length(center) > glm::length(box.high - box.low))) return glm::vec3(0);
+  for (glsl::Vertex& vertex : vertices) vertex.position -= center;
+  return center;
+}
+
+Sphere3 sphere_around(std::span<const glsl::Vertex> vertices,
+                      std::span<const std::uint32_t> indices) {
+  Box3 box;
+  for (const std::uint32_t index : indices) box.add(vertices[index].position);
+  const glm::vec3 center = box.center();
+  float radius2 = std::numeric_limits<float>::min();
+  for (const std::uint32_t index : indices) {
+    const glm::vec3 away = vertices[index].position - center;
+    radius2 = std::max(radius2, glm::dot(away, away));
+  }
+  return {center, std::sqrt(radius2) * 1.0001F};
+}
+
+/// Appends one piece's levels of detail to the mesh.
+void add_piece(PreparedMesh& mesh, std::span<const std::uint32_t> indices, bool simplify,
+               unsigned options) {
+  // meshoptimizer's time grows with the vertices it is given, so it gets only the piece's own.
+  std::vector<std::uint32_t> used(indices.begin(), indices.end());
+  std::sort(used.begin(), used.end());
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  std::vector<glm::vec3> positions;
+  positions.reserve(used.size());
+  for (const std::uint32_t index : used) positions.push_back(mesh.vertices[index].position);
+  std::vector<std::uint32_t> level;
+  level.reserve(indices.size());
+  for (const std::uint32_t index : indices) {
+    level.push_back(std::lower_bound(used.begin(), used.end(), index) - used.begin());
+  }
+
+  const Sphere3 sphere = sphere_around(mesh.vertices, used);
+  const float scale = meshopt_simplifyScale(&positions[0].x, used.size(), sizeof(glm::vec3));
+  glsl::Piece piece{};
+  for (float error = 0; piece.lod_count < glsl::kMaxLods;) {
+    meshopt_optimizeVertexCache(level.data(), level.data(), level.size(), used.size());
+    piece.first_face[piece.lod_count] = mesh.faces.size() / 3;
+    piece.face_count[piece.lod_count] = level.size() / 3;
+    piece.error[piece.lod_count++] = error / sphere.radius;
+    for (const std::uint32_t index : level) mesh.faces.push_back(used[index]);
+
+    const std::size_t before = level.size();
+    const auto target = static_cast<std::size_t>(static_cast<float>(before) * kLodRatio) / 3;
+    if (!simplify || target < kFewestLodFaces) break;
+    float added = 0;
+    level.resize(meshopt_simplify(level.data(), level.data(), before, &positions[0].x, used.size(),
+                                  sizeof(glm::vec3), 3 * target, 0.1F, options, &added));
+    if (level.empty() || 5 * level.size() > 4 * before) break;
+    error += added * scale;
+  }
+  mesh.outline.has_lods |= piece.lod_count > 1;
+  mesh.outline.pieces.push_back(piece);
+  mesh.outline.spheres.push_back(sphere);
+}
+
+PreparedMesh prepare(const MeshData& source, bool deformable, const std::stop_token& stop) {
+  WeldedMesh welded = weld(source, deformable);
+  const std::vector<std::size_t> sizes = cut_into_pieces(welded);
+  PreparedMesh mesh{.vertices = std::move(welded.vertices)};
+  if (deformable) mesh.sources = std::move(welded.sources);
+  MeshOutline& outline = mesh.outline;
+  outline.origin = recentre(mesh.vertices);
+  outline.solid = welded.solid;
+  outline.has_colors = !source.colors.empty();
+  float mesh_radius = 0;
+  for (const glsl::Vertex& vertex : mesh.vertices) {
+    outline.has_alpha |= vertex.blue_alpha >> 16 != 0xffff;
+    mesh_radius = std::max(mesh_radius, glm::length(vertex.position));
+  }
+
+  std::span<const std::uint32_t> rest = welded.faces;
+  for (const std::size_t size : sizes) {
+    if (stop.stop_requested()) break;
+    // Pieces keep their borders, so that neighbours at different levels still meet.
+    add_piece(mesh, rest.first(3 * size), !deformable && !outline.has_colors,
+              sizes.size() > 1 ? meshopt_SimplifyLockBorder : 0);
+    // Nothing is known of where a deformable will reach, so any eye may be inside it.
+    outline.pieces.back().mesh_radius =
+        deformable ? 1e20F : mesh_radius / outline.spheres.back().radius;
+    rest = rest.subspan(3 * size);
+  }
+  return mesh;
+}
+
+}  // namespace
+
+PreparedMesh prepare_rigid(const MeshData& mesh, const std::stop_token& stop) {
+  return prepare(mesh, false, stop);
+}
+
+PreparedMesh prepare_deformable(const MeshData& source, const std::stop_token& stop) {
+  PreparedMesh mesh = prepare(source, true, stop);
+  // Vertices at one point are neighbours in the array. They differ by texture seams, or creases.
+  constexpr std::uint32_t kFarthestLeader = 64;
+  for (std::uint32_t i = 0; i < mesh.vertices.size(); ++i) {
+    std::uint32_t leader = i;
+    const glsl::Vertex& own = mesh.vertices[i];
+    for (std::uint32_t k = i; k-- > 0 && i - k < kFarthestLeader;) {
+      if (mesh.vertices[k].position != own.position) break;
+      if (mesh.vertices[k].normal == own.normal) leader = k;
+    }
+    mesh.normal_leaders.push_back(leader);
+  }
+  return mesh;
+}
+
+void deform(const PreparedMesh& rest, std::span<const float> positions,
+            std::vector<glsl::Vertex>& vertices, MeshOutline& outline) {
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    vertices[i].position = vec3_at(positions, rest.sources[i]);
+  }
+  outline.origin = recentre(vertices);
+
+  std::vector<glm::vec3> normals(vertices.size());
+  for (std::size_t i = 0; i < rest.faces.size(); i += 3) {
+    const std::uint32_t* face = &rest.faces[i];
+    const glm::vec3 first = vertices[face[0]].position;
+    const glm::vec3 normal =
+        glm::cross(vertices[face[1]].position - first, vertices[face[2]].position - first);
+    for (int corner = 0; corner < 3; ++corner) normals[rest.normal_leaders[face[corner]]] += normal;
+  }
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    const glm::vec3& normal = normals[rest.normal_leaders[i]];
+    vertices[i].normal =
+        normal == glm::vec3(0) ? rest.vertices[i].normal : glsl::pack_normal(normal);
+  }
+  for (std::size_t i = 0; i < outline.spheres.size(); ++i) {
+    const glsl::Piece& piece = rest.outline.pieces[i];
+    outline.spheres[i] = sphere_around(
+        vertices,
+        std::span(rest.faces)
+            .subspan(3 * std::size_t{piece.first_face[0]}, 3 * std::size_t{piece.face_count[0]}));
+  }
+}
+
+}  // namespace oriel

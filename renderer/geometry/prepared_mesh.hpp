@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "protocol/resources.hpp"
+#include "renderer/shared_glsl.hpp"
+
+namespace oriel {
+
+struct Sphere3 {
+  glm::vec3 center{0};
+  float radius = 0;
+};
+
+/// What placing and culling a mesh take.
+struct MeshOutline {
+  /// Vertices are stored relative to this point of the mesh's frame. It is 0 unless they lie far
+  /// from there, where they would lose precision on the way to the eye.
+  glm::vec3 origin{0};
+  std::vector<glsl::Piece> pieces;
+  /// One for each piece.
+  std::vector<Sphere3> spheres;
+  bool solid = false;
+  bool has_colors = false;
+  bool has_alpha = false;
+  bool has_lods = false;
+};
+
+/// A mesh as the device stores it. Pieces count faces from the first of `faces`.
+struct PreparedMesh {
+  MeshOutline outline;
+  std::vector<glsl::Vertex> vertices;
+  std::vector<std::uint32_t> faces;
+  /// For a deformable: each vertex's source, and the first vertex that shares its normal.
+  std::vector<std::uint32_t> sources;
+  std::vector<std::uint32_t> normal_leaders;
+};
+
+/// Welds, cuts into pieces and simplifies. If asked to stop, the result is of no use.
+PreparedMesh prepare_rigid(const MeshData& mesh, const std::stop_token& stop);
+
+/// The same for a mesh whose vertices will move, and which therefore has no levels of detail.
+PreparedMesh prepare_deformable(const MeshData& mesh, const std::stop_token& stop);
+
+/// Moves a copy of a deformable's vertices and outline to new source positions. Normals follow,
+/// and creases stay where they were at rest.
+void deform(const PreparedMesh& rest, std::span<const float> positions,
+            std::vector<glsl::Vertex>& vertices, MeshOutline& outline);
+
+}  // namespace oriel

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "protocol/camera.hpp"
+#include "renderer/geometry/instance_order.hpp"
+#include "renderer/gl/buffer.hpp"
+#include "renderer/shared_glsl.hpp"
+
+namespace oriel {
+
+/// Where sample `index` of `count` lies, in pixels from the centre. No two share a row or a column.
+glm::vec2 sample_offset(int index, int count);
+
+/// The view through one sample of each of a camera's pixels. `lod_error` is in pixels.
+glsl::View make_view(const Camera& camera, glm::vec2 sample, float lod_error);
+
+/// Views of one size that are drawn together, each into its own layer.
+class ViewList {
+ public:
+  void clear() {
+    views_.clear();
+    selections_.clear();
+  }
+
+  /// The selection must outlive the drawing.
+  void add(const glsl::View& view, const Selection& selection) {
+    views_.push_back(view);
+    selections_.push_back(&selection);
+  }
+
+  /// After any change.
+  void upload() { buffer_.assign(views_); }
+
+  /// For a compute shader, and one of them for a draw.
+  void bind_all() const { buffer_.bind_storage(glsl::kViewStorage); }
+  void bind(int index) const {
+    buffer_.bind_uniform(glsl::kViewBlock, index * sizeof(glsl::View), sizeof(glsl::View));
+  }
+
+  int size() const { return static_cast<int>(views_.size()); }
+  glsl::View& operator[](int index) { return views_[index]; }
+  const glsl::View& operator[](int index) const { return views_[index]; }
+  const Selection& selection(int index) const { return *selections_[index]; }
+
+ private:
+  std::vector<glsl::View> views_;
+  std::vector<const Selection*> selections_;
+  gl::Buffer buffer_{"views"};
+};
+
+}  // namespace oriel

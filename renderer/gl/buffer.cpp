@@ -1,0 +1,100 @@
+#include "renderer/gl/buffer.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "protocol/error.hpp"
+
+namespace oriel::gl {
+
+bool Buffer::reserve(std::size_t bytes, bool keep) {
+  if (bytes <= size_ && id() != 0) return false;
+  // A multiple of every texel's size.
+  constexpr std::size_t kGrain = 768;
+  const std::size_t size =
+      (std::max({bytes, size_ + size_ / 2, kGrain}) + kGrain - 1) / kGrain * kGrain;
+  if (!keep) *this = Buffer(label_, memory_);
+
+  GLuint name = 0;
+  glCreateBuffers(1, &name);
+  Object object(Object::Kind::buffer, name);
+  constexpr GLbitfield kMapped = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const bool mapped = memory_ == Memory::read_back;
+  glNamedBufferStorage(name, static_cast<GLsizeiptr>(size), nullptr,
+                       mapped ? kMapped | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
+  object.allocated(label_, size);
+  if (mapped) {
+    mapped_ = static_cast<const std::byte*>(
+        glMapNamedBufferRange(name, 0, static_cast<GLsizeiptr>(size), kMapped));
+    check_errors("mapping read-back memory");
+  }
+  if (size_ != 0) glCopyNamedBufferSubData(id(), name, 0, 0, static_cast<GLsizeiptr>(size_));
+  object_ = std::move(object);
+  size_ = size;
+  return true;
+}
+
+void Buffer::write_bytes(std::size_t offset, std::span<const std::byte> bytes) {
+  if (bytes.empty()) return;
+  glNamedBufferSubData(id(), static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes.size()),
+                       bytes.data());
+}
+
+void Buffer::fill(std::uint32_t word, std::size_t offset, std::size_t bytes) {
+  glClearNamedBufferSubData(id(), GL_R32UI, static_cast<GLintptr>(offset),
+                            static_cast<GLsizeiptr>(bytes), GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+}
+
+void Buffer::bind_storage(int binding) const {
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, id());
+}
+
+void Buffer::bind_uniform(int binding, std::size_t offset, std::size_t bytes) const {
+  glBindBufferRange(GL_UNIFORM_BUFFER, binding, id(), static_cast<GLintptr>(offset),
+                    static_cast<GLsizeiptr>(bytes));
+}
+
+std::uint32_t read_word(const Buffer& source, std::size_t offset, Buffer& staging) {
+  std::uint32_t word = 0;
+  staging.reserve(sizeof word);
+  barrier();
+  glCopyNamedBufferSubData(source.id(), staging.id(), static_cast<GLintptr>(offset), 0,
+                           sizeof word);
+  Fence().wait();
+  std::memcpy(&word, staging.mapped(), sizeof word);
+  return word;
+}
+
+unsigned Table::format() const {
+  if (words_ == 1) return GL_R32UI;
+  return words_ == 3 ? GL_RGB32UI : GL_RGBA32UI;
+}
+
+bool Table::reserve(std::size_t bytes, bool keep) {
+  if (bytes <= buffer_.size() && texture_.id() != 0) return false;
+  GLint most_texels = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most_texels);
+  const std::size_t most = std::size_t{4} * words_ * static_cast<std::size_t>(most_texels);
+  if (bytes > most) {
+    throw Error(ErrorCode::limit_exceeded, "",
+                fmt::format("{} need {} MiB, and this device can address {}", buffer_.label(),
+                            bytes >> 20, most >> 20));
+  }
+  buffer_.reserve(bytes, keep);
+  GLuint name = 0;
+  glCreateTextures(GL_TEXTURE_BUFFER, 1, &name);
+  texture_ = Object(Object::Kind::texture, name);
+  glTextureBuffer(name, format(), buffer_.id());
+  return true;
+}
+
+void Table::bind(int unit) const { glBindTextureUnit(unit, texture_.id()); }
+
+void Table::bind_image(int unit) const {
+  glBindImageTexture(unit, texture_.id(), 0, GL_FALSE, 0, GL_READ_WRITE, format());
+}
+
+}  // namespace oriel::gl

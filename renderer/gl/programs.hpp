@@ -1,0 +1,40 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "renderer/gl/object.hpp"
+
+namespace oriel::gl {
+
+/// The options that specialise a shader. One that is 0 is left out, so equal sets read the same.
+class Options {
+ public:
+  template <class Value>
+  Options& set(std::string_view name, Value value) {
+    if (const int number = static_cast<int>(value); number != 0) {
+      text_.append("#define ").append(name).append(" ").append(std::to_string(number)) += '\n';
+    }
+    return *this;
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+/// Builds programs on first use. Drivers keep compiled shaders on disk between runs.
+class Programs {
+ public:
+  /// Makes a program current. `files` are paths under shaders/: a compute shader, or a vertex and
+  /// a fragment shader.
+  void use(std::initializer_list<std::string_view> files, const Options& options = {});
+
+ private:
+  std::unordered_map<std::string, Object> built_;
+};
+
+}  // namespace oriel::gl

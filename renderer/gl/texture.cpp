@@ -1,0 +1,92 @@
+#include "renderer/gl/texture.hpp"
+
+#include <glad/gl.h>
+
+#include <array>
+
+namespace oriel::gl {
+namespace {
+
+struct FormatInfo {
+  GLenum internal;
+  GLenum components;
+  GLenum type;
+  unsigned bytes;
+  GLint filter = GL_NEAREST;
+};
+
+const FormatInfo& info(Format format) {
+  static constexpr std::array<FormatInfo, 8> kFormats{{
+      {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4, GL_LINEAR},
+      {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+      {GL_R32F, GL_RED, GL_FLOAT, 4},
+      {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
+      {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, 4, GL_LINEAR},
+      {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
+      {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16},
+      {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, 4},
+  }};
+  return kFormats.at(static_cast<std::size_t>(format));
+}
+
+void set_sampling(GLuint texture, GLint filter) {
+  glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, filter);
+  glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
+  glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+}  // namespace
+
+bool Texture::reserve(int layers, bool keep) {
+  if (layers <= layers_) return false;
+  if (!keep) *this = Texture(label_, format_, size_);
+
+  Texture grown(label_, format_, size_);
+  GLuint name = 0;
+  glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
+  grown.object_ = Object(Object::Kind::texture, name);
+  grown.layers_ = layers;
+  glTextureStorage3D(name, 1, info(format_).internal, size_.x, size_.y, layers);
+  grown.object_.allocated(label_, grown.bytes());
+  set_sampling(name, info(format_).filter);
+  if (layers_ != 0) {
+    glCopyImageSubData(id(), GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, name, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0,
+                       size_.x, size_.y, layers_);
+  }
+  *this = std::move(grown);
+  return true;
+}
+
+void Texture::write(int layer, int first_row, int rows, const void* pixels) {
+  glTextureSubImage3D(id(), 0, 0, first_row, layer, size_.x, rows, 1, info(format_).components,
+                      info(format_).type, pixels);
+}
+
+std::uint64_t Texture::bytes() const {
+  return std::uint64_t{info(format_).bytes} * size_.x * size_.y * layers_;
+}
+
+void Texture::bind(int unit) const { glBindTextureUnit(unit, id()); }
+
+void Texture::bind_words(int unit) {
+  if (words_.id() == 0) {
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    words_ = Object(Object::Kind::texture, name);
+    glTextureView(name, GL_TEXTURE_2D_ARRAY, id(),
+                  info(format_).bytes == 4 ? GL_R32UI : GL_RGBA32UI, 0, 1, 0, layers_);
+    set_sampling(name, GL_NEAREST);
+  }
+  glBindTextureUnit(unit, words_.id());
+}
+
+void Texture::bind_image(int unit) const {
+  glBindImageTexture(unit, id(), 0, GL_TRUE, 0, GL_READ_WRITE, info(format_).internal);
+}
+
+void Texture::bind_word_image(int unit) const {
+  glBindImageTexture(unit, id(), 0, GL_TRUE, 0, GL_READ_WRITE, GL_R32UI);
+}
+
+}  // namespace oriel::gl

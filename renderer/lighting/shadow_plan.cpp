@@ -1,0 +1,171 @@
+#include "renderer/lighting/shadow_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
+
+namespace oriel {
+namespace {
+
+/// The page table has six bits for a window's columns and rows.
+constexpr double kWidestWindow = 63;
+/// Texels from 1e-12 to 1e15 m keep every product within a float.
+constexpr int kFinestLevel = -40;
+constexpr int kCoarsestLevel = 50;
+
+struct Box {
+  glm::dvec3 low{Extent::kFar};
+  glm::dvec3 high{-Extent::kFar};
+
+  void add(const Box& other) {
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
+  }
+};
+
+/// A part of sun space in which the camera sees surfaces that want one level.
+struct Patch {
+  int level;
+  Box box;
+};
+
+/// Every ray of a block of pixels, in sun space, from the eye.
+struct Beam {
+  glm::vec3 origin{0};
+  glm::vec3 origin_reach{0};
+  glm::vec3 direction{0};
+  glm::vec3 direction_reach{0};
+
+  Box between(float t0, float t1) const {
+    const glm::vec3 a = origin + t0 * direction;
+    const glm::vec3 b = origin + t1 * direction;
+    const glm::vec3 a_reach = origin_reach + t0 * direction_reach;
+    const glm::vec3 b_reach = origin_reach + t1 * direction_reach;
+    return {glm::min(a - a_reach, b - b_reach), glm::max(a + a_reach, b + b_reach)};
+  }
+};
+
+double power_of_two(int exponent) {
+  return std::bit_cast<double>(static_cast<std::uint64_t>(1023 + exponent) << 52);
+}
+
+int exponent_of(float value) {
+  return static_cast<int>(std::bit_cast<std::uint32_t>(value) >> 23) - 127;
+}
+
+std::vector<Patch> visible_patches(const glsl::View& view, const LensMap* lens,
+                                   const ShadowSizes& sizes, std::span<const DepthRange> ranges,
+                                   const glm::mat3& axes) {
+  const glm::mat3 rays = glm::transpose(axes) * glm::mat3(view.ray_x, view.ray_y, view.ray_0);
+  const glm::mat3 reach(glm::abs(rays[0]), glm::abs(rays[1]), glm::abs(rays[2]));
+  const bool orthographic = view.orthographic != 0;
+  std::vector<Patch> patches;
+  patches.reserve(2 * ranges.size());
+  for (int index = 0; index < static_cast<int>(ranges.size()); ++index) {
+    const DepthRange& range = ranges[index];
+    if (range.levels == 0) continue;
+    // The margin holds every sample, and the view is that of the first.
+    const glm::vec2 corner =
+        glm::ivec2(index % sizes.blocks.x, index / sizes.blocks.x) * sizes.block;
+    const glm::vec2 end = glm::min(corner + static_cast<float>(sizes.block), view.size);
+    const LensMap::RayBox box =
+        lens != nullptr ? lens->block_rays()[index] : LensMap::RayBox{{corner - 1.0F, 1}, {end, 1}};
+    Beam beam{.direction = rays * (box.low + box.high) / 2.0F,
+              .direction_reach = reach * (box.high - box.low) / 2.0F};
+    if (orthographic) beam = {beam.direction, beam.direction_reach, view.forward * axes};
+
+    const float t0 = view.near + range.least;
+    const float t1 = view.near + range.greatest;
+    if (orthographic) {
+      patches.push_back({exponent_of(view.shadow_scale), beam.between(t0, t1)});
+      continue;
+    }
+    // The device may have rounded a depth to the other side of a level's edge.
+    const int first = std::max(exponent_of(t0 * view.shadow_scale * 0.9999F), kFinestLevel);
+    const int last = std::min(exponent_of(t1 * view.shadow_scale * 1.0001F), kCoarsestLevel);
+    for (int level = first; level <= last; ++level) {
+      if ((range.levels >> (level & 31) & 1) == 0) continue;
+      const float from = static_cast<float>(power_of_two(level)) / view.shadow_scale;
+      patches.push_back({level, beam.between(std::max(t0, from), std::min(t1, 2 * from))});
+    }
+  }
+  return patches;
+}
+
+/// Nothing if the tiles would be too many at this coarseness.
+std::optional<ShadowPlan> cover(std::vector<Patch> patches, int coarsening, int pitch,
+                                const glm::dvec3& eye, const SunFrame& frame) {
+  // Turns each patch into tiles across the light and texels along it, and drops those that no
+  // caster can shade. The margins are for the step off the surface, and for the filter.
+  std::erase_if(patches, [&](Patch& patch) {
+    const double texel = power_of_two(patch.level += coarsening);
+    const glm::dvec3 low = patch.box.low + eye;
+    const glm::dvec3 high = patch.box.high + eye;
+    const glm::dvec2 from = glm::max(glm::dvec2(low) - texel, frame.low - 3 * texel);
+    const glm::dvec2 to = glm::min(glm::dvec2(high) + texel, frame.high + 3 * texel);
+    const double scale = 1 / (texel * pitch);
+    patch.box = {{glm::floor(from * scale + 0.5), low.z / texel},
+                 {glm::floor(to * scale + 0.5), high.z / texel}};
+    return !(from.x <= to.x && from.y <= to.y);
+  });
+  ShadowPlan plan{.coarsening = coarsening};
+  if (patches.empty()) return plan;
+
+  // Levels that are seen but not shaded get empty windows, as do the two beyond the ends, which
+  // stand for all others.
+  const auto [finest, coarsest] =
+      std::minmax_element(patches.begin(), patches.end(),
+                          [](const Patch& a, const Patch& b) { return a.level < b.level; });
+  plan.first_level = finest->level - 1;
+  std::vector<Box> bounds(coarsest->level + 2 - plan.first_level);
+  for (const Patch& patch : patches) bounds[patch.level - plan.first_level].add(patch.box);
+  for (const Box& box : bounds) {
+    ShadowPlan::Window& window = plan.windows.emplace_back();
+    if (box.low.x > box.high.x) continue;
+    const glm::dvec3 size = box.high - box.low + 1.0;
+    if (!(std::max(size.x, size.y) <= kWidestWindow && size.z <= 2 * ShadowPlan::kDepthStep))
+      return {};
+    window = {.first_tile = box.low,
+              .tiles = size,
+              .depth = std::round((box.low.z + box.high.z) / 2 / ShadowPlan::kDepthStep)};
+    window.needed.resize(static_cast<std::size_t>(size.x * size.y));
+  }
+
+  int tiles = 0;
+  for (const Patch& patch : patches) {
+    ShadowPlan::Window& window = plan.windows[patch.level - plan.first_level];
+    const glm::ivec2 first = glm::dvec2(patch.box.low) - window.first_tile;
+    const glm::ivec2 last = glm::dvec2(patch.box.high) - window.first_tile;
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int x = first.x; x <= last.x; ++x) {
+        auto needed = window.needed[y * window.tiles.x + x];
+        if (!needed && ++tiles > ShadowPlan::kMostTiles) return {};
+        needed = true;
+      }
+    }
+  }
+  return plan;
+}
+
+}  // namespace
+
+ShadowSizes::ShadowSizes(glm::ivec2 picture)
+    : tile(static_cast<int>(std::clamp(
+          std::bit_floor(static_cast<unsigned>(std::max(picture.x, picture.y))) / 4, 64U, 512U))),
+      pitch(tile - 2 * glsl::kShadowBorder),
+      block(tile >= 256 ? 64 : 32),
+      blocks((picture + block - 1) / block) {}
+
+ShadowPlan plan_shadows(const glsl::View& view, const LensMap* lens, const ShadowSizes& sizes,
+                        std::span<const DepthRange> ranges, const SunFrame& frame) {
+  if (frame.low.x > frame.high.x) return {};
+  const std::vector<Patch> patches = visible_patches(view, lens, sizes, ranges, frame.axes);
+  const glm::dvec3 eye = frame.to_sun_space(eye_of(view));
+  for (int coarsening = 0; coarsening < 32; ++coarsening) {
+    if (auto plan = cover(patches, coarsening, sizes.pitch, eye, frame)) return *std::move(plan);
+  }
+  return {};
+}
+
+}  // namespace oriel

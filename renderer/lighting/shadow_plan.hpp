@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "renderer/geometry/lens_map.hpp"
+#include "renderer/lighting/sun_frame.hpp"
+
+namespace oriel {
+
+/// The sizes with which a camera of some size looks for shadows.
+struct ShadowSizes {
+  explicit ShadowSizes(glm::ivec2 picture);
+
+  /// The side of a tile in texels, with its border; and without.
+  int tile;
+  int pitch;
+  /// The side of the squares of pixels whose depths are summed up, and how many there are.
+  int block;
+  glm::ivec2 blocks;
+};
+
+/// One block's result from shaders/lighting/depth_ranges.comp. Depths count from the near plane.
+struct DepthRange {
+  float least;
+  float greatest;
+  std::uint32_t levels;
+  std::uint32_t unused;
+};
+
+/// The shadow tiles that cover what one camera sees, with texels about the size of its pixels. It
+/// depends on that camera and its world alone.
+struct ShadowPlan {
+  static constexpr int kMostTiles = 512;
+  /// A tile's depth range is centred on a multiple of this many texels along the light.
+  static constexpr double kDepthStep = glsl::kShadowDepthRange / 4;
+
+  /// A rectangle of the tiles of one level. Tile (0, 0) is centred on the frame's anchor.
+  struct Window {
+    glm::dvec2 first_tile{0};
+    glm::ivec2 tiles{0};
+    /// In `kDepthStep`s.
+    double depth = 0;
+    /// Row by row.
+    std::vector<bool> needed;
+  };
+
+  /// How many levels coarser than asked for it had to be, to stay within the limits.
+  int coarsening = 0;
+  int first_level = 0;
+  /// One for each level from the first on.
+  std::vector<Window> windows;
+};
+
+/// `lens` is null for a camera without one.
+ShadowPlan plan_shadows(const glsl::View& view, const LensMap* lens, const ShadowSizes& sizes,
+                        std::span<const DepthRange> ranges, const SunFrame& frame);
+
+inline glm::dvec3 eye_of(const glsl::View& view) {
+  return glm::dvec3(view.cell) + glm::dvec3(view.offset);
+}
+
+}  // namespace oriel

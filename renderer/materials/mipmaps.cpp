@@ -1,0 +1,92 @@
+#include "renderer/materials/mipmaps.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <glm/gtc/color_space.hpp>
+
+#include "renderer/shared_glsl.hpp"
+
+namespace oriel {
+namespace {
+
+class Srgb {
+ public:
+  Srgb() {
+    const auto to_linear = [](float byte) {
+      return glm::convertSRGBToLinear(glm::vec1(byte / 255)).x;
+    };
+    for (int byte = 0; byte < 256; ++byte) {
+      linear_[byte] = to_linear(static_cast<float>(byte));
+      upper_edge_[byte] = to_linear(static_cast<float>(byte) + 0.5F);
+    }
+  }
+
+  glm::vec3 decode(const Texel& t) const { return {linear_[t.r], linear_[t.g], linear_[t.b]}; }
+
+  std::uint8_t encode(float linear) const {
+    unsigned byte = 0;
+    for (unsigned bit = 128; bit != 0; bit /= 2)
+      byte += upper_edge_[byte + bit - 1] < linear ? bit : 0;
+    return byte;
+  }
+
+ private:
+  std::array<float, 256> linear_{};
+  std::array<float, 256> upper_edge_{};
+};
+
+/// How much of source texel `from` lies under target texel `to`, when sizes differ by `ratio`.
+float overlap(std::uint32_t from, std::uint32_t to, double ratio) {
+  return static_cast<float>(std::min(from + 1.0, (to + 1) * ratio) -
+                            std::max<double>(from, to * ratio));
+}
+
+void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to) {
+  static const Srgb srgb;
+  const glm::dvec2 ratio = glm::dvec2(from) / glm::dvec2(to);
+  for (std::uint32_t y = 0; y < to.y; ++y) {
+    for (std::uint32_t x = 0; x < to.x; ++x) {
+      glm::vec3 color(0);
+      float weight = 0;
+      float alpha = 0;
+      for (std::uint32_t v = y * from.y / to.y; v * to.y < (y + 1) * from.y; ++v) {
+        for (std::uint32_t u = x * from.x / to.x; u * to.x < (x + 1) * from.x; ++u) {
+          const Texel& texel = source[std::size_t{v} * from.x + u];
+          const float area = overlap(u, x, ratio.x) * overlap(v, y, ratio.y);
+          // Where all are clear, the colour is still their mean.
+          const float share = area * (static_cast<float>(texel.a) + 0.01F);
+          color += share * srgb.decode(texel);
+          weight += share;
+          alpha += area * static_cast<float>(texel.a);
+        }
+      }
+      color /= weight;
+      *target++ = Texel(srgb.encode(color.r), srgb.encode(color.g), srgb.encode(color.b),
+                        std::lround(alpha / (ratio.x * ratio.y)));
+    }
+  }
+}
+
+}  // namespace
+
+Mipmaps make_mipmaps(const TextureData& texture, const std::stop_token& stop) {
+  const glm::uvec2 size{texture.width, texture.height};
+  const auto levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.x, size.y)));
+  const auto offset = [&](std::uint32_t level) { return glsl::mip_offset(size.x, size.y, level); };
+  const auto size_of = [&](std::uint32_t level) { return glm::max(size >> level, 1U); };
+
+  Mipmaps mipmaps;
+  mipmaps.texels.resize(((offset(levels - 1) >> glsl::kTexelRowBits) + 1) << glsl::kTexelRowBits);
+  Texel* texels = mipmaps.texels.data();
+  std::memcpy(&texels->r, texture.rgba.data(), texture.rgba.size());
+  mipmaps.has_alpha = std::any_of(texels, texels + texture.rgba.size() / 4,
+                                  [](const Texel& texel) { return texel.a != 255; });
+  for (std::uint32_t level = 1; level < levels && !stop.stop_requested(); ++level) {
+    shrink(texels + offset(level - 1), size_of(level - 1), texels + offset(level), size_of(level));
+  }
+  return mipmaps;
+}
+
+}  // namespace oriel

@@ -1,0 +1,46 @@
+#include "renderer/materials/texture_store.hpp"
+
+#include <algorithm>
+
+#include "protocol/error.hpp"
+#include "renderer/shared_glsl.hpp"
+
+namespace oriel {
+namespace {
+
+constexpr int kSide = 1 << glsl::kTexelRowBits;
+/// What OpenGL 4.5 promises.
+constexpr int kMostLayers = 2048;
+
+}  // namespace
+
+std::uint32_t DeviceTexture::first_texel() const { return rows.first() * kSide; }
+
+TextureStore::TextureStore(Workshop& workshop)
+    : texels_("textures", gl::Format::srgba8, {kSide, kSide}), cache_(workshop, make_mipmaps) {}
+
+std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture) {
+  return cache_.get(texture, [this](const Mipmaps& mipmaps) {
+    auto resident =
+        std::make_shared<DeviceTexture>(rows_, mipmaps.texels.size() / kSide, mipmaps.has_alpha);
+    if (resident->rows.end() > std::uint64_t{kMostLayers} * kSide) {
+      throw Error(ErrorCode::limit_exceeded, "", "textures, with their mipmaps, exceed 8 GiB");
+    }
+    const auto first = static_cast<int>(resident->rows.first());
+    const auto end = static_cast<int>(resident->rows.end());
+    if (const int layers = (end + kSide - 1) / kSide; layers > texels_.layers()) {
+      texels_.reserve(std::clamp(texels_.layers() * 3 / 2, layers, kMostLayers), true);
+    }
+    for (int row = first; row < end;) {
+      const int count = std::min(end - row, kSide - row % kSide);
+      texels_.write(row / kSide, row % kSide, count,
+                    &mipmaps.texels[static_cast<std::size_t>(row - first) * kSide]);
+      row += count;
+    }
+    return resident;
+  });
+}
+
+void TextureStore::bind() const { texels_.bind(glsl::kTexelUnit); }
+
+}  // namespace oriel

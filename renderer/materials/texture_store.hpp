@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "renderer/gl/texture.hpp"
+#include "renderer/materials/mipmaps.hpp"
+#include "renderer/range_allocator.hpp"
+#include "renderer/resource_cache.hpp"
+
+namespace oriel {
+
+struct DeviceTexture {
+  DeviceTexture(RangeAllocator& allocator, std::uint64_t row_count, bool with_alpha)
+      : rows(allocator, row_count), has_alpha(with_alpha) {}
+
+  std::uint32_t first_texel() const;
+
+  RangeAllocator::Lease rows;
+  bool has_alpha;
+};
+
+/// The texels of every scene's textures, in the one array that shaders address as flat memory.
+class TextureStore {
+ public:
+  explicit TextureStore(Workshop& workshop);
+
+  /// Starts making the mipmaps. True if `get` will not wait.
+  bool request(const TexturePtr& texture) { return cache_.request(texture); }
+
+  std::shared_ptr<DeviceTexture> get(const TexturePtr& texture);
+
+  void drop_unused() { cache_.drop_unused(); }
+  void bind() const;
+
+ private:
+  RangeAllocator rows_;
+  gl::Texture texels_;
+  ResourceCache<TextureData, Mipmaps, DeviceTexture> cache_;
+};
+
+}  // namespace oriel

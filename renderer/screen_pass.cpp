@@ -1,0 +1,54 @@
+#include "renderer/screen_pass.hpp"
+
+#include <glad/gl.h>
+
+#include <vector>
+
+namespace oriel {
+
+void ScreenPass::use(std::string_view file, gl::Options options) {
+  if (device_.prefers_compute()) {
+    device_.programs().use({file}, options.set("AS_COMPUTE", true));
+  } else {
+    device_.programs().use({"gl/screen.vert", file}, options);
+  }
+}
+
+void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
+                     std::initializer_list<const gl::Texture*> outputs) {
+  const glm::ivec2 size = views[first_camera].size;
+  if (device_.prefers_compute()) {
+    views.bind_all();
+    for (int slot = 0; const gl::Texture* output : outputs) {
+      if (output != nullptr) output->bind_image(slot);
+      ++slot;
+    }
+    glUniform1i(0, first_camera);
+    gl::dispatch(size, {16, 8}, end_camera - first_camera);
+    gl::barrier();
+    return;
+  }
+
+  const gl::Object framebuffer = gl::make_framebuffer();
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer.id());
+  std::vector<GLenum> attachments;
+  for (const gl::Texture* output : outputs) {
+    attachments.push_back(output != nullptr ? GL_COLOR_ATTACHMENT0 + attachments.size() : GL_NONE);
+  }
+  glDrawBuffers(static_cast<GLsizei>(attachments.size()), attachments.data());
+  glViewport(0, 0, size.x, size.y);
+  glBindVertexArray(no_vertices_.id());
+  for (int camera = first_camera; camera < end_camera; ++camera) {
+    for (int slot = 0; const gl::Texture* output : outputs) {
+      if (output != nullptr) {
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, attachments[slot], output->id(), 0, camera);
+      }
+      ++slot;
+    }
+    views.bind(camera);
+    glUniform1i(0, camera);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
+}
+
+}  // namespace oriel

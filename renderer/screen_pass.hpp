@@ -1,0 +1,29 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "renderer/geometry/views.hpp"
+#include "renderer/gl/device.hpp"
+
+namespace oriel {
+
+/// Runs a `.pass.glsl` over every pixel of some cameras, as the kind of shader that is faster on
+/// the device. See shaders/gl/screen_pass.glsl.
+class ScreenPass {
+ public:
+  explicit ScreenPass(gl::Device& device) : device_(device) {}
+
+  /// Makes its program current, so that its uniforms can be set.
+  void use(std::string_view file, gl::Options options);
+
+  /// `outputs` go by slot, with null for one that is not written. Camera i is layer i.
+  void run(const ViewList& views, int first_camera, int end_camera,
+           std::initializer_list<const gl::Texture*> outputs);
+
+ private:
+  gl::Device& device_;
+  gl::Object no_vertices_ = gl::make_vertex_array();
+};
+
+}  // namespace oriel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/glm.hpp>
+
+// The shader files that are also C++, so that the device and the CPU share one copy of each record
+// and of the culling. shaders/gl/dialect.glsl gives the rules.
+namespace oriel::glsl {
+
+using glm::abs, glm::ceil, glm::clamp, glm::floor, glm::max, glm::min, glm::mix, glm::sqrt;
+using glm::ivec4, glm::mat3, glm::vec2, glm::vec3, glm::vec4;
+using glm::packSnorm2x16, glm::unpackSnorm2x16;
+using uint = std::uint32_t;
+
+#include "shaders/geometry/bounds.glsl"
+#include "shaders/geometry/compute/records.glsl"
+#include "shaders/gl/bindings.glsl"
+#include "shaders/lighting/records.glsl"
+#include "shaders/materials/records.glsl"
+
+static_assert(sizeof(Instance) == 80 && sizeof(Look) == 32 && sizeof(Vertex) == 32);
+static_assert(sizeof(MaterialRecord) == 48 && sizeof(LightRecord) == 80);
+// A multiple of every driver's alignment for uniform blocks.
+static_assert(sizeof(View) == 256);
+
+}  // namespace oriel::glsl
+
+#undef SHARED
+#undef CONSTANT
+#undef IN
+#undef PRECISE

@@ -1,0 +1,58 @@
+#include "renderer/strips.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "protocol/lens.hpp"
+#include "renderer/effects/fxaa.hpp"
+
+namespace oriel {
+namespace {
+
+/// At eight bytes each, with room for the buffer's growth, this fits the 128 MiB storage block and
+/// the 2,048 layers that OpenGL promises.
+constexpr std::size_t kMostSamples = 11'000'000;
+constexpr std::size_t kMostLayers = 2048;
+
+/// Cameras with equal keys can share a group.
+auto key_of(const Camera& camera) {
+  const bool lens = has_lens(camera);
+  return std::tuple(camera.width, camera.height, lens ? camera.projection : Projection::pinhole,
+                    lens ? camera.K : std::array<double, 9>{}, camera.distortion);
+}
+
+}  // namespace
+
+std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
+  const auto samples = static_cast<std::size_t>(job.settings.msaa.samples);
+  const int margin = job.settings.fxaa.enabled ? kFxaaReach : 0;
+  std::vector<std::vector<Strip>> groups;
+  std::map<decltype(key_of({})), std::size_t> open_groups;
+  for (std::size_t index = 0; index < job.cameras.size(); ++index) {
+    const Camera& whole = job.cameras[index];
+    const auto height = static_cast<int>(whole.height);
+    const auto most_rows = static_cast<int>(kMostSamples / (samples * whole.width));
+    // A multiple of four, so that each strip of three-byte pixels starts on a word.
+    const int step = height <= most_rows ? height : (most_rows - 2 * margin) / 4 * 4;
+    for (int row = 0; row < height; row += step) {
+      Strip strip{index, whole, row, std::min(margin, row), std::min(step, height - row)};
+      const int top = row - strip.own_row;
+      strip.camera.height = std::min(row + strip.rows + margin, height) - top;
+      strip.camera.K[5] -= top;
+
+      const std::size_t capacity =
+          std::min(kMostSamples / (std::size_t{whole.width} * strip.camera.height), kMostLayers) /
+          samples;
+      const auto [open, is_new] = open_groups.try_emplace(key_of(strip.camera));
+      if (is_new || groups[open->second].size() >= capacity) {
+        open->second = groups.size();
+        groups.emplace_back();
+      }
+      groups[open->second].push_back(std::move(strip));
+    }
+  }
+  return groups;
+}
+
+}  // namespace oriel

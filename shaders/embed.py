@@ -1,0 +1,96 @@
+"""Resolves the shaders' includes, and writes them as C++ strings or checks them with glslang.
+
+A shader declares each of its switches as `//! option NAME VALUE...`. A switch that a program does
+not set is 0. The values listed are the ones that are checked.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent
+INCLUDE = re.compile(r'^#include "shaders/(.+)"$', re.MULTILINE)
+OPTION = re.compile(r"^//! option (\w+) (.+)$", re.MULTILINE)
+
+
+def entry_points() -> list[str]:
+    patterns = ("*.vert", "*.frag", "*.comp", "*.pass.glsl")
+    return sorted(str(path.relative_to(ROOT)) for kind in patterns for path in ROOT.rglob(kind))
+
+
+def expand(name: str, seen: set[str]) -> str:
+    """Each file is included once."""
+    if name in seen:
+        return ""
+    seen.add(name)
+    text = (ROOT / name).read_text().replace("#pragma once\n", "")
+    return INCLUDE.sub(lambda match: expand(match[1], seen), text)
+
+
+def options_of(text: str) -> dict[str, list[str]]:
+    return {name: values.split() for name, values in OPTION.findall(text)}
+
+
+def with_defaults(text: str) -> str:
+    return "".join(f"#ifndef {n}\n#define {n} 0\n#endif\n" for n in options_of(text)) + text
+
+
+def write_sources(output: Path, depfile: Path) -> None:
+    rows = "".join(
+        f'    {{"{name}", R"glsl({with_defaults(expand(name, set()))})glsl"}},\n'
+        for name in entry_points()
+    )
+    output.write_text(
+        '#include "renderer/gl/shader_sources.hpp"\n\n'
+        "const std::map<std::string_view, std::string_view> oriel::gl::kShaderSources{\n"
+        f"{rows}}};\n"
+    )
+    # Folders are listed too, so that a new file is noticed.
+    inputs = (str(path).replace(" ", "\\ ") for path in [ROOT, *ROOT.rglob("*")])
+    depfile.write_text(f"{output}: {' '.join(inputs)}\n")
+
+
+def variants(options: dict[str, list[str]]) -> list[dict[str, str]]:
+    """No switch, each value of each switch alone, and all at once."""
+    single = [{name: value} for name, values in options.items() for value in values]
+    return [{}, *single, {name: values[-1] for name, values in options.items()}]
+
+
+def lint(validator: str) -> bool:
+    passed = True
+    for name in entry_points():
+        text = expand(name, set())
+        for variant in variants(options_of(text)):
+            stage = name.rsplit(".", 1)[1]
+            if stage == "glsl":
+                stage = "comp" if "AS_COMPUTE" in variant else "frag"
+            defines = "".join(f"#define {key} {value}\n" for key, value in variant.items())
+            source = f"#version 450 core\n{defines}{with_defaults(text)}"
+            result = subprocess.run(
+                [validator, "--stdin", "-S", stage], input=source, capture_output=True, text=True
+            )
+            if result.returncode != 0:
+                passed = False
+                print(f"{name} {variant}\n{result.stdout}")
+                for number in re.findall(r"ERROR: 0:(\d+)", result.stdout)[:1]:
+                    print(source.splitlines()[int(number) - 1])
+                break
+    return passed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    action = parser.add_mutually_exclusive_group(required=True)
+    action.add_argument("--write", nargs=2, type=Path, metavar=("OUTPUT", "DEPFILE"))
+    action.add_argument("--lint", metavar="VALIDATOR")
+    args = parser.parse_args()
+    if args.write:
+        write_sources(*args.write)
+    else:
+        sys.exit(0 if lint(args.lint) else 1)
+
+
+if __name__ == "__main__":
+    main()

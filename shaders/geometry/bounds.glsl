@@ -1,0 +1,103 @@
+// The pixels that a shape or triangle may cover. Also compiled as C++.
+// Bounds are (least x, least y, greatest x, greatest y); points are homogeneous, (x w, y w, w).
+#pragma once
+#include "shaders/geometry/cull.glsl"
+
+const vec4 kNoBounds = vec4(3e38f, 3e38f, -3e38f, -3e38f);
+
+// `w` is 1 for a point and 0 for a direction.
+SHARED vec3 project(IN(View) view, IN(vec3) p, float w) {
+  return vec3(dot(view.row_x, vec4(p, w)), dot(view.row_y, vec4(p, w)),
+              dot(view.row_w, vec4(p, w)));
+}
+
+// The least w that a view shows.
+SHARED float near_w(IN(View) view) { return view.orthographic != 0.0f ? 0.5f : view.near; }
+
+SHARED vec4 join(IN(vec4) a, IN(vec4) b) {
+  return vec4(min(a.x, b.x), min(a.y, b.y), max(a.z, b.z), max(a.w, b.w));
+}
+
+SHARED vec4 point_bounds(IN(vec3) p) {
+  vec2 pixel = vec2(p) * (1.0f / p.z);
+  return vec4(pixel, pixel);
+}
+
+// Of the part of an edge that lies beyond the near plane.
+SHARED vec4 edge_bounds(IN(vec3) a, IN(vec3) b, float near) {
+  if (max(a.z, b.z) < near) return kNoBounds;
+  vec3 cut = vec3(mix(vec2(a), vec2(b), (near - a.z) / (b.z - a.z)), near);
+  return join(point_bounds(a.z < near ? cut : a), point_bounds(b.z < near ? cut : b));
+}
+
+SHARED vec4 triangle_bounds(IN(vec3) a, IN(vec3) b, IN(vec3) c, float near) {
+  if (min(a.z, min(b.z, c.z)) >= near) {
+    return join(point_bounds(a), join(point_bounds(b), point_bounds(c)));
+  }
+  return join(edge_bounds(a, b, near), join(edge_bounds(b, c, near), edge_bounds(c, a, near)));
+}
+
+SHARED vec4 box_bounds(IN(vec3) center, IN(mat3) axes, float near) {
+  vec3 reach = abs(axes[0]) + abs(axes[1]) + abs(axes[2]);
+  if (reach.z == 0.0f) {
+    return join(point_bounds(center - reach), point_bounds(center + reach));
+  }
+  vec4 bounds = kNoBounds;
+  for (int corner = 0; corner < 4; ++corner) {
+    float s = (corner & 1) != 0 ? 1.0f : -1.0f;
+    float t = (corner & 2) != 0 ? 1.0f : -1.0f;
+    vec3 along_z = center + s * axes[0] + t * axes[1];
+    if (center.z - reach.z >= near) {
+      bounds = join(bounds, join(point_bounds(along_z - axes[2]), point_bounds(along_z + axes[2])));
+      continue;
+    }
+    vec3 along_x = center + s * axes[1] + t * axes[2];
+    vec3 along_y = center + s * axes[2] + t * axes[0];
+    bounds = join(bounds, edge_bounds(along_x - axes[0], along_x + axes[0], near));
+    bounds = join(bounds, edge_bounds(along_y - axes[1], along_y + axes[1], near));
+    bounds = join(bounds, edge_bounds(along_z - axes[2], along_z + axes[2], near));
+  }
+  return bounds;
+}
+
+// The outline's tangents (Sigg et al. 2006), solved about the centre's pixel to keep precision.
+SHARED vec4 ellipsoid_bounds(IN(vec3) center, IN(mat3) axes, float near) {
+  mat3 rows = transpose(axes);
+  float depth_reach = dot(rows[2], rows[2]);
+  if (center.z - sqrt(depth_reach) < near) return box_bounds(center, axes, near);
+  vec2 pixel = vec2(center) / center.z;
+  vec3 x = rows[0] - pixel.x * rows[2];
+  vec3 y = rows[1] - pixel.y * rows[2];
+  float a = center.z * center.z - depth_reach;
+  vec2 b = -vec2(dot(x, rows[2]), dot(y, rows[2]));
+  vec2 root = sqrt(b * b + a * vec2(dot(x, x), dot(y, y)));
+  return vec4(pixel + (b - root) / a, pixel + (b + root) / a);
+}
+
+// `stretch` is a capsule's half length over its radius.
+SHARED vec4 shape_bounds(IN(View) view, IN(Instance) instance, float stretch) {
+  uint kind = instance.flags & kKindMask;
+  vec3 center = project(view, origin_of(view, instance), 1.0f);
+  mat3 axes = mat3(project(view, instance.axis_x, 0.0f), project(view, instance.axis_y, 0.0f),
+                   kind == kPlane ? vec3(0.0f) : project(view, instance.axis_z, 0.0f));
+  float near = near_w(view);
+  if (kind == kEllipsoid) return ellipsoid_bounds(center, axes, near);
+  if (kind == kCapsule) {
+    vec3 shift = stretch * axes[2];
+    float depth_reach = length(vec3(axes[0].z, axes[1].z, axes[2].z)) + abs(shift.z);
+    if (center.z - depth_reach >= near) {
+      return join(ellipsoid_bounds(center - shift, axes, near),
+                  ellipsoid_bounds(center + shift, axes, near));
+    }
+    axes[2] += shift;
+  }
+  return box_bounds(center, axes, near);
+}
+
+// The first and last pixel within the bounds and the view. If none is, last comes before first.
+SHARED ivec4 pixels_in(IN(View) view, IN(vec4) bounds) {
+  const float slack = 1.0f / 64.0f;
+  vec2 first = clamp(vec2(bounds.x, bounds.y) - slack, vec2(0.0f), view.size);
+  vec2 last = clamp(vec2(bounds.z, bounds.w) + slack, vec2(-1.0f), view.size - 1.0f);
+  return ivec4(ceil(first), floor(last));
+}

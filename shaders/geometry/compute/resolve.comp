@@ -1,0 +1,23 @@
+// Turns each sample's nearest primitive into a texel of the surface buffer, and forgets it.
+#include "shaders/geometry/compute/nearest.glsl"
+#include "shaders/geometry/compute/primitive.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+layout(std430, binding = kNearestStorage) restrict buffer Nearest { uvec2 nearest[]; };
+layout(binding = kTargetImage) writeonly uniform uimage2DArray surfaces;
+layout(location = 1) uniform int first_view;
+
+void main() {
+  ivec3 texel = ivec3(gl_GlobalInvocationID) + ivec3(0, 0, first_view);
+  View view = views[texel.z];
+  if (any(greaterThanEqual(vec2(texel.xy), view.size))) return;
+  uint index = nearest_index(view, texel);
+  uvec2 found = nearest[index];
+  nearest[index] = uvec2(kNothing);
+  Hit hit = Hit(kNothing, 0, 0, 0);
+  if (found.x != kNothing) {
+    hit = complete_hit(view, primitive_at(found.x), texel.xy, uintBitsToFloat(found.y) + view.near);
+  }
+  imageStore(surfaces, texel, pack_hit(hit));
+}

@@ -1,0 +1,55 @@
+// Which instances a view draws, and how. Also compiled as C++: the hardware rasteriser culls on the
+// CPU, and the compute rasteriser on the device.
+#pragma once
+#include "shaders/geometry/records.glsl"
+
+SHARED vec3 to_eye_space(IN(View) view, IN(vec3) cell, IN(vec3) offset) {
+  PRECISE vec3 position = (cell - view.cell) + (offset - view.offset);
+  return position;
+}
+
+SHARED mat3 axes_of(IN(Instance) instance) {
+  return mat3(instance.axis_x, instance.axis_y, instance.axis_z);
+}
+
+SHARED vec3 origin_of(IN(View) view, IN(Instance) instance) {
+  vec3 offset = vec3(instance.origin_x, instance.origin_y, instance.origin_z);
+  return to_eye_space(view, instance.cell, offset);
+}
+
+SHARED bool takes_part(int pass, uint flags) {
+  bool blended = (flags & kBlended) != 0u;
+  return pass == kOpaquePass ? !blended : (pass != kBlendPass || blended);
+}
+
+// For a sphere in eye space; false if anything is not a number.
+SHARED bool in_view(IN(View) view, IN(vec3) center, float radius) {
+  for (int i = 0; i < 4; ++i) {
+    if (!(dot(vec3(view.sides[i]), center) + view.sides[i].w >= -radius)) return false;
+  }
+  float depth = dot(view.forward, center);
+  return radius > 0.0f && depth + radius >= view.near && depth - radius <= view.far;
+}
+
+// The coarsest level whose error is within the view's allowance. `depth` is the centre's. That
+// error is of shape alone and says nothing of how a pattern would slide, so those stay whole.
+SHARED uint pick_lod(IN(View) view, IN(Piece) piece, IN(Instance) instance, float depth) {
+  if ((instance.flags & kPatterned) != 0u) return 0u;
+  float radius = instance.radius;
+  float allowed = view.lod_scale * mix(depth - radius, 1.0f, view.orthographic);
+  uint lod = 0u;
+  for (uint i = 1u; i < kMaxLods; ++i) {
+    if (i < piece.lod_count && piece.error[i] * radius < allowed) lod = i;
+  }
+  return lod;
+}
+
+// Whether back faces can show. `nearest` is the least depth that the whole body might reach.
+SHARED bool shows_back_faces(IN(View) view, int pass, uint flags, float nearest) {
+  if (pass != kShadowPass && (flags & kFrontOnly) != 0u) return false;
+  if ((flags & kBothSides) != 0u || (flags & kSolid) == 0u) return true;
+  return (flags & kBlended) == 0u && nearest < view.near;
+}
+
+// A shape is drawn once for its nearest surface, and again if the far one can show through it.
+SHARED uint shape_surfaces(uint flags) { return (flags & kBothSides) != 0u ? 2u : 1u; }

@@ -1,0 +1,30 @@
+//! option DEPTH_ONLY 1
+#include "shaders/geometry/bounds.glsl"
+#include "shaders/geometry/vertex.glsl"
+#include "shaders/geometry/views.glsl"
+
+layout(location = 0) in vec3 mesh_position;
+layout(location = 1) in uint mesh_normal;
+// For each instance: its axes, with its origin in eye space across their last components.
+layout(location = 2) in mat3x4 placement;
+layout(location = 5) in uvec2 instance_and_first_face;
+
+#if !DEPTH_ONLY
+layout(location = 0) out vec3 position;
+layout(location = 1) out vec3 normal;
+layout(location = 2) flat out uvec2 identity;
+#endif
+
+void main() {
+  mat3 axes = mat3(placement);
+  vec3 placed = place_vertex(axes, vec3(placement[0].w, placement[1].w, placement[2].w),
+                             mesh_position);
+  vec3 p = project(bound_view, placed, 1);
+  float depth = bound_view.depth_scale * dot(bound_view.forward, placed) + bound_view.depth_bias;
+  gl_Position = vec4((2 * p.xy + p.z) / bound_view.size - p.z, depth, p.z);
+#if !DEPTH_ONLY
+  position = placed;
+  normal = place_normal(axes, unpack_normal(mesh_normal));
+  identity = instance_and_first_face;
+#endif
+}

@@ -1,0 +1,19 @@
+// Where the hardware rasteriser's hits go.
+//! option SEE_THROUGH 1
+#include "shaders/geometry/blend_lists.glsl"
+#include "shaders/geometry/coverage.glsl"
+
+layout(location = 0) uniform int layer;
+layout(location = 0) out uvec4 surface_texel;
+
+void emit(Hit hit) {
+  ivec3 texel = ivec3(gl_FragCoord.xy, layer);
+#if SEE_THROUGH
+  if (!covers(bound_view, texel.xy, hit, instance_at(hit.instance).flags)) discard;
+#endif
+  if (PASS == kBlendPass) {
+    if (hit.t < bound_view.far && before_opaque(texel, hit.t)) append_blended(texel, hit);
+  } else if (PASS != kShadowPass) {
+    surface_texel = pack_hit(hit);
+  }
+}

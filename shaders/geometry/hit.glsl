@@ -1,0 +1,30 @@
+// What a rasteriser leaves for each sample: one texel of the surface buffer.
+#include "shaders/geometry/views.glsl"
+
+const uint kNothing = 0xffffffffu;
+
+struct Hit {
+  uint instance;  // or kNothing
+  uint face;      // in the face table; only for a patterned or blended mesh
+  uint normal;    // packed; on the side that the ray sees
+  float t;
+};
+
+uvec4 pack_hit(Hit hit) {
+  return uvec4(hit.instance + 1, hit.face, hit.normal, floatBitsToUint(hit.t));
+}
+
+// A texel of zeros is no hit.
+Hit unpack_hit(uvec4 texel) { return Hit(texel.x - 1, texel.y, texel.z, uintBitsToFloat(texel.w)); }
+
+// A layer for each camera's first sample, then one for each camera's second, and so on.
+layout(binding = kSurfaceUnit) uniform usampler2DArray surface_buffer;
+
+Hit hit_at(ivec3 texel) { return unpack_hit(texelFetch(surface_buffer, texel, 0)); }
+
+// Turns a shading normal to the side of the surface that the ray sees, whatever the winding.
+uint facing_normal(vec3 shading, vec3 geometric, Ray ray) {
+  vec3 seen = dot(geometric, ray.direction) > 0 ? -geometric : geometric;
+  vec3 normal = dot(shading, seen) < 0 ? -shading : shading;
+  return pack_normal(any(greaterThan(abs(normal), vec3(0))) ? normal : -ray.direction);
+}

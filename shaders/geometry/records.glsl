@@ -1,0 +1,126 @@
+// What the device knows about a scene's geometry. Also compiled as C++.
+//
+// A position is a cell, a multiple of kCellSize, plus an offset. Passes subtract the eye's cell and
+// offset separately and then work in "eye space": the world's axes, with the eye at the origin.
+#pragma once
+#include "shaders/gl/dialect.glsl"
+
+CONSTANT float kCellSize = 16.0f;
+
+// Instance::flags begins with the kind of shape, numbered as ShapeKind.
+const uint kKindMask = 7u;
+const uint kBox = 1u;
+const uint kEllipsoid = 2u;
+const uint kCapsule = 3u;
+const uint kCylinder = 4u;
+const uint kCone = 5u;
+const uint kPlane = 6u;
+const uint kMesh = 7u;
+const uint kMirrored = 8u;
+const uint kSolid = 16u;       // its back faces are hidden from any eye outside it
+const uint kFrontOnly = 32u;   // the material never shows back faces
+const uint kBothSides = 64u;   // back faces show through front faces
+const uint kMasked = 128u;
+const uint kBlended = 256u;
+const uint kPatterned = 512u;  // a texture or vertex colours make its colour vary
+
+// One shape, or one piece of a mesh, where it stands now. The axes map the mesh, or a shape that
+// fills -1 to 1, to the world. The bounding sphere's centre and the origin are offsets in the cell.
+struct Instance {
+  vec3 center;
+  float radius;  // negative if it is hidden
+  vec3 cell;
+  uint flags;
+  vec3 axis_x;
+  float origin_x;
+  vec3 axis_y;
+  float origin_y;
+  vec3 axis_z;
+  float origin_z;
+};
+
+// The part of an instance that seldom changes. Colour and material are already multiplied, and
+// fractions are pairs of 16-bit numbers.
+struct Look {
+  uint red_green;
+  uint blue_alpha;
+  uint metallic_roughness;
+  uint material;
+  uint id;
+  uint label;
+  uint piece;  // for a capsule, the bits of the float: half its length over its radius
+  uint first_vertex;
+};
+
+struct Vertex {
+  vec3 position;
+  uint normal;
+  vec2 uv;
+  uint red_green;
+  uint blue_alpha;
+};
+
+const uint kMaxLods = 8u;
+
+// Nearby triangles of one mesh, culled and simplified together. Lengths are in bounding radii.
+struct Piece {
+  uint first_face[kMaxLods];
+  uint face_count[kMaxLods];
+  float error[kMaxLods];
+  uint lod_count;
+  float mesh_radius;
+};
+
+// A camera, one sample position of a camera, or a shadow tile. Pixel centres are integers, and a
+// ray's parameter t is its depth along `forward`; for a fisheye, its length. 256 bytes.
+struct View {
+  // Eye space to homogeneous pixel coordinates; with a lens, to the camera's own axes.
+  vec4 row_x;
+  vec4 row_y;
+  vec4 row_w;
+  vec4 sides[4];  // planes that face into the view
+  vec3 forward;
+  float orthographic;  // 1 or 0
+  // ray_0 + x * ray_x + y * ray_y is a ray's direction or, if orthographic, its origin.
+  vec3 ray_x;
+  float near;
+  vec3 ray_y;
+  float far;
+  vec3 ray_0;
+  float lod_scale;  // the error allowed at t = 1, in metres
+  vec3 cell;
+  float depth_scale;  // the depth buffer holds depth_scale * t + depth_bias, over w
+  vec3 offset;
+  float depth_bias;
+  vec2 size;
+  vec2 jitter;  // of a lens's sample; other views have it in their rows and rays
+  int world;
+  uint skipped_instance;
+  float anisotropy;
+  float shadow_scale;  // floor(log2(t * shadow_scale)) is the shadow level
+  int first_shadow_level;
+  int last_shadow_level;
+  int first_shadow_page;
+  int unused;
+};
+
+// What a raster pass draws.
+const int kOpaquePass = 0;  // all but blended surfaces
+const int kBlendPass = 1;   // blended surfaces, into a list for each pixel
+const int kExactPass = 2;   // whatever depth, id and normal show
+const int kShadowPass = 3;
+
+// Octahedral encoding (Cigolle et al. 2014). Each axis is encoded exactly.
+SHARED uint pack_normal(IN(vec3) n) {
+  vec2 p = vec2(n) / (abs(n.x) + abs(n.y) + abs(n.z));
+  vec2 folded = vec2(p.x < 0.0f ? abs(p.y) - 1.0f : 1.0f - abs(p.y),
+                     p.y < 0.0f ? abs(p.x) - 1.0f : 1.0f - abs(p.x));
+  return packSnorm2x16(n.z < 0.0f ? folded : p);
+}
+
+SHARED vec3 unpack_normal(uint bits) {
+  vec2 p = unpackSnorm2x16(bits);
+  float z = 1.0f - abs(p.x) - abs(p.y);
+  float fold = max(-z, 0.0f);
+  return normalize(vec3(p.x + (p.x < 0.0f ? fold : -fold), p.y + (p.y < 0.0f ? fold : -fold), z));
+}

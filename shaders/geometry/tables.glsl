@@ -1,0 +1,36 @@
+// Reads a scene's records. They are buffer textures, which llvmpipe reads faster than storage
+// blocks, and without the 128 MiB limit.
+#include "shaders/geometry/records.glsl"
+#include "shaders/gl/bindings.glsl"
+
+layout(binding = kInstanceUnit) uniform usamplerBuffer instance_table;
+layout(binding = kLookUnit) uniform usamplerBuffer look_table;
+layout(binding = kVertexUnit) uniform usamplerBuffer vertex_table;
+layout(binding = kFaceUnit) uniform usamplerBuffer face_table;
+
+Instance instance_at(uint index) {
+  int first = int(index) * 5;
+  vec4 sphere = uintBitsToFloat(texelFetch(instance_table, first));
+  uvec4 cell = texelFetch(instance_table, first + 1);
+  vec4 x = uintBitsToFloat(texelFetch(instance_table, first + 2));
+  vec4 y = uintBitsToFloat(texelFetch(instance_table, first + 3));
+  vec4 z = uintBitsToFloat(texelFetch(instance_table, first + 4));
+  return Instance(sphere.xyz, sphere.w, uintBitsToFloat(cell.xyz), cell.w, x.xyz, x.w, y.xyz, y.w,
+                  z.xyz, z.w);
+}
+
+Look look_at(uint index) {
+  uvec4 a = texelFetch(look_table, int(index) * 2);
+  uvec4 b = texelFetch(look_table, int(index) * 2 + 1);
+  return Look(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w);
+}
+
+Vertex vertex_at(uint index) {
+  uvec4 a = texelFetch(vertex_table, int(index) * 2);
+  uvec4 b = texelFetch(vertex_table, int(index) * 2 + 1);
+  return Vertex(uintBitsToFloat(a.xyz), a.w, uintBitsToFloat(b.xy), b.z, b.w);
+}
+
+vec4 unpack_color(uint red_green, uint blue_alpha) {
+  return vec4(unpackUnorm2x16(red_green), unpackUnorm2x16(blue_alpha));
+}

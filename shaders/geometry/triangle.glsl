@@ -1,0 +1,57 @@
+// One triangle of one instance, fetched by its place in the face table.
+#include "shaders/geometry/hit.glsl"
+#include "shaders/geometry/tables.glsl"
+#include "shaders/geometry/vertex.glsl"
+
+struct Triangle {
+  Vertex vertices[3];
+  mat3 corners;  // in eye space
+  vec3 edge_1;
+  vec3 edge_2;
+  vec3 normal;  // toward the side from which the corners run anticlockwise; of any length
+};
+
+Triangle triangle_at(View view, Instance instance, Look look, uint face) {
+  uvec3 indices = texelFetch(face_table, int(face)).xyz + look.first_vertex;
+  mat3 axes = axes_of(instance);
+  vec3 origin = origin_of(view, instance);
+  Triangle triangle;
+  for (int i = 0; i < 3; ++i) {
+    triangle.vertices[i] = vertex_at(indices[i]);
+    triangle.corners[i] = place_vertex(axes, origin, triangle.vertices[i].position);
+  }
+  // Differences are exact in the mesh's frame, and not between distant corners.
+  triangle.edge_1 = axes * (triangle.vertices[1].position - triangle.vertices[0].position);
+  triangle.edge_2 = axes * (triangle.vertices[2].position - triangle.vertices[0].position);
+  triangle.normal = cross(triangle.edge_1, triangle.edge_2);
+  // Keeps its square within the range of a float.
+  vec3 size = abs(triangle.normal);
+  triangle.normal /= max(max(size.x, size.y), max(size.z, 1e-37));
+  return triangle;
+}
+
+// Where a ray meets the plane through `point`.
+float plane_distance(Ray ray, vec3 point, vec3 normal) {
+  return dot(point - ray.origin, normal) / dot(ray.direction, normal);
+}
+
+// How the corners' weights change along a step in the triangle's plane.
+vec3 weights_along(Triangle triangle, vec3 stride) {
+  vec2 weights = vec2(dot(cross(stride, triangle.edge_2), triangle.normal),
+                      dot(cross(triangle.edge_1, stride), triangle.normal)) /
+                 dot(cross(triangle.edge_1, triangle.edge_2), triangle.normal);
+  return vec3(-weights.x - weights.y, weights);
+}
+
+vec3 weights_at(Triangle triangle, vec3 point) {
+  vec3 weights = vec3(1, 0, 0) + weights_along(triangle, point - triangle.corners[0]);
+  // Rounding may leave a point just outside a sliver, where weights grow without bound.
+  weights = clamp(weights, 0, 1);
+  return weights / max(weights.x + weights.y + weights.z, 1e-6);
+}
+
+// The plane gives a more exact depth than interpolation does, unless the ray only grazes it.
+float refined_depth(Ray ray, vec3 point, vec3 normal, float rough) {
+  float exact = plane_distance(ray, point, normal);
+  return abs(exact - rough) <= 0.01 * abs(rough) ? exact : rough;
+}

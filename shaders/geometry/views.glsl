@@ -1,0 +1,49 @@
+// Views, and the ray through each of their pixels.
+//! option LENS 1
+#include "shaders/geometry/cull.glsl"
+#include "shaders/gl/bindings.glsl"
+
+// Compute shaders index the array; a draw has its view bound.
+layout(std430, binding = kViewStorage) readonly buffer Views { View views[]; };
+layout(std140, binding = kViewBlock) uniform BoundView { View bound_view; };
+
+// In eye space.
+struct Ray {
+  vec3 origin;
+  vec3 direction;
+};
+
+#if LENS
+
+// A direction in the camera's axes for each pixel, and for a border of one. w is 0 where the lens
+// has no image.
+layout(binding = kLensUnit) uniform sampler2DArray lens_rays;
+
+vec4 lens_ray(ivec2 pixel) { return texelFetch(lens_rays, ivec3(pixel + 1, 0), 0); }
+
+bool has_ray(ivec2 pixel) { return lens_ray(pixel).w != 0; }
+
+Ray ray_at(View view, vec2 pixel) {
+  vec2 at = pixel + view.jitter;
+  ivec2 corner = ivec2(min(floor(at), view.size - 1));
+  vec2 f = at - corner;
+  vec4 top = mix(lens_ray(corner), lens_ray(corner + ivec2(1, 0)), f.x);
+  vec4 bottom = mix(lens_ray(corner + ivec2(0, 1)), lens_ray(corner + ivec2(1, 1)), f.x);
+  return Ray(vec3(0), mat3(view.ray_x, view.ray_y, view.ray_0) * mix(top, bottom, f.y).xyz);
+}
+
+#else
+
+bool has_ray(ivec2 pixel) { return true; }
+
+Ray ray_at(View view, vec2 pixel) {
+  vec3 moving = view.ray_0 + pixel.x * view.ray_x + pixel.y * view.ray_y;
+  if (view.orthographic != 0) return Ray(moving, view.forward);
+  return Ray(vec3(0), moving);
+}
+
+#endif
+
+float buffer_depth(View view, float t) {
+  return (view.depth_scale * t + view.depth_bias) / (view.orthographic != 0 ? 1 : t);
+}

@@ -1,0 +1,17 @@
+// Lets a file compile as both GLSL and C++, through renderer/shared_glsl.hpp. Such a file uses no
+// swizzles and no out parameters, and gives its float literals a suffix.
+#pragma once
+
+#ifdef __cplusplus
+#define SHARED inline
+#define CONSTANT constexpr
+#define IN(type) const type&
+#define PRECISE
+#else
+#define SHARED
+#define CONSTANT const
+#define IN(type) type
+#define PRECISE precise
+#endif
+
+CONSTANT float kPi = 3.14159265358979f;

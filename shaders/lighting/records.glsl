@@ -1,0 +1,49 @@
+// What shading knows about the light. Also compiled as C++. Radiances include the exposure.
+#pragma once
+#include "shaders/gl/dialect.glsl"
+
+const uint kMaxSamples = 8u;
+
+struct Shading {
+  vec3 to_sun;
+  int camera_count;
+  vec3 sun_irradiance;
+  int light_count;
+  // The axes of shadow tiles.
+  vec3 sun_right;
+  float shadow_tile_size;
+  vec3 sun_down;
+  float inverse_gamma;
+  // Radiance from direction d is environment_mean + environment_slope * dot(d, environment_up).
+  vec3 environment_up;
+  float exposure;
+  vec3 environment_mean;
+  float unused_1;
+  vec3 environment_slope;
+  float unused_2;
+  vec3 background_mean;
+  float background_alpha;
+  vec3 background_slope;
+  float unused_3;
+  vec4 sample_offsets[kMaxSamples];  // from the first sample, in pixels
+};
+
+struct LightRecord {
+  vec3 cell;
+  int world;
+  vec3 offset;
+  float inverse_range;
+  vec3 direction;
+  float directional;  // 1 or 0
+  vec3 intensity;
+  float unused_1;
+  // A spot's strength is the square of cone.x * cosine + cone.y, held between 0 and 1.
+  vec2 cone;
+  vec2 unused_2;
+};
+
+// The texels of a shadow tile at level n are 2^n metres wide. Each tile repeats this many texels of
+// its neighbours, for the filter.
+const int kShadowBorder = 4;
+// Tiles hold depths over this many texels along the light.
+CONSTANT float kShadowDepthRange = 262144.0f;
