@@ -6,8 +6,7 @@
 #include <ranges>
 #include <type_traits>
 
-namespace oriel {
-inline namespace client {
+namespace oriel::inline client {
 
 enum class NumberType : std::uint8_t { f32, f64, u8, i32, u32, i64 };
 
@@ -94,5 +93,4 @@ class ArrayView {
   std::ptrdiff_t number_stride_ = 0;
 };
 
-}  // namespace client
-}  // namespace oriel
+}  // namespace oriel::inline client

@@ -7,8 +7,7 @@
 #include "protocol/camera.hpp"
 #include "protocol/channels.hpp"
 
-namespace oriel {
-inline namespace client {
+namespace oriel::inline client {
 
 /// One camera's picture of one step. Its pixels are where they arrived, often in memory shared with
 /// the daemon, and stay valid while any copy of the frame or of a channel lives, even after
@@ -44,5 +43,4 @@ enum class Space : std::uint8_t { world, camera };
 /// The surface point of each pixel whose depth is not 0, row by row, through any kind of camera.
 std::vector<Point> point_cloud(const Frame& frame, Space space = Space::world);
 
-}  // namespace client
-}  // namespace oriel
+}  // namespace oriel::inline client

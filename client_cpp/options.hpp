@@ -12,8 +12,7 @@
 #include "protocol/layer_filter.hpp"
 #include "protocol/picture.hpp"
 
-namespace oriel {
-inline namespace client {
+namespace oriel::inline client {
 
 /// As a producer's name: edit beside the producers, and claim, replace and restore nothing.
 inline constexpr const char* kGuest = "";
@@ -106,5 +105,4 @@ struct ViewOptions {
   double max_fps = 0;
 };
 
-}  // namespace client
-}  // namespace oriel
+}  // namespace oriel::inline client

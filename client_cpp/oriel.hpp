@@ -19,8 +19,7 @@
 #include "protocol/error.hpp"
 #include "protocol/status.hpp"
 
-namespace oriel {
-inline namespace client {
+namespace oriel::inline client {
 
 class Session;
 struct Reply;
@@ -213,5 +212,4 @@ Client connect(const Text& address) {
 /// Starts a private daemon, which ends with the client or with this process.
 Client local(const LocalOptions& options = {});
 
-}  // namespace client
-}  // namespace oriel
+}  // namespace oriel::inline client

@@ -5,8 +5,7 @@
 #include "client_cpp/array_view.hpp"
 #include "protocol/geometry.hpp"
 
-namespace oriel {
-inline namespace client {
+namespace oriel::inline client {
 
 /// What each instance of a node draws, in metres. Shapes are centred, and round ones lie along Z.
 /// A plain `Shape{}` draws nothing: such a node only carries children and cameras.
@@ -60,5 +59,4 @@ struct Mesh : Shape {
   Mesh(const ArrayView& vertices, const ArrayView& faces, const MeshAttributes& attributes = {});
 };
 
-}  // namespace client
-}  // namespace oriel
+}  // namespace oriel::inline client

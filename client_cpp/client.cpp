@@ -1,0 +1,85 @@
+#include <algorithm>
+
+#include "client_cpp/arrays.hpp"
+#include "client_cpp/oriel.hpp"
+#include "client_cpp/session.hpp"
+
+namespace oriel::inline client {
+namespace {
+
+void close_quietly(Session* session) noexcept {
+  try {
+    if (session != nullptr) session->close();
+  } catch (const std::exception& error) {
+    warn(error.what());
+  }
+}
+
+}  // namespace
+
+Client connect(const ConnectOptions& options) { return Client(Session::connect(options)); }
+
+Client local(const LocalOptions& options) { return Client(Session::local(options)); }
+
+Client& Client::operator=(Client&& other) noexcept {
+  if (this != &other) close_quietly(std::exchange(session_, std::move(other.session_)).get());
+  return *this;
+}
+
+Client::~Client() { close_quietly(session_.get()); }
+
+void Client::close() const { session_->close(); }
+
+std::uint64_t Client::commit(const CommitOptions& options) const {
+  return session_->commit(options);
+}
+
+void Client::flush() const {
+  session_->link().faults().raise_pending();
+  session_->ask<Done>(Flush{}, "flush");
+  // A guest's step may have been refused between that check and the request.
+  session_->link().faults().raise_pending();
+}
+
+std::map<std::uint32_t, NamedInstance> Client::names(const ArrayView& ids) const {
+  // An image holds long runs of one id, so little is left to sort.
+  const Array<std::uint32_t> all = read_ids(ids, {"ids"});
+  std::vector<std::uint32_t> distinct;
+  std::ranges::unique_copy(all, std::back_inserter(distinct));
+  std::ranges::sort(distinct);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+
+  const auto answer = session_->ask<Names>(QueryNames{distinct}, "names");
+  if (answer.nodes.size() != distinct.size() || answer.indices.size() != distinct.size()) {
+    throw Error(ErrorCode::malformed, "", "the daemon did not name each id");
+  }
+  std::map<std::uint32_t, NamedInstance> named;
+  for (std::size_t i = 0; i < distinct.size(); ++i) {
+    if (!answer.nodes[i].empty()) named[distinct[i]] = {answer.nodes[i], answer.indices[i]};
+  }
+  return named;
+}
+
+Status Client::status() const { return session_->ask<Status>(QueryStatus{}, "status"); }
+
+Statistics Client::statistics() const {
+  Statistics statistics = session_->link().statistics();
+  statistics.steps_committed = session_->steps_committed();
+  return statistics;
+}
+
+// A forked child may ask, to connect by itself.
+std::string Client::address() const { return to_string(session_->address()); }
+
+std::string Client::view_address() const {
+  Address address = session_->address();
+  const Welcome welcome = session_->link().welcome();
+  if (welcome.role == Role::edit) address.token = welcome.view_token;
+  return to_string(address);
+}
+
+std::string Client::device() const { return session_->link().welcome().device; }
+
+bool Client::software() const { return session_->link().welcome().software; }
+
+}  // namespace oriel::inline client

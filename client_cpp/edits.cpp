@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <numeric>
+
+#include "client_cpp/arrays.hpp"
+#include "client_cpp/oriel.hpp"
+#include "client_cpp/session.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/text.hpp"
+
+namespace oriel::inline client {
+namespace {
+
+// A handle does not pass to a later node of the same name.
+const SceneNode& living(const Session::Editor& editor, const std::string& name,
+                        std::uint64_t serial) {
+  const SceneNode* node = editor.find_node(name);
+  if (node != nullptr && node->serial == serial) return *node;
+  throw Error(ErrorCode::unknown_name, "nodes[" + in_quotes(name) + "]", "it has been removed");
+}
+
+Expected per_instance(std::string_view argument, std::string_view node, std::uint32_t count) {
+  return {.argument = argument, .node = node, .rows = count, .broadcast = true};
+}
+
+std::uint32_t instance_count(const NodeOptions& options) {
+  if (options.count) return *options.count;
+  // A flat list of colours could be RGB or RGBA, so it does not tell.
+  const std::size_t rows =
+      std::max({std::size_t{1}, row_count(options.xyz, 3), row_count(options.wxyz, 4),
+                row_count(options.xyzw, 4), row_count(options.scale, 3),
+                row_count(options.world, 1), options.color.flat() ? 1 : options.color.rows()});
+  return static_cast<std::uint32_t>(std::min<std::size_t>(rows, UINT32_MAX));
+}
+
+}  // namespace
+
+Node Client::add(const std::string& name, const Shape& shape, const NodeOptions& options) const {
+  AddNode add{.name = name,
+              .parent = options.parent,
+              .material = options.material,
+              .geometry = shape.geometry,
+              .layer = options.layer,
+              .label = options.label,
+              .count = instance_count(options)};
+  const auto expected = [&](std::string_view argument) {
+    return per_instance(argument, name, add.count);
+  };
+  read_positions(options.xyz, expected("xyz"), add.instances);
+  add.instances.xyzw = read_rotations(options.wxyz, options.xyzw, expected(""));
+  add.instances.scales = read_scales(options.scale, expected("scale"));
+  add.instances.colors = read_colors(options.color, expected("color"));
+  add.instances.worlds = read_worlds(options.world, expected("world"));
+
+  Session::Editor editor = session_->edit();
+  editor.apply(std::move(add));
+  return {session_, name, editor.find_node(name)->serial};
+}
+
+Node Client::node(const std::string& name) const {
+  const Session::Editor editor = session_->inspect();
+  if (const SceneNode* found = editor.find_node(name)) return {session_, name, found->serial};
+  throw Error(ErrorCode::unknown_name, "name", "this client has no node " + in_quotes(name));
+}
+
+void Node::set_poses(const Poses& poses) const {
+  Session::Editor editor = session_->edit();
+  const std::uint32_t count = living(editor, name_, serial_).count;
+  UpdateNode update{.name = name_};
+  read_positions(poses.xyz, per_instance("xyz", name_, count), update.instances);
+  update.instances.xyzw = read_rotations(poses.wxyz, poses.xyzw, per_instance("", name_, count));
+  update.teleport = read_mask(poses.teleport, per_instance("teleport", name_, count));
+  editor.apply(std::move(update));
+}
+
+void Node::set_colors(const ArrayView& colors) const {
+  Session::Editor editor = session_->edit();
+  const Expected expected = per_instance("colors", name_, living(editor, name_, serial_).count);
+  editor.apply(UpdateNode{.name = name_, .instances = {.colors = read_colors(colors, expected)}});
+}
+
+void Node::set_scales(const ArrayView& scales) const {
+  Session::Editor editor = session_->edit();
+  const Expected expected = per_instance("scales", name_, living(editor, name_, serial_).count);
+  editor.apply(UpdateNode{.name = name_, .instances = {.scales = read_scales(scales, expected)}});
+}
+
+void Node::set_vertices(const ArrayView& vertices) const {
+  Session::Editor editor = session_->edit();
+  Expected expected{.argument = "vertices", .node = name_};
+  if (const MeshPtr& mesh = living(editor, name_, serial_).geometry.mesh) {
+    expected.rows = mesh->vertices.size() / 3;
+  }
+  editor.apply(UpdateNode{.name = name_, .vertices = read_vectors(vertices, expected)});
+}
+
+void Node::remove() const {
+  Session::Editor editor = session_->edit();
+  living(editor, name_, serial_);
+  editor.apply(RemoveNode{name_});
+}
+
+std::uint32_t Node::count() const { return living(session_->inspect(), name_, serial_).count; }
+
+std::vector<std::uint32_t> Node::ids() const {
+  if (session_->is_guest()) {
+    throw Error(ErrorCode::forbidden, "ids", "the daemon chooses a guest's ids; use names()");
+  }
+  const std::uint32_t base = session_->link().welcome().id_base;
+  const Session::Editor editor = session_->inspect();
+  const SceneNode& node = living(editor, name_, serial_);
+  std::vector<std::uint32_t> ids(node.count);
+  std::iota(ids.begin(), ids.end(), base + node.first_id);
+  return ids;
+}
+
+MaterialHandle Client::add_material(const std::string& name, const Patch& fields) const {
+  session_->edit().apply(SetMaterial{.name = name, .patch = fields, .add = true});
+  return {session_, name};
+}
+
+void MaterialHandle::set(const Patch& fields) const {
+  session_->edit().apply(SetMaterial{.name = name_, .patch = fields});
+}
+
+void MaterialHandle::remove() const { session_->edit().apply(RemoveMaterial{name_}); }
+
+LightHandle Client::add_light(const std::string& name, const std::string& kind,
+                              const Patch& fields) const {
+  Patch patch = fields;
+  patch["kind"] = kind;
+  session_->edit().apply(SetLight{.name = name, .patch = std::move(patch), .add = true});
+  return {session_, name};
+}
+
+void LightHandle::set(const Patch& fields) const {
+  session_->edit().apply(SetLight{.name = name_, .patch = fields});
+}
+
+void LightHandle::remove() const { session_->edit().apply(RemoveLight{name_}); }
+
+TexturePtr Client::add_texture(const ArrayView& pixels, ImageSize size) const {
+  if (std::max(size[0], size[1]) > kMaxImageSide) {
+    throw Error(ErrorCode::limit_exceeded, "pixels",
+                "a texture is at most " + std::to_string(kMaxImageSide) + " pixels a side");
+  }
+  const Expected expected{.argument = "pixels", .rows = std::size_t{size[0]} * size[1]};
+  return make_texture({.width = size[0], .height = size[1], .rgba = read_pixels(pixels, expected)});
+}
+
+void Client::set(const Patch& settings) const { session_->edit().apply(SetSettings{settings}); }
+
+}  // namespace oriel::inline client

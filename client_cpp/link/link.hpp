@@ -1,0 +1,120 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "client_cpp/link/connection.hpp"
+#include "client_cpp/link/publisher.hpp"
+#include "client_cpp/link/waiting.hpp"
+#include "client_cpp/oriel.hpp"
+
+namespace oriel::inline client {
+
+/// When a wait gives up, in seconds.
+struct Patience {
+  /// With no bytes moving; then it throws.
+  double connected = kForever;
+  double disconnected = kForever;
+  /// In all; then it returns false.
+  double total = kForever;
+};
+
+/// An open view, which a new connection opens again.
+struct ViewState {
+  SetView properties;
+  /// The daemon does not have these properties yet.
+  bool changed = false;
+  std::optional<Frames> newest;
+  std::optional<Error> error;
+};
+
+/// A connection that is made again when it is lost. Any thread may use it.
+///
+/// A background thread moves the bytes, except while a caller waits: that caller takes the socket
+/// over, so a capture's round trip has no thread hop in this process.
+class Link {
+ public:
+  /// Throws if it cannot connect.
+  Link(Address address, const ConnectOptions& options);
+  ~Link();
+  Link(const Link&) = delete;
+  Link& operator=(const Link&) = delete;
+
+  SendQueue& queue() { return queue_; }
+  Faults& faults() { return faults_; }
+  const Address& address() const { return address_; }
+  Welcome welcome() const;
+  Statistics statistics() const;
+
+  /// Has the background thread send what is queued, which costs the caller least.
+  void wake() const;
+  /// Sends it from this thread, which gets it there soonest.
+  void send_now();
+
+  /// Sends and receives until `done`, which is called under the lock. `what` is named in errors.
+  bool wait(const std::function<bool()>& done, const Patience& patience, std::string_view what);
+  /// Runs slow work as a slice of a wait.
+  void run_unlocked(const std::function<void()>& work) const { run_slice(hook_, work); }
+
+  /// Adds a view that the caller then opens with a request.
+  std::uint32_t add_view(SetView& properties);
+  /// Changes a copy of the view's picture, which replaces it unless `change` throws.
+  void change_view(std::uint32_t view, const std::function<void(Picture&)>& change);
+  void remove_view(std::uint32_t view);
+  std::optional<Frames> next_frames(std::uint32_t view, const Patience& patience);
+
+  /// Losing the connection ends the link with this error.
+  void end_when_lost(const Error& error);
+  /// Disconnects for good. Waits that are under way, and later ones, throw.
+  void stop();
+
+ private:
+  void run();
+  void reconnect();
+  bool drive(const std::function<bool()>& done, double seconds);
+
+  // These need the lock.
+  void adopt(std::shared_ptr<Connection> connection);
+  void exchange(bool read);
+  void transmit();
+  void dispatch(Message message);
+  void lose(const std::string& reason);
+  void watch();
+
+  const Address address_;
+  const double timeout_;
+  const WaitHook hook_;
+  SendQueue queue_;
+  Faults faults_;
+  PrivateDescriptor epoll_;
+  PrivateDescriptor wake_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  Login login_;
+  Welcome welcome_;
+  /// Shared, so that the socket stays open under a caller that polls it without the lock.
+  std::shared_ptr<Connection> connection_;
+  std::string why_lost_;
+  std::optional<Error> end_when_lost_;
+  Publisher publisher_{queue_, faults_};
+  std::map<std::uint32_t, ViewState> views_;
+  std::uint32_t last_view_ = 0;
+  /// Of the connections before this one.
+  Statistics past_;
+  /// A caller is reading the socket.
+  bool driven_ = false;
+  bool more_to_write_ = false;
+  std::uint32_t watched_events_ = 0;
+
+  std::once_flag joined_;
+  std::thread thread_;
+};
+
+}  // namespace oriel::inline client

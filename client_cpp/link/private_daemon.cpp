@@ -1,0 +1,167 @@
+#include "client_cpp/link/private_daemon.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "client_cpp/link/waiting.hpp"
+#include "protocol/error.hpp"
+#include "protocol/text.hpp"
+
+namespace oriel::inline client {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kSecondsToStop = 3;
+// From a cold network file system, loading the GL driver alone can take this long.
+constexpr double kSecondsToStart = 60;
+
+// The program or Python module that this code is linked into.
+fs::path own_file() {
+  const auto code = reinterpret_cast<std::uintptr_t>(&own_file);
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    std::uintptr_t first = 0;
+    std::uintptr_t end = 0;
+    char dash = 0;
+    std::istringstream(line) >> std::hex >> first >> dash >> end;
+    if (first <= code && code < end) return line.substr(std::min(line.find('/'), line.size()));
+  }
+  return {};
+}
+
+fs::path find_executable(const LocalOptions& options) {
+  if (!options.executable.empty()) return options.executable;
+  const char* named = std::getenv("ORIEL_EXECUTABLE");
+  if (named != nullptr && *named != '\0') return named;
+
+  // A build tree has programs and the module at most two folders down. Another user's file is not
+  // part of it: those folders may be /tmp.
+  const fs::path own = own_file();
+  struct stat own_status{};
+  if (stat(own.c_str(), &own_status) != 0) return "oriel";
+  for (const char* up : {"..", "../.."}) {
+    const fs::path built = (own.parent_path() / up / "tools/oriel").lexically_normal();
+    struct stat status{};
+    if (stat(built.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_uid == own_status.st_uid) {
+      return built;
+    }
+  }
+  return "oriel";
+}
+
+struct Pipe {
+  Pipe() {
+    std::array<int, 2> ends{-1, -1};
+    const int status = pipe2(ends.data(), O_CLOEXEC);
+    read = std::make_unique<PrivateDescriptor>(status == 0 ? ends[0] : -1, "pipe");
+    write = std::make_unique<PrivateDescriptor>(ends[1], "pipe");
+  }
+  std::unique_ptr<PrivateDescriptor> read;
+  std::unique_ptr<PrivateDescriptor> write;
+};
+
+// Empty at the end.
+std::string read_some(const PrivateDescriptor& descriptor) {
+  std::string text(std::size_t{64} << 10, '\0');
+  text.resize(std::max<ssize_t>(read(descriptor.get(), text.data(), text.size()), 0));
+  return text;
+}
+
+}  // namespace
+
+PrivateDaemon::PrivateDaemon(const LocalOptions& options) {
+  const fs::path executable = find_executable(options);
+  const std::string device = "--device=" + options.device;
+  const std::array<const char*, 6> arguments{executable.c_str(),     "serve",        "--private",
+                                             "--listen=127.0.0.1:0", device.c_str(), nullptr};
+  Pipe input;
+  Pipe output;
+  Pipe log;
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input.read->get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output.write->get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, log.write->get(), STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+
+  // In a session of its own, a terminal's Ctrl-C does not reach it.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+
+  const int error = posix_spawnp(&pid_, executable.c_str(), &actions, &attributes,
+                                 const_cast<char* const*>(arguments.data()), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw Error(ErrorCode::io, "executable",
+                "cannot run " + in_quotes(executable.string()) + ": " + system_message(error) +
+                    "; put the oriel command on PATH, or name it in ORIEL_EXECUTABLE");
+  }
+  input_ = std::move(input.write);
+  output_ = std::move(output.read);
+  log_ = std::move(log.read);
+}
+
+PrivateDaemon::~PrivateDaemon() { stop(); }
+
+std::string PrivateDaemon::read_address(const LocalOptions& options) {
+  std::string line;
+  while (line.find('\n') == std::string::npos) {
+    if (!wait_for_events(output_->get(), POLLIN, kSecondsToStart, options.wait_hook)) {
+      throw Error(ErrorCode::timeout, "", "the private daemon did not start in time");
+    }
+    const std::string more = read_some(*output_);
+    if (more.empty()) break;
+    line += more;
+  }
+  // An address is percent-encoded, so as a JSON string it has no escapes.
+  const std::size_t key = line.find("\"address\"");
+  const std::size_t first = line.find("oriel://", key);
+  if (first == std::string::npos) {
+    throw Error(ErrorCode::disconnected, "", "the private daemon gave no address");
+  }
+  return line.substr(first, line.find('"', first) - first);
+}
+
+std::string PrivateDaemon::last_words() {
+  stop();
+  std::string words = wait_for_events(log_->get(), POLLIN, 0, {}) ? read_some(*log_) : "";
+  words.erase(words.find_last_not_of('\n') + 1);
+  return words;
+}
+
+void PrivateDaemon::forward_log() {
+  start_background_thread([log = log_] {
+    for (std::string text; !(text = read_some(*log)).empty();) {
+      if (write(STDERR_FILENO, text.data(), text.size()) < 0) continue;  // keep the pipe drained
+    }
+  }).detach();
+}
+
+void PrivateDaemon::stop() {
+  if (!input_) return;
+  input_.reset();
+  const auto start = Clock::now();
+  while (waitpid(pid_, nullptr, WNOHANG) == 0) {
+    if (seconds_since(start) > kSecondsToStop) kill(pid_, SIGKILL);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+}  // namespace oriel::inline client

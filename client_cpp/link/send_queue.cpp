@@ -1,0 +1,86 @@
+#include "client_cpp/link/send_queue.hpp"
+
+#include <iterator>
+#include <utility>
+
+namespace oriel::inline client {
+namespace {
+
+constexpr std::size_t kLimitBytes = std::size_t{32} << 20;
+// However large they are, two steps and their captures fit, so that one is made while one is sent.
+constexpr std::size_t kAlwaysFit = 4;
+
+}  // namespace
+
+bool Outgoing::abandoned() const {
+  if (!request) return false;
+  const auto waiting = reply.lock();
+  return !waiting || waiting->settled;
+}
+
+bool SendQueue::push(Outgoing outgoing) {
+  const std::lock_guard lock(mutex_);
+  // Otherwise each capture that timed out while the daemon was down would pin a step.
+  for (; !waiting_.empty() && waiting_.back().abandoned(); waiting_.pop_back()) {
+    bytes_ -= waiting_.back().bytes;
+    --count_;
+  }
+  pending_steps_ += outgoing.step_count();
+  if (!lossless_ && outgoing.delta && !waiting_.empty() && waiting_.back().delta) {
+    Outgoing& last = waiting_.back();
+    last.delta->merge(std::move(*outgoing.delta));
+    last.leaves = std::move(outgoing.leaves);
+    const std::size_t growth = outgoing.bytes - std::min(outgoing.bytes, last.bytes);
+    last.bytes += growth;
+    bytes_ += growth;
+    ++merged_steps_;
+  } else {
+    bytes_ += outgoing.bytes;
+    ++count_;
+    waiting_.push_back(std::move(outgoing));
+  }
+  return std::exchange(ran_dry_, false);
+}
+
+std::optional<Outgoing> SendQueue::pop(Holds holds) {
+  const std::lock_guard lock(mutex_);
+  ran_dry_ = waiting_.empty();
+  if (ran_dry_) return {};
+  const Outgoing& first = waiting_.front();
+  if (holds.last_step && !lossless_ && first.delta && waiting_.size() == 1) return {};
+  if (first.pixel_bytes > holds.pixels_over) return {};
+  std::optional<Outgoing> popped = std::move(waiting_.front());
+  waiting_.pop_front();
+  return popped;
+}
+
+void SendQueue::put_back(std::deque<Outgoing> unanswered) {
+  const std::lock_guard lock(mutex_);
+  waiting_.insert(waiting_.begin(), std::make_move_iterator(unanswered.begin()),
+                  std::make_move_iterator(unanswered.end()));
+}
+
+void SendQueue::settle(const Outgoing& outgoing) {
+  if (!outgoing.delta && !outgoing.request) return;
+  const std::lock_guard lock(mutex_);
+  bytes_ -= outgoing.bytes;
+  --count_;
+  pending_steps_ -= outgoing.step_count();
+}
+
+bool SendQueue::full() const {
+  const std::lock_guard lock(mutex_);
+  return bytes_ >= kLimitBytes && count_ >= kAlwaysFit;
+}
+
+std::uint64_t SendQueue::pending_steps() const {
+  const std::lock_guard lock(mutex_);
+  return pending_steps_;
+}
+
+std::uint64_t SendQueue::merged_steps() const {
+  const std::lock_guard lock(mutex_);
+  return merged_steps_;
+}
+
+}  // namespace oriel::inline client

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "client_cpp/link/link.hpp"
+#include "client_cpp/link/private_daemon.hpp"
+#include "protocol/mirror.hpp"
+
+namespace oriel::inline client {
+
+/// All that a client and its handles share. Any thread may use it, and none waits with a lock held.
+class Session {
+ public:
+  /// Holds the mirror, so that the edits made through it land in one step.
+  class Editor {
+   public:
+    explicit Editor(Session& session) : session_(session), lock_(session.mutex_) {}
+
+    /// Null if this client has no such node.
+    const SceneNode* find_node(std::string_view name) const {
+      return session_.mirror_.find_node(name);
+    }
+    void apply(const Edit& edit);
+    /// The time of the next commit that gives none.
+    void set_time(double time) { session_.next_time_ = time; }
+
+   private:
+    Session& session_;
+    std::lock_guard<std::mutex> lock_;
+  };
+
+  static std::shared_ptr<Session> connect(const ConnectOptions& options);
+  static std::shared_ptr<Session> local(const LocalOptions& options);
+
+  /// False in a forked child, where `link` and all that needs it throw.
+  bool usable() const { return process_ == process_id(); }
+  Link& link();
+  const Address& address() const { return link_->address(); }
+  bool is_guest() const { return producer_.empty(); }
+  double timeout() const { return timeout_; }
+
+  /// Throws if this client cannot edit.
+  Editor edit();
+  Editor inspect();
+  std::uint64_t commit(const CommitOptions& options);
+  std::uint64_t steps_committed();
+
+  /// Queues a request behind the steps committed so far, and a capture behind pending edits too.
+  /// The caller goes on to wait, or to `Link::send_now`.
+  std::shared_ptr<Reply> submit(Body request);
+
+  /// Submits a request that the daemon answers at once, and waits for that.
+  template <class Answer>
+  Answer ask(Body request, std::string_view what) {
+    const std::shared_ptr<Reply> reply = submit(std::move(request));
+    link_->wait([&] { return reply->settled.load(); }, {timeout_, timeout_}, what);
+    return reply->get<Answer>();
+  }
+
+  void close();
+
+ private:
+  Session(const Address& address, const ConnectOptions& options);
+
+  void check_can_edit();
+  void wait_for_room(std::string_view what);
+  /// Needs the lock. True if the sender must be woken.
+  bool commit_locked(const CommitOptions& options);
+  void take_over_producer();
+  std::optional<Error> drain();
+
+  const std::uint64_t process_ = process_id();
+  const std::string producer_;
+  const bool lossless_;
+  const double timeout_;
+  std::unique_ptr<PrivateDaemon> daemon_;
+  const std::shared_ptr<Link> link_;
+  const bool may_edit_;
+  std::atomic<bool> closing_ = false;
+
+  std::mutex mutex_;
+  Mirror mirror_;
+  Checkpoint committed_;
+  std::size_t edit_bytes_ = 0;
+  std::optional<double> next_time_;
+};
+
+/// Says on stderr what no call is left to throw.
+void warn(std::string_view message);
+
+}  // namespace oriel::inline client
