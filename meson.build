@@ -30,6 +30,12 @@ subdir('shaders')
 subdir('renderer')
 subdir('server')
 subdir('tools')
-subdir('client_py')
-subdir('examples')
-subdir('tests')
+if get_option('python').allowed()
+  subdir('client_py')
+endif
+if get_option('examples').allowed()
+  subdir('examples')
+endif
+if get_option('tests').allowed()
+  subdir('tests')
+endif

@@ -1,0 +1,7 @@
+if is_variable('client_dep')
+  executable(
+    'bullet_demo',
+    files('fountain/fountain.cpp', 'fountain/main.cpp'),
+    dependencies: [client_dep, dependency('bullet', include_type: 'system')],
+  )
+endif

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
+#include <glm/glm.hpp>
 #include <glm/gtc/color_space.hpp>
 #include <memory>
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/status.hpp"
+
+namespace oriel::bench {
+
+inline constexpr std::array<std::string_view, 7> kWorkloads{
+    "pile_1k", "pile_10k", "meshes_256", "meshes_256_full", "sensors_64", "cold_start", "ingest"};
+
+/// Sets `first_frame` in the processes that cold_start times.
+inline constexpr const char* kFirstFrameFlag = "--first-frame";
+
+struct Options {
+  std::string device = "auto";
+  /// 0, as the peers write it, is one sample.
+  int msaa = 0;
+  double seconds = 3;
+  /// PATH=VALUE, over the workload's own settings.
+  std::vector<std::string> assignments;
+  /// Empty to save no picture.
+  std::string picture_folder;
+  /// Measure nothing, but print the device's name as soon as pile_1k has pixels.
+  bool first_frame = false;
+};
+
+/// Milliseconds a step.
+struct Times {
+  std::size_t count = 0;
+  double median = 0;
+  double min = 0;
+  double max = 0;
+};
+
+struct Result {
+  std::string workload;
+  std::string device;
+  /// One step at a time: from setting the poses until the pixels are in the caller's memory. For
+  /// cold_start, from the start of the process; for ingest, until `commit` returns.
+  Times times;
+  /// The mean time between pictures with four captures in flight.
+  std::optional<double> in_flight_ms;
+  /// The renderer's own medians.
+  std::vector<PassStatus> passes;
+  /// Of ingest: what a lossless producer sustains, up to the end of its last flush.
+  std::optional<double> poses_per_second;
+};
+
+/// Runs the workloads, or all if none is named, each against a fresh private daemon.
+void measure(std::vector<std::string> workloads, const Options& options,
+             const std::function<void(const Result&)>& report);
+
+}  // namespace oriel::bench

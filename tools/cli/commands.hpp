@@ -1,0 +1,28 @@
+// What each subcommand does, apart from how its flags are parsed. Failures throw `Error`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client_cpp/oriel.hpp"
+#include "tools/bench/measure.hpp"
+#include "tools/cli/flags.hpp"
+
+namespace oriel::cli {
+
+using Words = std::vector<std::string>;
+
+/// A guest replaces nothing of any producer's.
+Client connect_as_guest(const std::string& address);
+
+void load(const std::string& address, const Words& files);
+void set(const std::string& address, const Words& assignments);
+void capture(const std::string& address, const PictureFlags& flags);
+void render(const Words& files, const std::string& device, const PictureFlags& flags);
+void status(const std::string& address, bool json);
+/// Lists the settings whose paths start with `prefix`.
+void settings(const std::string& prefix, bool json);
+void doctor(const std::string& device);
+void benchmark(const Words& workloads, const bench::Options& options, bool json);
+
+}  // namespace oriel::cli

@@ -1,0 +1,83 @@
+#include "tools/cli/flags.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "client_cpp/image_files/image_files.hpp"
+#include "protocol/error.hpp"
+#include "protocol/field_table.hpp"
+#include "protocol/text.hpp"
+
+namespace oriel::cli {
+namespace {
+
+template <class Numbers>
+Numbers parse_numbers(const char* flag, const std::string& text, std::string_view separators,
+                      std::string_view expected) {
+  Numbers numbers{};
+  std::istringstream stream(text);
+  // A stream would wrap a negative number around.
+  bool valid = std::is_signed_v<typename Numbers::value_type> || text.find('-') == text.npos;
+  char next = 0;
+  for (std::size_t i = 0; valid && i < numbers.size(); ++i) {
+    if (i > 0) valid = stream >> next && separators.find(next) != separators.npos;
+    valid = valid && stream >> numbers[i];
+  }
+  if (!valid || stream >> next) {
+    throw Error(ErrorCode::invalid_argument, flag,
+                fmt::format("expected {}, not {}", expected, in_quotes(text)));
+  }
+  return numbers;
+}
+
+std::optional<Point> parse_point(const char* flag, const std::optional<std::string>& text) {
+  if (!text) return {};
+  return parse_numbers<Point>(flag, *text, ",", "X,Y,Z, such as 4,-4,3");
+}
+
+Channels parse_channels(const PictureFlags& flags) {
+  if (flags.channels.empty()) {
+    return {image_format(flags.output) == ImageFormat::exr ? Channel::linear : Channel::color};
+  }
+  Channels channels;
+  for (const std::string& name : flags.channels) channels.add(parse_channel(name));
+  return channels;
+}
+
+}  // namespace
+
+PictureRequest parse_picture(const PictureFlags& flags) {
+  Framing framing{.fov = flags.fov,
+                  .eye = parse_point("--eye", flags.eye),
+                  .target = parse_point("--target", flags.target),
+                  .world = flags.world};
+  if (flags.size) {
+    framing.size = parse_numbers<ImageSize>("--size", *flags.size, "xX", "WxH, such as 1280x720");
+  }
+  validate(framing);
+
+  CaptureOptions options{.channels = parse_channels(flags),
+                         .settings = parse_settings(flags.assignments)};
+  if (flags.preset) {
+    options.settings.emplace("preset", checked(settings_fields().at("preset"), *flags.preset));
+  }
+  if (!flags.layers.empty()) options.layers = flags.layers;
+  check_can_save(flags.output, options.channels);
+  return {framing, options};
+}
+
+Patch parse_settings(const std::vector<std::string>& assignments) {
+  Patch settings;
+  for (const std::string& assignment : assignments) {
+    auto [path, value] = parse_assignment(settings_fields(), assignment);
+    settings[path] = std::move(value);
+  }
+  return settings;
+}
+
+LocalOptions own_daemon(const std::string& device) {
+  return {.device = device, .executable = std::filesystem::read_symlink("/proc/self/exe")};
+}
+
+}  // namespace oriel::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client_cpp/options.hpp"
+
+namespace oriel::cli {
+
+/// The flags that `capture` and `render` share, as typed.
+struct PictureFlags {
+  std::string output;
+  std::optional<std::string> size;
+  std::optional<std::string> eye;
+  std::optional<std::string> target;
+  double fov = Framing{}.fov;
+  std::uint32_t world = 0;
+  std::optional<std::string> preset;
+  std::vector<std::string> assignments;
+  std::vector<std::string> layers;
+  std::vector<std::string> channels;
+};
+
+struct PictureRequest {
+  Framing framing;
+  CaptureOptions options;
+};
+
+/// Finds every mistake that does not depend on the scene, so that none costs a render.
+PictureRequest parse_picture(const PictureFlags& flags);
+
+/// Of several PATH=VALUE for one setting, the last counts.
+Patch parse_settings(const std::vector<std::string>& assignments);
+
+/// A private daemon that runs this very program.
+LocalOptions own_daemon(const std::string& device);
+
+}  // namespace oriel::cli

@@ -1,0 +1,221 @@
+// The command line: names, help and exit status. This is the only file that includes CLI11.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+
+#include "protocol/text.hpp"
+#include "server/server.hpp"
+#include "tools/cli/commands.hpp"
+
+namespace oriel::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadUsage = 2;
+
+/// What the flags of every subcommand are parsed into.
+struct Arguments {
+  std::string address;
+  std::string device = "auto";
+  bool json = false;
+  Words words;
+  std::string prefix;
+  ServeOptions serve;
+  PictureFlags picture;
+  bench::Options bench;
+};
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
+                      const Words& examples, std::function<void()> run) {
+  return *app.add_subcommand(name, description)
+              ->footer(fmt::format("Examples:\n  {}", fmt::join(examples, "\n  ")))
+              ->callback(std::move(run));
+}
+
+void add_address(CLI::App& command, std::string& address) {
+  command
+      .add_option("--address", address,
+                  "oriel://HOST:PORT/SCENE?token=T; by default ORIEL_ADDRESS, or your daemon")
+      ->type_name("ADDRESS");
+}
+
+void add_device(CLI::App& command, std::string& device) {
+  command.add_option("--device", device, "auto, gpu, cpu, or an index or UUID from `oriel doctor`")
+      ->type_name("DEVICE");
+}
+
+/// Each use of the flag takes one word, so that it cannot swallow a file name.
+CLI::Option& add_repeatable(CLI::App& command, const std::string& flag, const std::string& type,
+                            Words& words, const std::string& help) {
+  return *command.add_option(flag, words, help)->type_name(type)->allow_extra_args(false);
+}
+
+void add_assignments(CLI::App& command, Words& assignments) {
+  add_repeatable(command, "--set", "PATH=VALUE", assignments, "Override a setting; repeatable");
+}
+
+void add_picture_flags(CLI::App& command, PictureFlags& flags) {
+  const auto add = [&](const char* flag, const char* type, auto& value, const char* help) {
+    return command.add_option(flag, value, help)->type_name(type);
+  };
+  add("-o,--output", "OUT", flags.output, "A .png, .jpg, .exr or .npy file")->required();
+  add("--size", "WxH", flags.size, "Pixels; by default 1280x720");
+  add("--eye", "X,Y,Z", flags.eye, "Where the camera is; by default it frames the scene");
+  add("--target", "X,Y,Z", flags.target, "What it looks at; by default the scene's middle");
+  add("--fov", "DEGREES", flags.fov, "The vertical field of view; by default 45");
+  add("--world", "INDEX", flags.world, "The world that it sees; by default 0");
+  add("--preset", "NAME", flags.preset, "fast, balanced, high or ultra");
+  add_assignments(command, flags.assignments);
+  add_repeatable(command, "--layers", "L,...", flags.layers,
+                 "Show only these; by default all but debug")
+      .delimiter(',');
+  add_repeatable(command, "--channels", "C,...", flags.channels,
+                 "color, linear, depth, id, label, normal; several go to OUT.CHANNEL.EXT")
+      .delimiter(',');
+}
+
+void add_serve(CLI::App& app, ServeOptions& options) {
+  CLI::App& command = add_command(
+      app, "serve", "Run a render daemon until Ctrl-C or SIGTERM",
+      {"oriel serve", "oriel serve --listen 127.0.0.1:0 --device gpu --address-file oriel.json"},
+      [&] { serve(options); });
+  command
+      .add_option("--listen", options.listen,
+                  "On loopback; by default 127.0.0.1:7411, or a free port. Port 0 picks one")
+      ->type_name("HOST:PORT");
+  add_device(command, options.device);
+  command
+      .add_option("--address-file", options.address_file, "Write the addresses there once ready")
+      ->type_name("FILE");
+  command.add_option("--token-file", options.token_file, "Holds the edit token; made if missing")
+      ->type_name("FILE");
+  command.add_flag("--private", options.is_private,
+                   "For a parent process: print the addresses, and stop when stdin ends");
+}
+
+void add_edits(CLI::App& app, Arguments& in) {
+  CLI::App& loading =
+      add_command(app, "load", "Put JSON scenes into a daemon's scene",
+                  {"oriel load examples/still_life.json"}, [&] { load(in.address, in.words); });
+  add_address(loading, in.address);
+  loading.add_option("FILE", in.words, "JSON scenes")->type_name("")->required();
+
+  CLI::App& setting = add_command(
+      app, "set", "Change a scene's settings",
+      {"oriel set preset=high sun.direction=-1,0,-2", "oriel set tone.exposure=null    # unset it"},
+      [&] { set(in.address, in.words); });
+  add_address(setting, in.address);
+  setting.add_option("SETTING", in.words, "See `oriel settings`")
+      ->type_name("PATH=VALUE")
+      ->required();
+}
+
+void add_pictures(CLI::App& app, Arguments& in) {
+  CLI::App& capturing = add_command(
+      app, "capture", "Save a picture of a daemon's scene",
+      {"oriel capture -o now.png", "oriel capture -o top.jpg --eye -4,2,9 --target 0,0,0",
+       "oriel capture -o rgbd.npy --channels color,depth --size 640x480"},
+      [&] { capture(in.address, in.picture); });
+  add_address(capturing, in.address);
+  add_picture_flags(capturing, in.picture);
+
+  CLI::App& rendering =
+      add_command(app, "render", "Save a picture of JSON scenes, with no running daemon",
+                  {"oriel render examples/still_life.json -o figure.png",
+                   "oriel render scene.json -o cutout.png --set background.mode=transparent"},
+                  [&] { render(in.words, in.device, in.picture); });
+  rendering.add_option("FILE", in.words, "JSON scenes")->type_name("")->required();
+  add_picture_flags(rendering, in.picture);
+  add_device(rendering, in.device);
+}
+
+void add_reports(CLI::App& app, Arguments& in) {
+  CLI::App& diagnostics =
+      add_command(app, "status", "Show a daemon's device, scenes, traffic and timings",
+                  {"oriel status", "oriel status --json"}, [&] { status(in.address, in.json); });
+  add_address(diagnostics, in.address);
+  diagnostics.add_flag("--json", in.json, "Print JSON");
+
+  CLI::App& reference = add_command(app, "settings", "List the settings, with defaults and ranges",
+                                    {"oriel settings sun", "oriel settings --json"},
+                                    [&] { settings(in.prefix, in.json); });
+  reference.add_option("PREFIX", in.prefix, "Only the paths that start with this")->type_name("");
+  reference.add_flag("--json", in.json, "Print JSON");
+
+  add_device(add_command(app, "doctor", "List the devices, and check that rendering works",
+                         {"oriel doctor", "oriel doctor --device gpu"}, [&] { doctor(in.device); }),
+             in.device);
+}
+
+void add_bench(CLI::App& app, Arguments& in) {
+  CLI::App& command = add_command(app, "bench", "Time standard workloads against a private daemon",
+                                  {"oriel bench", "oriel bench pile_10k --msaa 4 --png pictures",
+                                   "ORIEL_SHARED_MEMORY=0 oriel bench sensors_64 --json"},
+                                  [&] { benchmark(in.words, in.bench, in.json); });
+  command
+      .add_option("WORKLOAD", in.words,
+                  fmt::format("By default all: {}", fmt::join(bench::kWorkloads, ", ")))
+      ->type_name("");
+  command.add_flag("--json", in.json, "Print one line of JSON for each workload");
+  command.add_option("--msaa", in.bench.msaa, "Samples in a pixel")->type_name("N");
+  command.add_option("--png", in.bench.picture_folder, "Save the timed pictures there")
+      ->type_name("DIR");
+  command.add_option("--seconds", in.bench.seconds, "How long to time each; by default 3")
+      ->type_name("S");
+  add_device(command, in.bench.device);
+  add_assignments(command, in.bench.assignments);
+  command.add_flag(bench::kFirstFrameFlag, in.bench.first_frame)->group("");  // hidden
+}
+
+/// CLI11 would only say that a command is missing.
+std::string usage_error(CLI::App& app, const CLI::ParseError& error) {
+  if (!app.get_subcommands().empty()) {
+    return fmt::format("{}; see `oriel {} --help`", printable(error.what(), 400),
+                       app.get_subcommands().front()->get_name());
+  }
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (app.remaining().empty()) return fmt::format("give a command: {}", fmt::join(names, ", "));
+  const std::string word = app.remaining().front();
+  const std::string hint = suggestion(word, names);
+  return fmt::format("{} is not a command{}", in_quotes(word),
+                     hint.empty() ? "; see `oriel --help`" : hint);
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Oriel renders what a simulation sends it.", "oriel");
+  app.set_version_flag("--version", "oriel " ORIEL_VERSION);
+  app.footer(
+      "Examples:\n  oriel serve\n  oriel capture -o now.png\n"
+      "  oriel render --help    # every command has help of its own");
+  app.require_subcommand(1);
+  Arguments arguments;
+  add_serve(app, arguments.serve);
+  add_edits(app, arguments);
+  add_pictures(app, arguments);
+  add_reports(app, arguments);
+  add_bench(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    fmt::print(stderr, "oriel: {}\n", usage_error(app, error));
+    return kBadUsage;
+  }
+  if (std::fflush(stdout) != 0) throw fmt::system_error(errno, "cannot write the output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace oriel::cli
+
+int main(int argc, char** argv) {
+  try {
+    return oriel::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "oriel: %s\n", error.what());
+    return oriel::cli::kFailed;
+  }
+}

@@ -1,0 +1,123 @@
+// The commands that print what is there.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "protocol/text.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/json.hpp"
+
+namespace oriel::cli {
+namespace {
+
+std::string mebibytes(std::uint64_t bytes) {
+  return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
+}
+
+std::string describe(const std::vector<PassStatus>& passes) {
+  Words times;
+  for (const PassStatus& pass : passes) {
+    times.push_back(fmt::format("{} {:.3f}", printable(pass.name), pass.milliseconds));
+  }
+  return fmt::format("{} ms", fmt::join(times, ", "));
+}
+
+void print(const SceneStatus& scene) {
+  fmt::print("\nscene {}: step {}, time {:g} s, episode {}\n", in_quotes(scene.name), scene.step,
+             scene.time, scene.episode);
+  fmt::print("  {} nodes, {} instances, {} of resources, {} views\n", scene.nodes, scene.instances,
+             mebibytes(scene.resource_bytes), scene.views);
+  for (const ProducerStatus& producer : scene.producers) {
+    fmt::print("  producer {}: step {}, {}\n", in_quotes(producer.name), producer.step,
+               producer.connected ? "connected" : "gone");
+  }
+}
+
+void print(const Status& status) {
+  fmt::print("daemon   Oriel {}, up for {:.0f} s\n", printable(status.version),
+             status.uptime_seconds);
+  fmt::print("device   {}{}\n", printable(status.device), status.software ? ", on the CPU" : "");
+  fmt::print("clients  {} connections, {} views\n", status.connections, status.views);
+  fmt::print("steps    {} applied, {} merged, {} refused\n", status.steps_applied,
+             status.steps_merged, status.steps_refused);
+  fmt::print("frames   {} sent, {} dropped, {} captures\n", status.frames_sent,
+             status.frames_dropped, status.captures);
+  fmt::print("traffic  {} received, {} sent, {} through shared memory\n",
+             mebibytes(status.bytes_received), mebibytes(status.bytes_sent),
+             mebibytes(status.bytes_shared));
+  fmt::print("memory   {}, and {} on the device\n", mebibytes(status.memory_bytes),
+             mebibytes(status.device_memory_bytes));
+  if (!status.passes.empty()) fmt::print("passes   {}\n", describe(status.passes));
+  for (const SceneStatus& scene : status.scenes) print(scene);
+}
+
+std::string allowed_values(const Field& field) {
+  if (field.type == FieldType::choice) return fmt::to_string(fmt::join(field.choices, " | "));
+  std::string text(to_string(field.type));
+  if (has_range(field)) text += fmt::format(", {:g} to {:g}", field.min, field.max);
+  if (!field.unit.empty()) text += fmt::format(" {}", field.unit);
+  return text;
+}
+
+void print(const Field& field) {
+  fmt::print("{} = {}  ({})\n    {}\n", field.path, field.default_text, allowed_values(field),
+             field.doc);
+  Words presets;
+  for (const auto& [preset, text] : preset_defaults(field)) {
+    presets.push_back(fmt::format("{} {}", preset, text));
+  }
+  if (!presets.empty()) fmt::print("    Presets: {}.\n", fmt::join(presets, ", "));
+}
+
+void print(const bench::Result& result) {
+  fmt::print("{:<16}", result.workload);
+  if (result.poses_per_second) {
+    fmt::print("{:9.2f} us of the caller's time a step; lossless, {:.1f} M poses/s\n",
+               result.times.median * 1e3, *result.poses_per_second / 1e6);
+    return;
+  }
+  fmt::print("{:9.3f} ms median of {}, from {:.3f} to {:.3f}", result.times.median,
+             result.times.count, result.times.min, result.times.max);
+  if (result.in_flight_ms) fmt::print("; four in flight, {:.3f} ms each", *result.in_flight_ms);
+  fmt::print("\n");
+  if (!result.passes.empty()) fmt::print("{:<16}passes: {}\n", "", describe(result.passes));
+}
+
+}  // namespace
+
+void status(const std::string& address, bool json) {
+  const Status status = connect_as_guest(address).status();
+  if (json) {
+    fmt::print("{}\n", json_text(status));
+  } else {
+    print(status);
+  }
+}
+
+void settings(const std::string& prefix, bool json) {
+  std::vector<Field> fields;
+  std::ranges::copy_if(settings_fields().fields, std::back_inserter(fields),
+                       [&](const Field& field) { return field.path.starts_with(prefix); });
+  if (fields.empty()) settings_fields().at(prefix);  // throws, with the nearest path
+  if (json) {
+    fmt::print("{}\n", json_text(fields));
+  } else {
+    for (const Field& field : fields) print(field);
+  }
+}
+
+void benchmark(const Words& workloads, const bench::Options& options, bool json) {
+  bool first = true;
+  bench::measure(workloads, options, [&](const bench::Result& result) {
+    if (json) {
+      fmt::print("{}\n", json_text(result));
+    } else {
+      if (std::exchange(first, false)) fmt::print("{}\n", result.device);
+      print(result);
+    }
+    std::fflush(stdout);
+  });
+}
+
+}  // namespace oriel::cli
