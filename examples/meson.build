@@ -1,7 +1,5 @@
-if is_variable('client_dep')
-  executable(
-    'bullet_demo',
-    files('fountain/fountain.cpp', 'fountain/main.cpp'),
-    dependencies: [client_dep, dependency('bullet', include_type: 'system')],
-  )
-endif
+executable(
+  'bullet_demo',
+  files('fountain/fountain.cpp', 'fountain/main.cpp'),
+  dependencies: [client_dep, dependency('bullet', include_type: 'system')],
+)
