@@ -12,7 +12,7 @@ namespace oriel {
 Packet encode(const Message& message);
 
 /// Takes one whole packet, as `PacketReader` gives it, and trusts nothing in it. Large arrays point
-/// into the packet. Patches, pictures and resources come out validated; a step's edits are left
+/// into the packet. Pictures and resources come out validated; a step's edits are left
 /// to `Scene::apply`. After an error the connection is still in step, and may go on.
 Message decode(const Bytes& packet);
 

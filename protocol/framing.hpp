@@ -48,11 +48,13 @@ class PacketReader {
   };
 
   void start_unit();
+  /// Whether the next bytes bypass the staging buffer.
+  bool direct() const { return remaining_ != 0 && begin_ == end_; }
   Partial& current() { return in_chunk_ ? chunked_ : whole_; }
 
   std::uint64_t limit_;
   /// Bytes that were read ahead, from `begin_` to `end_`.
-  std::vector<std::byte> staging_ = std::vector<std::byte>(std::size_t{64} << 10);
+  std::vector<std::byte> staging_ = std::vector<std::byte>(std::size_t{32} << 10);
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   Partial whole_;

@@ -17,6 +17,9 @@ inline constexpr std::size_t kMaxMeshFaces = std::size_t{1} << 26;
 inline constexpr std::size_t kMaxNodes = std::size_t{1} << 22;
 inline constexpr std::size_t kMaxMaterials = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxLights = std::size_t{1} << 16;
+inline constexpr std::size_t kMaxEdits = std::size_t{1} << 23;
+inline constexpr std::size_t kMaxQueriedIds = std::size_t{1} << 24;
+inline constexpr std::size_t kMaxSceneFileBytes = std::size_t{128} << 20;
 inline constexpr std::uint32_t kMaxNodeDepth = 1024;
 /// Metres, for a position, a vertex or a size. A pose beyond it counts as diverged.
 inline constexpr float kMaxCoordinate = 1e15F;
@@ -29,5 +32,7 @@ inline constexpr std::uint32_t kIdBlockCount = 256;
 inline constexpr std::uint64_t kMaxHandshakeBytes = 8192;
 inline constexpr std::uint64_t kMaxRequestBytes = std::uint64_t{4} << 30;
 inline constexpr std::uint64_t kMaxReplyBytes = kMaxCaptureBytes + (std::uint64_t{1} << 30);
+/// The FlatBuffer within a message.
+inline constexpr std::uint32_t kMaxTableBytes = 1U << 30;
 
 }  // namespace oriel

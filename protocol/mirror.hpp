@@ -42,6 +42,7 @@ class Delta {
   using Changes = std::map<std::string, Change>;
 
   static void record(Changes& changes, const std::string& name, Change change);
+  void record(const Edit& edit);
 
   Step header_;
   VersionPtr before_;

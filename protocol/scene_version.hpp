@@ -72,6 +72,8 @@ struct SceneProducer {
   /// Of its last step.
   std::uint64_t step = 0;
   double time = 0;
+  /// Where, within its block, the search for a new node's ids starts.
+  std::uint32_t next_id = 1;
 };
 
 /// A scene after one step. It never changes, and shares what the step left alone with the version

@@ -37,3 +37,11 @@ run_target(
   'update-settings-page',
   command: ['cp', settings_page, meson.project_source_root() / 'docs/settings.md'],
 )
+
+# Only protocol/'s codec includes this.
+wire_header = custom_target(
+  input: 'messages.fbs',
+  output: 'messages_generated.h',
+  depend_files: [field_schemas, 'types.fbs', 'scene.fbs', 'picture.fbs', 'status.fbs'],
+  command: [flatc, '--cpp', '--scoped-enums', '--gen-all', '-o', '@OUTDIR@', '@INPUT@'],
+)

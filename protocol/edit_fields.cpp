@@ -1,0 +1,134 @@
+// SceneEditor's edits of materials, lights and settings. Each checks everything before it changes
+// anything.
+
+#include <fmt/core.h>
+
+#include "protocol/checks.hpp"
+#include "protocol/field_table.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/scene_editor.hpp"
+#include "protocol/text.hpp"
+
+namespace oriel {
+namespace {
+
+Slot own_item(const ItemIndex& index, Slot owner, const std::string& name) {
+  const Slot slot = index.find(owner, name);
+  if (slot != kNoSlot) return slot;
+  throw Error(ErrorCode::unknown_name, "", "it does not exist" + index.suggest(owner, name));
+}
+
+/// A guest reaches the producers' items too, as long as only one has the name.
+Slot settable_item(const ItemIndex& index, Slot owner, const std::string& name) {
+  if (owner != kGuestOwner || index.find(owner, name) != kNoSlot)
+    return own_item(index, owner, name);
+  Slot found = kNoSlot;
+  for (Slot other = 0; other < kIdBlockCount; ++other) {
+    const Slot slot = index.find(other, name);
+    if (slot == kNoSlot) continue;
+    if (found != kNoSlot) {
+      throw Error(ErrorCode::invalid_argument, "", "several producers have one of this name");
+    }
+    found = slot;
+  }
+  return found != kNoSlot ? found : own_item(index, owner, name);
+}
+
+/// Adds or changes a material or a light.
+template <class Item, class Set, class Resolve>
+void set_item(SlotTable<Item>& table, ItemIndex& index, Slot owner, const Set& set,
+              const Patch& patch, std::size_t limit, Resolve resolve) {
+  if (set.add) {
+    check_name(set.name, "name");
+    if (index.find(owner, set.name) != kNoSlot) {
+      throw Error(ErrorCode::name_in_use, "", "one of this name exists already");
+    }
+    check_limit(index.slots().used() + 1, limit, "of them", "");
+  }
+  const Slot slot = set.add ? index.slots().next() : settable_item(index, owner, set.name);
+  auto item =
+      std::make_shared<Item>(set.add ? Item{.name = set.name, .owner = owner} : *table.get(slot));
+  apply_patch(item->layer, patch);
+  item->values = resolve(item->layer);
+  if (set.add) index.add(slot, *item);
+  table.set(slot, std::move(item));
+}
+
+}  // namespace
+
+Patch SceneEditor::with_whole_textures(Patch patch) {
+  for (auto& [path, value] : patch) {
+    if (const auto* texture = value.get<TexturePtr>()) {
+      value = std::get<TexturePtr>(whole(*texture, path));
+    }
+  }
+  return patch;
+}
+
+void SceneEditor::cache_textures(const Patch& layer) {
+  for (const auto& entry : layer) {
+    if (const auto* texture = entry.second.get<TexturePtr>()) resources_.add(*texture);
+  }
+}
+
+void SceneEditor::edit(Slot owner, const SetMaterial& set) {
+  const Patch patch = with_whole_textures(checked(material_fields(), set.patch));
+  if (const auto* old = draft_.materials.get(materials_.find(owner, set.name))) {
+    cache_textures(old->layer);
+  }
+  set_item(draft_.materials, materials_, owner, set, patch, kMaxMaterials, resolve_material);
+}
+
+void SceneEditor::edit(Slot owner, const RemoveMaterial& remove) {
+  const Slot slot = own_item(materials_, owner, remove.name);
+  if (const std::uint32_t users = nodes_.users_of(slot)) {
+    throw Error(ErrorCode::name_in_use, "",
+                fmt::format("cannot be removed while it is in use, by {} of the nodes", users));
+  }
+  erase_material(slot);
+}
+
+void SceneEditor::edit(Slot owner, const SetLight& set) {
+  const Patch patch = with_whole_textures(checked(light_fields(), set.patch));
+  set_item(draft_.lights, lights_, owner, set, patch, kMaxLights, resolve_light);
+}
+
+void SceneEditor::edit(Slot owner, const RemoveLight& remove) {
+  erase_light(own_item(lights_, owner, remove.name));
+}
+
+void SceneEditor::edit(Slot owner, const SetSettings& set) {
+  const Patch patch = with_whole_textures(checked(settings_fields(), set.patch));
+  auto settings = std::make_shared<SceneSettings>(*draft_.settings);
+  apply_patch(settings->layer, patch);
+  for (const auto& [path, value] : patch) {
+    if (value.is_set()) {
+      settings->owners.insert_or_assign(path, owner);
+    } else {
+      settings->owners.erase(path);
+    }
+  }
+  draft_.settings = std::move(settings);
+}
+
+void SceneEditor::erase_material(Slot slot) {
+  const SceneMaterial& material = *draft_.materials.get(slot);
+  cache_textures(material.layer);
+  materials_.remove(slot, material);
+  draft_.materials.set(slot, nullptr);
+}
+
+void SceneEditor::erase_light(Slot slot) {
+  lights_.remove(slot, *draft_.lights.get(slot));
+  draft_.lights.set(slot, nullptr);
+}
+
+void SceneEditor::erase_settings(Slot owner) {
+  SetSettings unset;
+  for (const auto& [path, its_owner] : draft_.settings->owners) {
+    if (its_owner == owner) unset.patch.emplace(path, Value());
+  }
+  if (!unset.patch.empty()) edit(owner, unset);
+}
+
+}  // namespace oriel

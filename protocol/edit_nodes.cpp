@@ -1,0 +1,160 @@
+// SceneEditor's edits of nodes. Each checks everything before it changes anything.
+
+#include <fmt/core.h>
+
+#include "protocol/checks.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/scene_editor.hpp"
+#include "protocol/text.hpp"
+
+namespace oriel {
+namespace {
+
+std::string owner_of(const SceneVersion& version, const SceneNode& node) {
+  if (node.owner == kGuestOwner) return "a guest";
+  return "the producer " + in_quotes(version.producers.get(node.owner)->name);
+}
+
+std::uint32_t diverged_count(const SceneNode& node) { return node.diverged.empty() ? 0 : 1; }
+
+}  // namespace
+
+Slot SceneEditor::own_node(Slot owner, const std::string& name, const char* path) const {
+  const Slot slot = nodes_.find(name);
+  const SceneNode* node = draft_.nodes.get(slot);
+  if (node == nullptr) {
+    throw Error(ErrorCode::unknown_name, path,
+                fmt::format("no node is called {}{}", in_quotes(name), nodes_.suggest(name)));
+  }
+  if (node->owner != owner) {
+    throw Error(ErrorCode::forbidden, path,
+                fmt::format("{} belongs to {}", in_quotes(name), owner_of(draft_, *node)));
+  }
+  return slot;
+}
+
+Slot SceneEditor::checked_parent(Slot owner, const AddNode& add) const {
+  if (add.parent.empty()) return kNoSlot;
+  const Slot slot = own_node(owner, add.parent, "parent");
+  const SceneNode* above = draft_.nodes.get(slot);
+  if (above->count != 1 && above->count != add.count) {
+    throw Error(ErrorCode::invalid_argument, "count",
+                fmt::format("is {}, but its parent has {} instances and needs one child for each",
+                            add.count, above->count));
+  }
+  std::uint32_t depth = 1;
+  for (; above != nullptr; above = draft_.nodes.get(above->parent)) ++depth;
+  check_limit(depth, kMaxNodeDepth, "levels of nodes", "parent");
+  return slot;
+}
+
+Slot SceneEditor::own_material(Slot owner, const std::string& name) const {
+  if (name.empty()) return kNoSlot;
+  const Slot slot = materials_.find(owner, name);
+  if (slot != kNoSlot) return slot;
+  throw Error(
+      ErrorCode::unknown_name, "material",
+      fmt::format("no material is called {}{}", in_quotes(name), materials_.suggest(owner, name)));
+}
+
+std::uint32_t SceneEditor::choose_ids(Slot owner, const AddNode& add) const {
+  const std::uint64_t base = std::uint64_t{owner} * kIdBlockSize;
+  const std::uint64_t end = base + kIdBlockSize;
+  if (add.first_id != 0 && owner != kGuestOwner) {
+    const std::uint64_t first = base + add.first_id;
+    if (const auto id = nodes_.free_ids(first, add.count, std::min(end, first + add.count))) {
+      return *id;
+    }
+    throw Error(ErrorCode::out_of_range, "first_id",
+                fmt::format("the {} ids from {} are in use or reach {}", add.count, add.first_id,
+                            kIdBlockSize));
+  }
+  // Ids count up, so that a new node is not taken for a removed one, and wrap at the block's end.
+  auto id = nodes_.free_ids(base + draft_.producers.get(owner)->next_id, add.count, end);
+  if (!id) id = nodes_.free_ids(base + 1, add.count, end);
+  if (id) return *id;
+  throw Error(ErrorCode::limit_exceeded, "count",
+              fmt::format("there is no run of {} free ids; a producer's limit is {} instances",
+                          add.count, kIdBlockSize - 1));
+}
+
+void SceneEditor::edit(Slot owner, const AddNode& add) {
+  check_name(add.name, "name");
+  if (const SceneNode* other = find_node(add.name)) {
+    throw Error(ErrorCode::name_in_use, "",
+                other->owner == owner
+                    ? "a node of this name exists already"
+                    : "a node of this name belongs to " + owner_of(draft_, *other));
+  }
+  check_limit(draft_.node_count + 1, kMaxNodes, "nodes", "");
+  if (add.count == 0) throw Error(ErrorCode::out_of_range, "count", "must be at least 1");
+  check_limit(add.count, kIdBlockSize - 1, "instances", "count");
+  check_name(add.layer, "layer");
+  check_geometry(add.geometry);
+
+  auto node = std::make_shared<SceneNode>();
+  node->name = add.name;
+  node->parent = checked_parent(owner, add);
+  node->geometry = add.geometry;
+  if (add.geometry.mesh) node->geometry.mesh = std::get<MeshPtr>(whole(add.geometry.mesh, "mesh"));
+  node->material = own_material(owner, add.material);
+  node->layer = add.layer;
+  node->label = add.label;
+  node->count = add.count;
+  node->first_id = choose_ids(owner, add);
+  node->owner = owner;
+  node->serial = next_serial_++;
+  update_arrays(*node,
+                {.instances = add.instances, .vertices = add.vertices, .diverged = add.diverged},
+                bad_poses_);
+
+  auto producer = std::make_shared<SceneProducer>(*draft_.producers.get(owner));
+  producer->next_id = node->first_id % kIdBlockSize + node->count;
+  draft_.producers.set(owner, std::move(producer));
+  ++draft_.node_count;
+  draft_.instance_count += node->count;
+  draft_.diverged_node_count += diverged_count(*node);
+  const Slot slot = nodes_.slots().next();
+  nodes_.add(slot, *node);
+  draft_.nodes.set(slot, std::move(node));
+}
+
+void SceneEditor::edit(Slot owner, const UpdateNode& update) {
+  const Slot slot = own_node(owner, update.name, "");
+  const SceneNode& old = *draft_.nodes.get(slot);
+  auto node = std::make_shared<SceneNode>(old);
+  if (update.material) node->material = own_material(owner, *update.material);
+  if (update.layer) {
+    check_name(*update.layer, "layer");
+    node->layer = *update.layer;
+  }
+  node->label = update.label.value_or(node->label);
+  update_arrays(*node, update, bad_poses_);
+
+  nodes_.change_material(old.material, node->material);
+  draft_.diverged_node_count += diverged_count(*node) - diverged_count(old);
+  draft_.nodes.set(slot, std::move(node));
+}
+
+void SceneEditor::edit(Slot owner, const RemoveNode& remove) {
+  std::vector<Slot> doomed{own_node(owner, remove.name, "")};
+  while (!doomed.empty()) {
+    const Slot slot = doomed.back();
+    doomed.pop_back();
+    for (const Slot child : nodes_.children_of(slot)) doomed.push_back(child);
+    erase_node(slot);
+  }
+}
+
+void SceneEditor::erase_node(Slot slot) {
+  const SceneNode& node = *draft_.nodes.get(slot);
+  // Into the cache, for the next run of the same script.
+  if (node.geometry.mesh) resources_.add(node.geometry.mesh);
+  --draft_.node_count;
+  draft_.instance_count -= node.count;
+  draft_.diverged_node_count -= diverged_count(node);
+  nodes_.remove(slot, node);
+  draft_.nodes.set(slot, nullptr);
+}
+
+}  // namespace oriel

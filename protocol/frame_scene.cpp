@@ -1,0 +1,126 @@
+// Chooses a camera that shows a scene.
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+#include <limits>
+#include <map>
+
+#include "protocol/scene_queries.hpp"
+#include "protocol/transforms.hpp"
+
+namespace oriel {
+namespace {
+
+struct Bounds {
+  glm::dvec3 low{std::numeric_limits<double>::infinity()};
+  glm::dvec3 high{-std::numeric_limits<double>::infinity()};
+
+  void add(const Bounds& other) {
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
+  }
+  bool empty() const { return low.x > high.x; }
+  glm::dvec3 centre() const { return (low + high) / 2.0; }
+  glm::dvec3 half() const { return (high - low) / 2.0; }
+  double radius() const { return glm::length(half()); }
+};
+
+Bounds bounds_of(const Array<float>& vertices) {
+  Bounds bounds;
+  for (std::size_t i = 0; i < vertices.size(); i += 3) {
+    const glm::dvec3 point{vertices[i], vertices[i + 1], vertices[i + 2]};
+    bounds.add({point, point});
+  }
+  return bounds;
+}
+
+Bounds transformed(const Bounds& bounds, const Transform& transform) {
+  const glm::dvec3 centre = transform.linear * bounds.centre() + transform.position;
+  glm::dvec3 half{0};
+  for (int axis = 0; axis < 3; ++axis)
+    half += glm::abs(transform.linear[axis]) * bounds.half()[axis];
+  return {centre - half, centre + half};
+}
+
+Bounds content_bounds(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
+  Bounds content;
+  std::vector<Bounds> level;  // thin and horizontal, so possibly the ground
+  std::map<const float*, Bounds> meshes;
+  const auto local_bounds = [&](const SceneNode& node) {
+    const auto& extents = node.geometry.half_extents;
+    const glm::dvec3 half{extents[0], extents[1], extents[2]};
+    if (node.geometry.kind != ShapeKind::mesh) return Bounds{-half, half};
+    if (!node.vertices.empty()) return bounds_of(node.vertices);
+    const Array<float>& vertices = node.geometry.mesh->vertices;
+    const auto [found, is_new] = meshes.try_emplace(vertices.data());
+    if (is_new) found->second = bounds_of(vertices);
+    return found->second;
+  };
+
+  version.nodes.for_each([&](Slot, const SceneNode& node) {
+    if (node.geometry.kind == ShapeKind::none || !layers.shows(node.layer)) return;
+    const Bounds local = local_bounds(node);
+    for (std::uint32_t index = 0; index < node.count; ++index) {
+      const std::int32_t its_world = world_of(version, node, index);
+      if (its_world != kEveryWorld && its_world != static_cast<std::int32_t>(world)) continue;
+      const Bounds bounds = transformed(local, world_transform(version, node, index));
+      // A scale of zero hides it.
+      if (!std::isnormal(bounds.radius())) continue;
+      const glm::dvec3 half = bounds.half();
+      if (half.z <= 0.1 * std::min(half.x, half.y)) {
+        level.push_back(bounds);
+      } else {
+        content.add(bounds);
+      }
+    }
+  });
+
+  std::sort(level.begin(), level.end(),
+            [](const Bounds& a, const Bounds& b) { return a.radius() < b.radius(); });
+  for (const Bounds& bounds : level) {
+    if (content.empty() || bounds.radius() <= 1.5 * content.radius()) content.add(bounds);
+  }
+  return content.empty() ? Bounds{glm::dvec3(-1), glm::dvec3(1)} : content;
+}
+
+/// The nearest eye, in the direction `back` from the target, that has every corner in view.
+glm::dvec3 fitted_eye(const Bounds& bounds, const glm::dvec3& target, const Framing& framing) {
+  constexpr double kMargin = 1.08;
+  const glm::dvec3 back = glm::normalize(glm::dvec3(1, -1, 0.75));
+  const glm::dvec3 right = glm::normalize(glm::cross(glm::dvec3(0, 0, 1), back));
+  const glm::dvec3 up = glm::cross(back, right);
+  const double tan_y = std::tan(glm::radians(framing.fov) / 2) / kMargin;
+  const double tan_x = tan_y * framing.size[0] / framing.size[1];
+  double distance = 0;
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    const glm::dvec3 point = glm::dvec3((corner & 1U) != 0 ? bounds.high.x : bounds.low.x,
+                                        (corner & 2U) != 0 ? bounds.high.y : bounds.low.y,
+                                        (corner & 4U) != 0 ? bounds.high.z : bounds.low.z) -
+                             target;
+    const double depth = std::max({std::abs(glm::dot(point, right)) / tan_x,
+                                   std::abs(glm::dot(point, up)) / tan_y, 0.1 * bounds.radius()});
+    distance = std::max(distance, glm::dot(point, back) + depth);
+  }
+  return target + distance * back;
+}
+
+Point point_of(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
+glm::dvec3 vector_of(const Point& p) { return {p[0], p[1], p[2]}; }
+
+}  // namespace
+
+Camera frame_scene(const SceneVersion& version, const Framing& framing, const LayerFilter& layers) {
+  const Bounds bounds =
+      framing.eye && framing.target ? Bounds{} : content_bounds(version, framing.world, layers);
+  const glm::dvec3 target = framing.target ? vector_of(*framing.target) : bounds.centre();
+  const glm::dvec3 eye =
+      framing.eye ? vector_of(*framing.eye) : fitted_eye(bounds, target, framing);
+  Camera camera = Camera::look_at(point_of(eye), point_of(target), framing.fov, framing.size);
+  camera.near = std::clamp(1e-3 * glm::distance(eye, target), 1e-15, camera.near);
+  camera.world = framing.world;
+  return camera;
+}
+
+}  // namespace oriel

@@ -1,0 +1,78 @@
+#include "protocol/picture.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "protocol/checks.hpp"
+#include "protocol/field_table.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/text.hpp"
+
+namespace oriel {
+namespace {
+
+constexpr std::array<std::string_view, kChannelCount> kChannelNames{"color", "linear", "depth",
+                                                                    "id",    "label",  "normal"};
+
+/// Gives the number of pixels.
+std::uint64_t check_cameras(const Picture& picture) {
+  if (picture.cameras.empty()) {
+    validate(picture.framing);
+    return std::uint64_t{picture.framing.size[0]} * picture.framing.size[1];
+  }
+  check_limit(picture.cameras.size(), kMaxCameras, "cameras", "cameras");
+  std::uint64_t pixels = 0;
+  for (std::size_t i = 0; i < picture.cameras.size(); ++i) {
+    const Camera& camera = picture.cameras[i];
+    try {
+      validate(camera);
+    } catch (const Error& error) {
+      if (picture.cameras.size() == 1) throw;
+      const std::string field = error.path().substr(error.path().find('.'));
+      throw Error(error.code(), fmt::format("cameras[{}]{}", i, field), error.reason());
+    }
+    pixels += std::uint64_t{camera.width} * camera.height;
+  }
+  return pixels;
+}
+
+}  // namespace
+
+std::string_view to_string(Channel channel) {
+  return kChannelNames.at(static_cast<std::size_t>(channel));
+}
+
+Channel parse_channel(std::string_view name) {
+  const auto* found = std::find(kChannelNames.begin(), kChannelNames.end(), name);
+  if (found != kChannelNames.end()) return static_cast<Channel>(found - kChannelNames.begin());
+  throw Error(ErrorCode::unknown_name, "channels",
+              fmt::format("{} is not one of color, linear, depth, id, label, normal{}",
+                          in_quotes(name), suggestion(name, kChannelNames)));
+}
+
+void validate(Picture& picture) {
+  const std::uint64_t pixels = check_cameras(picture);
+  if (picture.channels.bits == 0 || (picture.channels.bits >> kChannelCount) != 0) {
+    throw Error(ErrorCode::invalid_argument, "channels", "expected one or more known channels");
+  }
+  std::uint64_t bytes = 0;
+  for (std::size_t i = 0; i < kChannelCount; ++i) {
+    const auto channel = static_cast<Channel>(i);
+    if (picture.channels.has(channel)) bytes += pixels * bytes_per_pixel(channel, true);
+  }
+  check_limit(bytes, kMaxCaptureBytes, "bytes of pixels", "cameras");
+
+  check_limit(picture.layers.names.size(), kMaxLayers, "layers", "layers");
+  for (const std::string& layer : picture.layers.names) check_name(layer, "layers");
+  if (picture.encoding > Encoding::jpeg) {
+    throw Error(ErrorCode::invalid_argument, "encoding", "expected raw, zstd or jpeg");
+  }
+  if (picture.jpeg_quality < 1 || picture.jpeg_quality > 100) {
+    throw Error(ErrorCode::out_of_range, "jpeg_quality",
+                fmt::format("{} is outside 1 to 100", picture.jpeg_quality));
+  }
+  picture.settings = checked(settings_fields(), picture.settings);
+}
+
+}  // namespace oriel

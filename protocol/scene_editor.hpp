@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "protocol/node_arrays.hpp"
+#include "protocol/resource_store.hpp"
+#include "protocol/scene_index.hpp"
+#include "protocol/step.hpp"
+
+namespace oriel {
+
+/// Slots in `SceneVersion::producers`.
+inline constexpr Slot kMainOwner = 0;
+inline constexpr Slot kGuestOwner = 1;
+
+/// The next version of a scene, while it is edited. `Scene` and `Mirror` are both built on it.
+class SceneEditor {
+ public:
+  SceneEditor(std::size_t cache_bytes, BadPoses bad_poses);
+
+  /// Removes all that `owner` has, and gives its slot to a producer that starts afresh.
+  void start_producer(Slot owner, std::string name);
+
+  /// Throws and changes nothing, or edits the draft.
+  void apply(Slot owner, const Edit& edit);
+
+  /// Ends the owner's step: the draft becomes `version()`.
+  void publish(Slot owner, std::uint64_t number, std::optional<double> time, bool cut);
+
+  /// Takes the draft back to `version()`.
+  void roll_back();
+
+  const VersionPtr& version() const { return version_; }
+  const SceneNode* find_node(std::string_view name) const;
+  const SceneNode* find_id(std::uint32_t id) const;
+  bool owns_anything(Slot owner) const;
+  ResourceStore& resources() { return resources_; }
+
+ private:
+  // In edit_nodes.cpp.
+  void edit(Slot owner, const AddNode& add);
+  void edit(Slot owner, const UpdateNode& update);
+  void edit(Slot owner, const RemoveNode& remove);
+  Slot own_node(Slot owner, const std::string& name, const char* path) const;
+  Slot checked_parent(Slot owner, const AddNode& add) const;
+  Slot own_material(Slot owner, const std::string& name) const;
+  std::uint32_t choose_ids(Slot owner, const AddNode& add) const;
+  void erase_node(Slot slot);
+
+  // In edit_fields.cpp.
+  void edit(Slot owner, const SetMaterial& set);
+  void edit(Slot owner, const RemoveMaterial& remove);
+  void edit(Slot owner, const SetLight& set);
+  void edit(Slot owner, const RemoveLight& remove);
+  void edit(Slot owner, const SetSettings& set);
+  void erase_material(Slot slot);
+  void erase_light(Slot slot);
+  void erase_settings(Slot owner);
+  Patch with_whole_textures(Patch patch);
+  void cache_textures(const Patch& layer);
+
+  /// The store's copy of a resource that may be only a hash.
+  Resource whole(const Resource& resource, const std::string& path);
+
+  BadPoses bad_poses_;
+  ResourceStore resources_;
+  SceneVersion draft_;
+  VersionPtr version_;
+  NodeIndex nodes_;
+  ItemIndex materials_;
+  ItemIndex lights_;
+  std::uint64_t next_serial_ = 1;
+};
+
+}  // namespace oriel

@@ -1,0 +1,118 @@
+#include "protocol/scene_queries.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <map>
+#include <set>
+
+#include "protocol/error.hpp"
+#include "protocol/text.hpp"
+#include "protocol/transforms.hpp"
+
+namespace oriel {
+namespace {
+
+/// The rotation in a transform that may scale, shear or mirror. It keeps the x axis and the
+/// plane of x and y.
+glm::dmat3 rotation_of(const glm::dmat3& linear) {
+  const double volume = glm::dot(glm::cross(linear[0], linear[1]), linear[2]);
+  if (!std::isnormal(volume)) return glm::dmat3(1.0);
+  const glm::dvec3 x = glm::normalize(linear[0]);
+  const glm::dvec3 z = glm::normalize(glm::cross(x, linear[1]));
+  return {x, glm::cross(z, x), z};
+}
+
+std::uint32_t carrier_of(const SceneVersion& version, const SceneNode& node, std::uint32_t world) {
+  if (node.count == 1) return 0;
+  std::optional<std::uint32_t> in_every_world;
+  for (std::uint32_t index = 0; index < node.count; ++index) {
+    const std::int32_t its_world = world_of(version, node, index);
+    if (its_world == static_cast<std::int32_t>(world)) return index;
+    if (its_world == kEveryWorld && !in_every_world) in_every_world = index;
+  }
+  if (in_every_world) return *in_every_world;
+  throw Error(ErrorCode::unknown_name, "camera.parent",
+              fmt::format("{} has no instance in world {}", in_quotes(node.name), world));
+}
+
+void attach(Camera& camera, const SceneVersion& version, const SceneNode& parent) {
+  const Transform carrier =
+      world_transform(version, parent, carrier_of(version, parent, camera.world));
+  const glm::dmat3 rotation = rotation_of(carrier.linear);
+  auto& m = camera.world_from_camera;
+  for (std::size_t column = 0; column < 4; ++column) {
+    const glm::dvec3 local{m[column], m[4 + column], m[8 + column]};
+    const glm::dvec3 world =
+        column < 3 ? rotation * local : carrier.linear * local + carrier.position;
+    m[column] = world.x;
+    m[4 + column] = world.y;
+    m[8 + column] = world.z;
+  }
+  camera.parent.clear();
+  // Nested scales can carry it out of range.
+  validate(camera);
+}
+
+[[noreturn]] void refuse_parent(const SceneVersion& version, const std::string& name) {
+  std::vector<std::string_view> names;
+  version.nodes.for_each([&](Slot, const SceneNode& node) {
+    if (names.size() < 10000) names.push_back(node.name);
+  });
+  throw Error(ErrorCode::unknown_name, "camera.parent",
+              fmt::format("no node is called {}{}", in_quotes(name), suggestion(name, names)));
+}
+
+}  // namespace
+
+std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& picture) {
+  if (picture.cameras.empty()) return {frame_scene(version, picture.framing, picture.layers)};
+
+  // One pass over the nodes finds the parents of all cameras.
+  std::map<std::string_view, const SceneNode*> parents;
+  for (const Camera& camera : picture.cameras) {
+    if (!camera.parent.empty()) parents.emplace(camera.parent, nullptr);
+  }
+  if (parents.empty()) return picture.cameras;
+  version.nodes.for_each([&](Slot, const SceneNode& node) {
+    if (const auto found = parents.find(node.name); found != parents.end()) found->second = &node;
+  });
+
+  std::vector<Camera> cameras = picture.cameras;
+  for (Camera& camera : cameras) {
+    if (camera.parent.empty()) continue;
+    const SceneNode* parent = parents.at(camera.parent);
+    if (parent == nullptr) refuse_parent(version, camera.parent);
+    attach(camera, version, *parent);
+  }
+  return cameras;
+}
+
+std::vector<std::string> diverged_bodies(const SceneVersion& version,
+                                         std::span<const Camera> cameras) {
+  constexpr std::size_t kMostNames = 16;
+  if (version.diverged_node_count == 0) return {};
+  std::set<std::int32_t> worlds{kEveryWorld};
+  for (const Camera& camera : cameras) worlds.insert(static_cast<std::int32_t>(camera.world));
+  std::vector<std::string> names;
+  version.nodes.for_each([&](Slot, const SceneNode& node) {
+    for (std::uint32_t i = 0; i < node.diverged.size() && names.size() < kMostNames; ++i) {
+      if (node.diverged[i] != 0 && worlds.contains(world_of(version, node, i))) {
+        names.push_back(fmt::format("{}[{}]", node.name, i));
+      }
+    }
+  });
+  return names;
+}
+
+void check_not_diverged(const SceneVersion& version, std::span<const Camera> cameras) {
+  const std::vector<std::string> bodies = diverged_bodies(version, cameras);
+  if (bodies.empty()) return;
+  std::string names;
+  for (const std::string& body : bodies) names.append(names.empty() ? "" : ", ").append(body);
+  throw Error(ErrorCode::diverged, "",
+              "the simulation has diverged: the last pose was NaN, infinite or zero for " + names);
+}
+
+}  // namespace oriel
