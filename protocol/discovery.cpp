@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/utsname.h>
@@ -106,12 +105,14 @@ Address find_daemon() {
                 "give an address or ORIEL_ADDRESS");
   }
   if (daemons.size() > 1) {
-    std::vector<std::string> places(daemons.size());
-    std::transform(daemons.begin(), daemons.end(), places.begin(), host_and_port);
+    std::string places;
+    for (const Address& daemon : daemons) {
+      places += (places.empty() ? "" : ", ") + host_and_port(daemon);
+    }
     throw Error(ErrorCode::invalid_argument, "address",
                 fmt::format("several of your daemons are running on this host ({}): give one as "
                             "the address or in ORIEL_ADDRESS",
-                            fmt::join(places, ", ")));
+                            places));
   }
   return daemons.front();
 }

@@ -1,5 +1,6 @@
 protocol_lib = static_library(
   'protocol',
+  'address.cpp',
   'buffer.cpp',
   'camera.cpp',
   'checks.cpp',
@@ -7,6 +8,7 @@ protocol_lib = static_library(
   'decode_picture.cpp',
   'decode_step.cpp',
   'delta.cpp',
+  'discovery.cpp',
   'edit_fields.cpp',
   'edit_nodes.cpp',
   'encode.cpp',
