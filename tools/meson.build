@@ -21,5 +21,9 @@ oriel_exe = executable(
     dependency('fmt'),
     dependency('nlohmann_json'),
   ],
+  # GCC 12 sees an overflow in fmt::join that is not there.
+  cpp_args: cpp.get_supported_arguments('-Wno-stringop-overflow'),
+  # No hot loop is here, and CLI11 compiles in half the time.
+  override_options: ['optimization=1'],
   install: true,
 )
