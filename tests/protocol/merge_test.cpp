@@ -1,0 +1,196 @@
+#include <rapidcheck.h>
+
+#include <cstdlib>
+
+#include "protocol/scene_queries.hpp"
+#include "tests/protocol/support.hpp"
+
+using namespace oriel;
+using namespace oriel::test;
+
+namespace {
+
+int below(int end) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, end)); }
+bool one_in(int n) { return below(n) == n - 1; }
+
+/// Few names, so that edits meet each other.
+std::string any_name() { return {static_cast<char>('a' + below(4))}; }
+
+/// Often none; else one row or `count`, from `low` to `low` + 1.
+template <class T>
+Array<T> any_rows(std::size_t width, std::uint32_t count, int low = 0) {
+  if (!one_in(3)) return {};
+  std::vector<T> numbers(width * (one_in(3) ? 1 : count));
+  for (T& number : numbers) number = static_cast<T>(low + below(2));
+  return Array(std::move(numbers));
+}
+
+Instances any_instances(std::uint32_t count) {
+  Instances instances{.xyz = any_rows<float>(3, count),
+                      .xyzw = any_rows<float>(4, count, 1),
+                      .scales = any_rows<float>(3, count),
+                      .colors = any_rows<float>(4, count),
+                      .worlds = any_rows<std::int32_t>(1, count, -1)};
+  if (instances.xyz.empty()) instances.xyz64 = any_rows<double>(3, count);
+  return instances;
+}
+
+Patch any_patch(std::initializer_list<const char*> paths) {
+  Patch patch;
+  for (const char* path : paths) {
+    if (one_in(2)) patch[path] = one_in(3) ? Value() : Value(below(4) / 4.0);
+  }
+  return patch;
+}
+
+/// It may well be one that the scene refuses.
+Edit any_edit(const Mirror& mirror) {
+  const std::string name = any_name();
+  const SceneNode* node = mirror.find_node(name);
+  switch (below(12)) {
+    case 0:
+      return RemoveNode{name};
+    case 1:
+      return RemoveMaterial{name};
+    case 2:
+      return RemoveLight{name};
+    case 3:
+      return SetLight{name, any_patch({"intensity", "range"}), one_in(2)};
+    case 4:
+      return SetSettings{any_patch({"sun.intensity", "tone.exposure"})};
+    case 5:
+    case 6: {
+      Patch patch = any_patch({"metallic", "roughness"});
+      if (one_in(4)) patch["base_color_texture"] = pixel(static_cast<std::uint8_t>(below(3)));
+      return SetMaterial{name, patch, one_in(2)};
+    }
+    default:
+      break;
+  }
+  if (node == nullptr) {
+    AddNode add = box(name, one_in(2) ? 1 : 3, one_in(2) ? any_name() : "");
+    if (one_in(3)) add.material = any_name();
+    if (one_in(3)) add.geometry = {ShapeKind::mesh, {}, triangle(static_cast<float>(1 + below(2)))};
+    add.instances = any_instances(add.count);
+    return add;
+  }
+  UpdateNode update{.name = name,
+                    .instances = any_instances(node->count),
+                    .teleport = any_rows<std::uint8_t>(1, node->count),
+                    .diverged = any_rows<std::uint8_t>(1, node->count)};
+  if (node->geometry.mesh) update.vertices = any_rows<float>(9, 1);
+  if (one_in(3)) update.material = one_in(3) ? "" : any_name();
+  if (one_in(4)) update.layer = any_name();
+  if (one_in(4)) update.label = below(3);
+  return update;
+}
+
+void same_scene_every_way() {
+  Mirror mirror;
+  Fixture direct;
+  Fixture each;
+  Fixture merged;
+  for (Fixture* fixture : {&direct, &each, &merged}) {
+    fixture->scene.apply(fixture->main, {.replace = true});
+  }
+  mirror.commit();
+
+  std::optional<Delta> unsent;
+  for (int steps = 1 + below(20); steps > 0; --steps) {
+    Step step;
+    for (int edits = below(8); edits > 0; --edits) {
+      const Edit edit = any_edit(mirror);
+      if (refused([&] { mirror.edit(edit); }) == "no error") {
+        step.edits.push_back(edit);
+      } else {
+        // The daemon refuses it too, and must then undo the edits before it.
+        Step doomed = step;
+        doomed.edits.push_back(edit);
+        RC_ASSERT(refused([&] { deliver(direct.scene, direct.main, doomed); }) != "no error");
+      }
+    }
+    if (one_in(2)) step.time = below(5);
+    step.cut = one_in(6);
+    deliver(direct.scene, direct.main, step);
+    const std::string expected = describe(*direct.scene.version());
+
+    const Delta delta = mirror.commit(step.time, step.cut);
+    deliver(each.scene, each.main, delta.step());
+    RC_ASSERT(describe(*each.scene.version()) == expected);
+    RC_ASSERT(each.scene.version()->episode == direct.scene.version()->episode);
+
+    if (unsent) {
+      unsent->merge(delta);
+    } else {
+      unsent = delta;
+    }
+    if (steps == 1 || one_in(5)) {
+      deliver(merged.scene, merged.main, unsent->step());
+      unsent.reset();
+      RC_ASSERT(describe(*merged.scene.version()) == expected);
+    }
+  }
+  for (const VersionPtr& source : {mirror.version(), direct.scene.version()}) {
+    Fixture restored;
+    deliver(restored.scene, restored.main, snapshot(*source));
+    RC_ASSERT(describe(*restored.scene.version()) == describe(*direct.scene.version()));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("edits give the same scene directly, step by step, merged and through a snapshot") {
+  setenv("RC_PARAMS", "seed=1 max_success=300", 0);
+  CHECK(rc::check(same_scene_every_way));
+}
+
+TEST_CASE("merging keeps jumps and cuts, counts the steps, and forgets what came and went") {
+  Mirror mirror;
+  mirror.edit(box("b", 3));
+  mirror.commit(1);
+  mirror.edit(UpdateNode{.name = "b", .teleport = array<std::uint8_t>({1, 0, 0})});
+  Delta delta = mirror.commit(0);
+  for (int i = 0; i < 100; ++i) {
+    const std::string name = "spark " + std::to_string(i);
+    mirror.edit(SetMaterial{name, {}, true});
+    mirror.edit(box(name));
+    delta.merge(mirror.commit());
+    mirror.edit(RemoveNode{name});
+    mirror.edit(RemoveMaterial{name});
+    mirror.edit(UpdateNode{.name = "b", .teleport = array<std::uint8_t>({0, 0, 1})});
+    delta.merge(mirror.commit(5));
+  }
+  const Step step = delta.step();
+  CHECK(step.number == 202);
+  CHECK(step.merged == 200);
+  CHECK(step.cut);
+  REQUIRE(step.edits.size() == 1);
+  CHECK(values(std::get<UpdateNode>(step.edits[0]).teleport) == std::vector<std::uint8_t>{1, 0, 1});
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "a diverged body keeps its last pose, and fails its own world's captures") {
+  Mirror mirror;
+  AddNode add = box("b", 3);
+  add.instances = {.xyz64 = array<double>({1, 1, 1, 2, 2, 2, 3, 3, 3}),
+                   .worlds = array<std::int32_t>({0, 1, 2})};
+  mirror.edit(add);
+  mirror.edit(UpdateNode{"b",
+                         {.xyz = array({4, 4, 4, 5, kNan, 5, 6, 6, 6}),
+                          .xyzw = array({1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0})}});
+  deliver(scene, main, mirror.commit().step());
+
+  const Instances& shown = scene.find_node("b")->instances;
+  CHECK(values(shown.xyz) == std::vector<float>{4, 4, 4, 2, 2, 2, 3, 3, 3});
+  CHECK(values(shown.xyzw) == std::vector<float>{1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1});
+  const auto capture = [&](std::uint32_t world) {
+    return message_of([&] { check_not_diverged(*scene.version(), {{Camera{.world = world}}}); });
+  };
+  CHECK(capture(0) == "no error");
+  CHECK(capture(1).ends_with("for b[1]"));
+  CHECK(capture(2).ends_with("for b[2]"));
+
+  mirror.edit(UpdateNode{"b", {.xyz = array({0, 0, 0})}});
+  deliver(scene, main, mirror.commit().step());
+  CHECK(capture(1) == "no error");
+}
