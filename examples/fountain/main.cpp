@@ -39,13 +39,13 @@ oriel::TexturePtr paving(const oriel::Client& scene) {
 }
 
 void add_materials(const oriel::Client& scene) {
-  scene.add_material("paving", {{"base_color", {0.56, 0.54, 0.51}},
+  scene.add_material("paving", {{"base_color", {0.27, 0.28, 0.30}},
                                 {"base_color_texture", paving(scene)},
                                 {"uv_scale", {200, 200}},
                                 {"roughness", 0.8}});
-  scene.add_material("stone", {{"base_color", {0.74, 0.70, 0.63}}, {"roughness", 0.7}});
+  scene.add_material("stone", {{"base_color", {0.76, 0.70, 0.60}}, {"roughness", 0.7}});
   scene.add_material("brass",
-                     {{"base_color", {0.91, 0.68, 0.32}}, {"metallic", 1}, {"roughness", 0.28}});
+                     {{"base_color", {1.0, 0.74, 0.34}}, {"metallic", 1}, {"roughness", 0.35}});
   // These three are white, and take each body's own colour.
   scene.add_material("glaze", {{"roughness", 0.22}});
   scene.add_material("paint", {{"roughness", 0.55}});

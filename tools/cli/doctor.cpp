@@ -40,7 +40,7 @@ void check_picture(const Client& scene) {
     throw Error(ErrorCode::device, "",
                 fmt::format("{} drew a red ball 2 m away as ({}, {}, {}) at {} m: update its "
                             "driver, or use --device cpu",
-                            scene.device(), rgb[0], rgb[1], rgb[2], depth));
+                            scene.status().device, rgb[0], rgb[1], rgb[2], depth));
   }
 }
 
@@ -54,10 +54,10 @@ void doctor(const std::string& device) {
 
   const Client scene = local(own_daemon(device));
   check_picture(scene);
-  fmt::print("rendering  works on {}{}\n", scene.device(),
-             scene.software() ? ", which is the CPU and far slower than a GPU" : "");
-  fmt::print("pixels     arrive through {}\n",
-             scene.status().bytes_shared > 0 ? "shared memory" : "TCP");
+  const Status status = scene.status();
+  fmt::print("rendering  works on {}{}\n", status.device,
+             status.software ? ", which is the CPU and far slower than a GPU" : "");
+  fmt::print("pixels     arrive through {}\n", status.bytes_shared > 0 ? "shared memory" : "TCP");
 }
 
 }  // namespace oriel::cli

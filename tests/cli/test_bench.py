@@ -1,0 +1,62 @@
+"""That each workload draws what it claims to. Nothing here depends on speed."""
+
+import json
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from cli_helpers import DEADLINE, ROOT, oriel
+
+QUICK = ("--seconds", "0", "--png", "out")
+
+
+def bench(*words):
+    return [json.loads(line) for line in oriel("bench", "--json", *QUICK, *words).splitlines()]
+
+
+def colourful_fraction(path):
+    """The bodies are saturated; the ground and the sky are not."""
+    return (np.ptp(np.asarray(Image.open(path)), axis=2) > 70).mean()
+
+
+@pytest.mark.parametrize("workload", ["pile_1k", "pile_10k", "meshes_256"])
+def test_a_workload_is_the_one_that_the_peers_draw(workload):
+    (row,) = bench(workload)
+    assert (row["workload"], row["n"]) == (workload, 5)
+    assert 0 < row["min_ms"] <= row["median_ms"] <= row["max_ms"]
+    assert row["in_flight_ms"] > 0
+    assert sum(entry["milliseconds"] for entry in row["passes"]) > 0
+
+    script = [sys.executable, ROOT / "tools/bench/bench_oriel.py", workload, *QUICK]
+    subprocess.run(script, check=True, timeout=DEADLINE)
+    shared = colourful_fraction(f"out/oriel_python_default_msaa0_{workload}.png")
+    assert shared > 0.02
+    assert colourful_fraction(f"out/oriel_msaa0_{workload}.png") == pytest.approx(shared, rel=0.15)
+
+
+def test_sensors_are_64_cameras_with_depth_under_the_given_settings():
+    bench("sensors_64", "--msaa", "4", "--set", "tone.exposure=0")
+    assert not np.asarray(Image.open("out/oriel_msaa4_sensors_64.color.png")).any()
+    depth = np.asarray(Image.open("out/oriel_msaa4_sensors_64.depth.png"))
+    tiles = depth.reshape(8, 128, 8, 128).swapaxes(1, 2).reshape(64, -1)
+    assert len(np.unique(tiles, axis=0)) == 64
+    assert all(3000 < np.median(tile[tile > 0]) < 9000 for tile in tiles)
+
+
+def test_cold_start_draws_pile_1k_and_ingest_counts_poses():
+    cold, ingest = bench("cold_start", "ingest")
+    assert (cold["workload"], cold["n"]) == ("cold_start", 3)
+    assert cold["device"] == ingest["device"]
+    assert colourful_fraction("out/oriel_msaa0_cold_start.png") > 0.02
+    assert ingest["caller_us_per_step"] > 0
+    assert ingest["poses_per_s"] > 0
+
+
+def test_the_plain_report():
+    report = oriel("bench", "sensors_64", "ingest", "--seconds", "0")
+    assert re.search(r"^sensors_64 +[\d.]+ ms median of 5.*\n +passes: ", report, re.MULTILINE)
+    assert re.search(r"^ingest +[\d.]+ us .* poses/s$", report, re.MULTILINE)

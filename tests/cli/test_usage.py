@@ -1,0 +1,108 @@
+import json
+import re
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from cli_helpers import ORIEL, ROOT, oriel, refusal
+
+COMMANDS = ("serve", "load", "set", "capture", "render", "status", "settings", "doctor", "bench")
+
+
+def test_version_is_the_projects():
+    (version,) = re.findall(r"\bversion: '(.*)'", (ROOT / "meson.build").read_text())
+    assert oriel("--version") == f"oriel {version}\n"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples(command):
+    assert re.search(rf"^  {command} ", oriel("--help"), re.MULTILINE)
+    assert f"Examples:\n  oriel {command}" in oriel(command, "--help")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "give a command"),
+        ("captur", 'did you mean "capture"'),
+        ("status --verbose", "--verbose"),
+        ("status", "oriel serve"),
+        ("load", "FILE"),
+        ("render -o a.png", "FILE"),
+        ("capture", "--output"),
+        ("capture -o a.bmp", "a.bmp"),
+        ("capture -o missing/a.png", "missing/a.png"),
+        ("capture -o a.png --size 640", "--size"),
+        ("capture -o a.png --size 640x-480", "--size"),
+        ("capture -o a.png --size 640x480x3", "--size"),
+        ("capture -o a.png --size 0x480", "size"),
+        ("capture -o a.png --size 99999x480", "16384"),
+        ("capture -o a.png --eye 1,2", "--eye"),
+        ("capture -o a.png --target 1,2,nan", "--target"),
+        ("capture -o a.png --fov 180", "fov"),
+        ("capture -o a.png --fov wide", "--fov"),
+        ("capture -o a.png --world -1", "--world"),
+        ("capture -o a.png --preset best", "balanced"),
+        ("capture -o a.png --channels color,dept", '"depth"'),
+        ("capture -o a.png --channels linear", "cannot hold"),
+        ("capture -o a.jpg --channels color,depth", "depth: a JPEG cannot hold"),
+        ("capture -o a.png --set tone.exposur=2", '"tone.exposure"'),
+        ("set msaa.samples=9", "msaa.samples"),
+        ("set preset", "PATH=VALUE"),
+        ("settings tone.exposre", '"tone.exposure"'),
+        ("render missing.json -o a.png", "missing.json"),
+        ("serve --listen nonsense:port", "port"),
+        ("serve --listen 127.0.0.1:0 --device 999", "999"),
+        ("doctor --device 999", "999"),
+        ("bench pile_2k", "pile_1k"),
+        ("bench pile_1k --msaa 9", "msaa.samples"),
+        ("bench pile_1k --seconds nan", "--seconds"),
+    ],
+)
+def test_a_mistake_gets_one_message_that_names_it(line, cause):
+    assert cause in refusal(*line.split())
+    assert not list(Path().iterdir())
+
+
+def test_a_dead_address_is_named_without_its_token():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        place = f"127.0.0.1:{reserved.getsockname()[1]}"
+        message = refusal("status", "--address", f"oriel://{place}/default?token=secret")
+    assert place in message
+    assert "secret" not in message
+
+
+def test_output_that_cannot_be_written_is_a_failure():
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([ORIEL, "settings", "sun"], stdout=full, stderr=subprocess.PIPE)
+    assert result.returncode == 1
+    assert b"No space left" in result.stderr
+
+
+def test_settings_give_defaults_and_ranges():
+    settings = {entry["path"]: entry for entry in json.loads(oriel("settings", "--json"))}
+    assert settings["preset"]["choices"] == ["fast", "balanced", "high", "ultra"]
+    assert settings["preset"]["default"] == "balanced"
+    assert settings["sun.enabled"]["default"] is True
+    assert "min" not in settings["sun.enabled"]
+    assert settings["environment.up"]["default"] == [0, 0, 1]
+    assert settings["geometry.lod_error"]["unit"] == "pixels"
+    samples = settings["msaa.samples"]
+    assert (samples["min"], samples["max"], samples["default"]) == (1, 8, 1)
+    assert samples["presets"]["high"] > 1
+    assert re.findall(r"^(\S+) = ", oriel("settings"), re.MULTILINE) == list(settings)
+    assert oriel("settings", "msaa.s").startswith("msaa.samples = 1  (int, 1 to 8)\n")
+
+
+def test_doctor_renders_and_finds_the_daemon(daemon, monkeypatch):
+    report = oriel("doctor", "--device", "cpu")
+    assert re.search(r"^device \d+ +CPU", report, re.MULTILINE)
+    assert re.search(r"^rendering +works on .* CPU", report, re.MULTILINE)
+    assert daemon["address"].split("/")[2] in report
+    assert daemon["address"].split("token=")[1] not in report
+    assert "through shared memory" in report
+    monkeypatch.setenv("ORIEL_SHARED_MEMORY", "0")
+    assert "through TCP" in oriel("doctor")
