@@ -34,7 +34,7 @@ def refusal(*words):
     """The one message of a command that must fail."""
     result = run(*words)
     assert result.returncode in (1, 2), result
-    (message,) = (line for line in result.stderr.splitlines() if "on the CPU" not in line)
+    (message,) = (line for line in result.stderr.splitlines() if "ON THE CPU" not in line)
     assert message.startswith("oriel: ")
     return message
 
