@@ -19,7 +19,12 @@ void close_quietly(Session* session) noexcept {
 
 Client connect(const ConnectOptions& options) { return Client(Session::connect(options)); }
 
-Client local(const LocalOptions& options) { return Client(Session::local(options)); }
+Client local(const LocalOptions& options) {
+  Client client(Session::local(options));
+  // The device starts while the caller builds its scene, unless there is a choice to refuse.
+  if (options.device != "auto") client.status();
+  return client;
+}
 
 Client& Client::operator=(Client&& other) noexcept {
   if (this != &other) close_quietly(std::exchange(session_, std::move(other.session_)).get());
@@ -78,8 +83,9 @@ std::string Client::view_address() const {
   return to_string(address);
 }
 
-std::string Client::device() const { return session_->link().welcome().device; }
+// A private daemon welcomes its client before it knows these.
+std::string Client::device() const { return status().device; }
 
-bool Client::software() const { return session_->link().welcome().software; }
+bool Client::software() const { return status().software; }
 
 }  // namespace oriel::inline client

@@ -16,15 +16,9 @@ struct Content {
 Content final_content(const std::vector<Step>& steps) {
   Content content;
   Mirror scratch;
-  std::map<std::string, std::uint32_t> given_ids;
   for (const Step& step : steps) {
     if (step.time) content.time = step.time;
-    if (step.replace) {
-      scratch = Mirror();
-      content.settings.clear();
-    }
     for (const Edit& edit : step.edits) {
-      if (const auto* add = std::get_if<AddNode>(&edit)) given_ids[add->name] = add->first_id;
       if (const auto* settings = std::get_if<SetSettings>(&edit)) {
         for (const auto& [path, value] : settings->patch) content.settings[path] = value;
       } else {
@@ -33,8 +27,8 @@ Content final_content(const std::vector<Step>& steps) {
     }
   }
   for (Edit& edit : snapshot(*scratch.commit().after()).edits) {
-    if (auto* add = std::get_if<AddNode>(&edit)) add->first_id = given_ids[add->name];
-    if (!std::holds_alternative<SetSettings>(edit)) content.additions.push_back(std::move(edit));
+    if (auto* add = std::get_if<AddNode>(&edit)) add->first_id = 0;
+    content.additions.push_back(std::move(edit));
   }
   return content;
 }

@@ -72,8 +72,8 @@ std::uint64_t Publisher::room_for_pixels() const {
 
 void Publisher::stage_batch() {
   for (std::size_t bytes = 0; bytes < kBatchBytes || staged_.empty();) {
-    auto outgoing = queue_.pop(
-        {.last_step = awaited_steps_.size() >= kStepsInFlight, .pixels_over = room_for_pixels()});
+    const bool busy = awaited_steps_.size() >= kStepsInFlight || !staged_.empty();
+    auto outgoing = queue_.pop({.last_step = busy, .pixels_over = room_for_pixels()});
     if (!outgoing) return;
     bytes += outgoing->bytes;
     stage(std::move(*outgoing));
