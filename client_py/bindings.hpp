@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "client_py/convert.hpp"
+
+namespace oriel::python {
+
+using ClientPtr = std::shared_ptr<Client>;
+using SceneClass = py::class_<Client, ClientPtr>;
+
+/// Something that a scene gave out. It keeps the scene open, as a Python user expects.
+template <class T>
+struct Owned {
+  ClientPtr client;
+  T item;
+};
+
+/// The name of a `T`, or a name itself; empty for `None`.
+template <class T>
+std::string to_name(py::handle object, const char* argument) {
+  if (object.is_none()) return {};
+  if (py::isinstance<Owned<T>>(object)) return object.cast<const Owned<T>&>().item.name();
+  return to_text(object, argument);
+}
+
+void bind_shapes(py::module_& module);
+/// Nodes, materials, lights and textures, and the scene's methods that make them.
+void bind_content(py::module_& module, SceneClass& scene);
+void bind_cameras(py::module_& module);
+/// Frames, futures and views, and the scene's methods that make them.
+void bind_pictures(py::module_& module, SceneClass& scene);
+
+}  // namespace oriel::python

@@ -1,0 +1,262 @@
+#include "client_py/convert.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "client_cpp/arrays.hpp"
+
+namespace oriel::python {
+namespace {
+
+// Imported at first use and never released, as the interpreter may be gone before a static is. The
+// import lets other threads run, so a static's own guard could deadlock.
+py::handle numpy_asarray() {
+  static PyObject* function = nullptr;
+  if (function == nullptr) {
+    function = py::object(py::module_::import("numpy").attr("asarray")).release().ptr();
+  }
+  return function;
+}
+
+std::optional<NumberType> type_of(const Py_buffer& buffer) {
+  std::string_view format = buffer.format != nullptr ? buffer.format : "B";
+  if (format.starts_with('=') || format.starts_with('@')) format.remove_prefix(1);
+  if (format == "d") return NumberType::f64;
+  if (format == "f") return NumberType::f32;
+  if (format == "B" || format == "?") return NumberType::u8;
+  if (format == "I") return NumberType::u32;
+  if (format == "i" || format == "l" || format == "q") {
+    return buffer.itemsize == 8 ? NumberType::i64 : NumberType::i32;
+  }
+  return {};
+}
+
+template <class Lengths>
+std::string shape_text(const Lengths& shape) {
+  std::string text;
+  for (const Py_ssize_t length : shape) {
+    text += (text.empty() ? "" : ", ") + (length < 0 ? "N" : std::to_string(length));
+  }
+  return "(" + text + (shape.size() == 1 ? ",)" : ")");
+}
+
+Value to_value(py::handle object, const std::string& path) {
+  if (object.is_none()) return {};
+  if (py::isinstance<py::str>(object)) return to_text(object, path.c_str());
+  if (py::isinstance<Texture>(object)) return object.cast<const Texture&>().data;
+  const py::object array = as_array(object, path.c_str());
+  const Numbers numbers(array, path.c_str());
+  if (numbers.dimensions() > 0) return numbers.values({-1});
+  const double number = numbers.values({})[0];
+  return array.attr("dtype").attr("kind").cast<char>() == 'b' ? Value(number != 0) : Value(number);
+}
+
+void add_fields(Patch& patch, py::handle mapping, const std::string& group) {
+  if (!py::hasattr(mapping, "items")) refuse_type(mapping, "settings", "a dict");
+  for (const py::handle item : mapping.attr("items")()) {
+    const std::string path = group + to_text(item[py::int_(0)], "settings");
+    const py::object value = item[py::int_(1)];
+    if (group.empty() && py::isinstance<py::dict>(value)) {
+      add_fields(patch, value, path + ".");
+    } else {
+      patch[path] = to_value(value, path);
+    }
+  }
+}
+
+// What numpy keeps as an array's base. It is a plain type because a capture of many cameras makes
+// hundreds, and a pybind11 class with a buffer costs several times as much.
+struct Memory {
+  PyObject_HEAD std::shared_ptr<const void> owner;
+  Py_buffer view;
+  std::array<Py_ssize_t, 3> shape;
+  std::array<Py_ssize_t, 3> strides;
+
+  static int get_buffer(PyObject* self, Py_buffer* out, int /*flags*/) {
+    *out = reinterpret_cast<Memory*>(self)->view;
+    out->obj = Py_NewRef(self);
+    return 0;
+  }
+
+  static void deallocate(PyObject* self) {
+    PyTypeObject* type = Py_TYPE(self);
+    std::destroy_at(&reinterpret_cast<Memory*>(self)->owner);
+    type->tp_free(self);
+    Py_DECREF(type);
+  }
+
+  static PyTypeObject* type() {
+    static std::array slots{PyType_Slot{Py_bf_getbuffer, reinterpret_cast<void*>(get_buffer)},
+                            PyType_Slot{Py_tp_dealloc, reinterpret_cast<void*>(deallocate)},
+                            PyType_Slot{}};
+    static PyType_Spec spec{"oriel._Memory", sizeof(Memory), 0,
+                            Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots.data()};
+    static PyObject* made = nullptr;
+    if (made == nullptr) made = PyType_FromSpec(&spec);
+    if (made == nullptr) throw py::error_already_set();
+    return reinterpret_cast<PyTypeObject*>(made);
+  }
+};
+
+}  // namespace
+
+void refuse_type(py::handle object, const char* argument, const char* expected) {
+  throw Error(ErrorCode::invalid_argument, argument,
+              fmt::format("expected {}, but got {}", expected, Py_TYPE(object.ptr())->tp_name));
+}
+
+py::object as_array(py::handle object, const char* argument) {
+  try {
+    return numpy_asarray()(object);
+  } catch (const py::error_already_set& error) {
+    if (!error.matches(PyExc_ValueError) && !error.matches(PyExc_TypeError)) throw;
+    throw Error(ErrorCode::invalid_argument, argument,
+                "is not an array of numbers: " + std::string(py::str(error.value())));
+  }
+}
+
+Numbers::Numbers(py::handle object, const char* argument) : argument_(argument) {
+  if (object.is_none() || borrow(object)) return;
+  const py::object array = as_array(object, argument);
+  if (borrow(array)) return;
+  const char kind = array.attr("dtype").attr("kind").cast<char>();
+  const bool is_real = kind == 'f' || kind == 'i' || kind == 'u';
+  if (!is_real || !borrow(array.attr("astype")(kind == 'f' ? "float64" : "int64"))) {
+    throw Error(
+        ErrorCode::invalid_argument, argument,
+        fmt::format("expected real numbers, but got {} of dtype {}", Py_TYPE(object.ptr())->tp_name,
+                    std::string(py::str(array.attr("dtype")))));
+  }
+}
+
+Numbers::~Numbers() { PyBuffer_Release(&buffer_); }
+
+bool Numbers::borrow(py::handle object) {
+  if (PyObject_CheckBuffer(object.ptr()) == 0) return false;
+  if (PyObject_GetBuffer(object.ptr(), &buffer_, PyBUF_RECORDS_RO) != 0) {
+    PyErr_Clear();
+    buffer_ = {};
+    return false;
+  }
+  const std::optional<NumberType> type = type_of(buffer_);
+  if (type && (buffer_.ndim == 0 || buffer_.strides != nullptr)) {
+    type_ = *type;
+    return true;
+  }
+  PyBuffer_Release(&buffer_);
+  return false;
+}
+
+void Numbers::refuse_shape(const std::string& expected) const {
+  const std::string given =
+      dimensions() < 0 ? "None" : shape_text(std::span(buffer_.shape, buffer_.ndim));
+  throw Error(ErrorCode::invalid_argument, argument_,
+              fmt::format("expected {}, but got {}", expected, given));
+}
+
+ArrayView Numbers::rows() const {
+  if (dimensions() > 2) refuse_shape("rows, in two dimensions");
+  if (dimensions() < 1 || buffer_.len == 0) return list();
+  const int last = buffer_.ndim - 1;
+  return {buffer_.buf,
+          type_,
+          static_cast<std::size_t>(last == 0 ? 1 : buffer_.shape[0]),
+          static_cast<std::size_t>(buffer_.shape[last]),
+          buffer_.strides[0],
+          buffer_.strides[last]};
+}
+
+ArrayView Numbers::list() const {
+  if (dimensions() < 0) return {};
+  if (dimensions() > 1 && buffer_.len != 0) refuse_shape("one dimension");
+  const auto count = static_cast<std::size_t>(buffer_.len / buffer_.itemsize);
+  return {buffer_.buf, type_, count, 0, 0, buffer_.ndim == 0 ? 0 : buffer_.strides[0]};
+}
+
+std::vector<double> Numbers::values(std::initializer_list<Py_ssize_t> shape) const {
+  const auto matches = [](Py_ssize_t wanted, Py_ssize_t given) {
+    return wanted < 0 || wanted == given;
+  };
+  if (dimensions() != std::ssize(shape) ||
+      !std::equal(shape.begin(), shape.end(), buffer_.shape, matches)) {
+    refuse_shape(shape.size() == 0 ? "one number" : "shape " + shape_text(shape));
+  }
+  return read_doubles(rows());
+}
+
+double to_number(py::handle object, const char* argument) {
+  if (PyFloat_Check(object.ptr())) return PyFloat_AS_DOUBLE(object.ptr());
+  return Numbers(object, argument).values({})[0];
+}
+
+std::optional<double> to_optional_number(py::handle object, const char* argument) {
+  if (object.is_none()) return {};
+  return to_number(object, argument);
+}
+
+std::uint32_t to_uint32(py::handle object, const char* argument) {
+  return read_ids(to_number(object, argument), {argument})[0];
+}
+
+ImageSize to_size(py::handle object) {
+  const Array<std::uint32_t> size = read_ids(to_numbers<2>(object, "size"), {"size"});
+  return {size[0], size[1]};
+}
+
+std::string to_text(py::handle object, const char* argument) {
+  if (!py::isinstance<py::str>(object)) refuse_type(object, argument, "a str");
+  // A lone surrogate passes here, and is refused where names are checked.
+  return py::bytes(object.attr("encode")("utf-8", "surrogatepass"));
+}
+
+std::vector<std::string> to_texts(py::handle object, const char* argument) {
+  if (py::isinstance<py::str>(object)) return {to_text(object, argument)};
+  if (!py::isinstance<py::iterable>(object)) refuse_type(object, argument, "names");
+  std::vector<std::string> texts;
+  for (const py::handle item : object) texts.push_back(to_text(item, argument));
+  return texts;
+}
+
+std::filesystem::path to_path(py::handle object) {
+  const py::module_ os = py::module_::import("os");
+  if (!py::isinstance<py::str>(object) && !py::isinstance(object, os.attr("PathLike"))) {
+    refuse_type(object, "path", "a str or a Path");
+  }
+  return std::string(py::bytes(os.attr("fsencode")(object)));
+}
+
+Patch to_patch(py::handle object) {
+  Patch patch;
+  if (!object.is_none()) add_fields(patch, object, "");
+  return patch;
+}
+
+py::object to_numpy(std::shared_ptr<const void> owner, const void* data, const char* format,
+                    std::initializer_list<std::size_t> shape) {
+  Memory* memory = PyObject_New(Memory, Memory::type());
+  if (memory == nullptr) throw py::error_already_set();
+  std::construct_at(&memory->owner, std::move(owner));
+  const auto base = py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(memory));
+
+  const Py_ssize_t item_size = *format == 'B' ? 1 : *format == 'd' ? 8 : 4;
+  Py_ssize_t bytes = item_size;
+  std::ranges::copy(shape, memory->shape.begin());
+  for (std::size_t axis = shape.size(); axis-- > 0; bytes *= memory->shape[axis]) {
+    memory->strides[axis] = bytes;
+  }
+  // Writable: nothing in C++ reads these bytes on the assumption that they stay as they are.
+  memory->view = {.buf = bytes == 0 ? memory : const_cast<void*>(data),
+                  .len = bytes,
+                  .itemsize = item_size,
+                  .ndim = static_cast<int>(shape.size()),
+                  .format = const_cast<char*>(format),
+                  .shape = memory->shape.data(),
+                  .strides = memory->strides.data()};
+  PyObject* array = PyObject_CallOneArg(numpy_asarray().ptr(), base.ptr());
+  if (array == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(array);
+}
+
+}  // namespace oriel::python

@@ -1,0 +1,89 @@
+// Python objects to the client's arguments, and back.
+//
+// Arrays cross by the buffer protocol: pybind11/numpy.h before 2.12 corrupts them under numpy 2.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client_cpp/oriel.hpp"
+
+namespace oriel::python {
+
+namespace py = pybind11;
+
+/// Borrows the numbers of anything that `numpy.asarray` takes. `None` gives views that are not
+/// given.
+class Numbers {
+ public:
+  /// `argument` is named in errors.
+  Numbers(py::handle object, const char* argument);
+  ~Numbers();
+  Numbers(const Numbers&) = delete;
+  Numbers& operator=(const Numbers&) = delete;
+
+  /// Of two dimensions; one dimension is a single row.
+  ArrayView rows() const;
+  /// Of one dimension.
+  ArrayView list() const;
+  /// In row-major order. Throws unless they have that shape, in which -1 stands for any length.
+  std::vector<double> values(std::initializer_list<Py_ssize_t> shape) const;
+  /// -1 for `None`.
+  int dimensions() const { return buffer_.obj != nullptr ? buffer_.ndim : -1; }
+
+ private:
+  bool borrow(py::handle object);
+  [[noreturn]] void refuse_shape(const std::string& expected) const;
+
+  const char* argument_;
+  Py_buffer buffer_{};
+  NumberType type_ = NumberType::f64;
+};
+
+/// `numpy.asarray`, whose failures name the argument.
+py::object as_array(py::handle object, const char* argument);
+
+template <std::size_t Size>
+std::array<double, Size> to_numbers(py::handle object, const char* argument,
+                                    std::initializer_list<Py_ssize_t> shape = {Size}) {
+  std::array<double, Size> result{};
+  std::ranges::copy(Numbers(object, argument).values(shape), result.begin());
+  return result;
+}
+
+double to_number(py::handle object, const char* argument);
+std::optional<double> to_optional_number(py::handle object, const char* argument);
+std::uint32_t to_uint32(py::handle object, const char* argument);
+ImageSize to_size(py::handle object);
+std::string to_text(py::handle object, const char* argument);
+/// One string, or any number.
+std::vector<std::string> to_texts(py::handle object, const char* argument);
+std::filesystem::path to_path(py::handle object);
+/// From a mapping, in which a group's fields may be a mapping too; or from `None`.
+Patch to_patch(py::handle object);
+
+[[noreturn]] void refuse_type(py::handle object, const char* argument, const char* expected);
+
+/// A numpy array of the memory that `owner` keeps alive. `format` is as in the `struct` module.
+py::object to_numpy(std::shared_ptr<const void> owner, const void* data, const char* format,
+                    std::initializer_list<std::size_t> shape);
+
+/// A numpy array that takes these elements over.
+template <class Elements>
+py::object to_numpy(Elements elements, const char* format,
+                    std::initializer_list<std::size_t> shape) {
+  const auto owner = std::make_shared<const Elements>(std::move(elements));
+  return to_numpy(owner, owner->data(), format, shape);
+}
+
+struct Texture {
+  TexturePtr data;
+};
+
+}  // namespace oriel::python

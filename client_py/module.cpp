@@ -1,0 +1,216 @@
+#include <string>
+#include <vector>
+
+#include "client_py/bindings.hpp"
+
+namespace oriel::python {
+namespace {
+
+using namespace py::literals;
+
+// Every binding keeps the GIL, which is cheapest for the calls that never wait. Waits give it up
+// here. No guard object takes it back, because that ends a daemon thread at interpreter exit, by
+// an unwinding that a destructor would turn into an abort.
+void wait_without_gil(const std::function<void()>& slice) {
+  std::exception_ptr failure;
+  PyThreadState* state = PyEval_SaveThread();
+  try {
+    slice();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  PyEval_RestoreThread(state);
+  if (failure) std::rethrow_exception(failure);
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+py::str lenient_text(std::string_view text) {
+  return py::reinterpret_steal<py::str>(
+      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
+void bind_error(py::module_& module) {
+  static PyObject* const type = PyErr_NewExceptionWithDoc(
+      "oriel.Error",
+      "Any failure. `code` is a stable name such as \"unknown_name\", `path` names the field at\n"
+      "fault or is empty, and `reason` says what is wrong.",
+      nullptr, nullptr);
+  module.attr("Error") = py::handle(type);
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const Error& error) {
+      const py::object raised = py::handle(type)(lenient_text(error.what()));
+      raised.attr("code") = to_string(error.code());
+      raised.attr("path") = lenient_text(error.path());
+      raised.attr("reason") = lenient_text(error.reason());
+      PyErr_SetObject(type, raised.ptr());
+    }
+  });
+}
+
+// Python need not destroy what is alive at exit, so these are closed then. The GIL guards the list.
+std::vector<std::weak_ptr<Client>>& open_clients() {
+  static std::vector<std::weak_ptr<Client>> clients;
+  return clients;
+}
+
+ClientPtr remember(Client opened) {
+  auto client = std::make_shared<Client>(std::move(opened));
+  std::erase_if(open_clients(), [](const auto& other) { return other.expired(); });
+  open_clients().push_back(client);
+  return client;
+}
+
+void close_all() {
+  for (const auto& remembered : std::exchange(open_clients(), {})) {
+    try {
+      if (const ClientPtr client = remembered.lock()) client->close();
+    } catch (const Error& error) {
+      PySys_FormatStderr("oriel: %s\n", error.what());
+    }
+  }
+}
+
+py::dict to_dict(const SceneStatus& scene) {
+  py::list producers;
+  for (const ProducerStatus& producer : scene.producers) {
+    producers.append(py::dict("name"_a = producer.name, "step"_a = producer.step,
+                              "connected"_a = producer.connected));
+  }
+  return py::dict("name"_a = scene.name, "step"_a = scene.step, "time"_a = scene.time,
+                  "episode"_a = scene.episode, "nodes"_a = scene.nodes,
+                  "instances"_a = scene.instances, "resource_bytes"_a = scene.resource_bytes,
+                  "views"_a = scene.views, "producers"_a = producers);
+}
+
+py::dict status_of(const Client& client) {
+  const Status s = client.status();
+  py::list passes;
+  for (const PassStatus& pass : s.passes) {
+    passes.append(py::dict("name"_a = pass.name, "milliseconds"_a = pass.milliseconds));
+  }
+  py::list scenes;
+  for (const SceneStatus& scene : s.scenes) scenes.append(to_dict(scene));
+  return py::dict(
+      "version"_a = s.version, "device"_a = s.device, "software"_a = s.software,
+      "uptime_seconds"_a = s.uptime_seconds, "connections"_a = s.connections, "views"_a = s.views,
+      "steps_applied"_a = s.steps_applied, "steps_merged"_a = s.steps_merged,
+      "steps_refused"_a = s.steps_refused, "captures"_a = s.captures,
+      "frames_sent"_a = s.frames_sent, "frames_dropped"_a = s.frames_dropped,
+      "bytes_received"_a = s.bytes_received, "bytes_sent"_a = s.bytes_sent,
+      "bytes_shared"_a = s.bytes_shared, "memory_bytes"_a = s.memory_bytes,
+      "device_memory_bytes"_a = s.device_memory_bytes, "passes"_a = passes, "scenes"_a = scenes);
+}
+
+py::dict statistics_of(const Client& client) {
+  const Statistics s = client.statistics();
+  return py::dict("connected"_a = s.connected, "reconnects"_a = s.reconnects,
+                  "steps_committed"_a = s.steps_committed, "steps_merged"_a = s.steps_merged,
+                  "steps_pending"_a = s.steps_pending, "bytes_sent"_a = s.bytes_sent,
+                  "bytes_received"_a = s.bytes_received);
+}
+
+py::dict names_of(const Client& client, py::handle ids) {
+  const Numbers flat(as_array(ids, "ids").attr("ravel")(), "ids");
+  py::dict names;
+  for (const auto& [id, instance] : client.names(flat.list())) {
+    names[py::int_(id)] = py::make_tuple(instance.node, instance.index);
+  }
+  return names;
+}
+
+void bind_scene(SceneClass& scene) {
+  scene
+      .def(
+          "commit",
+          [](const Client& self, py::handle time, bool cut) {
+            return self.commit({.time = to_optional_number(time, "time"), .cut = cut});
+          },
+          "time"_a = py::none(), "cut"_a = false,
+          "End the step, and return its number. `time` is in seconds, by default the last one;\n"
+          "`cut` starts a new episode. It waits only if the scene is lossless and its queue full.\n"
+          "If the daemon refused an earlier step, this raises that error and keeps the edits.")
+      .def("flush", &Client::flush, "Return once the daemon has applied all that was committed.")
+      .def(
+          "names", names_of, "ids"_a,
+          "Map each distinct id of an array, such as `frame.id`, to its node's name and its index\n"
+          "there. Ids that nothing has now, such as 0, are left out.")
+      .def("status", status_of, "The daemon's diagnostics, as `oriel status` shows them.")
+      .def("statistics", statistics_of, "Counts of this client's steps, bytes and reconnections.")
+      .def_property_readonly("address", &Client::address,
+                             "For another client of this scene. It holds this client's token.")
+      .def_property_readonly("view_address", &Client::view_address,
+                             "For another client of this scene that may only look.")
+      .def_property_readonly("device", &Client::device, "What the daemon renders on.")
+      .def_property_readonly("software", &Client::software, "Whether that is the CPU.")
+      .def("close", &Client::close,
+           "Wait while committed steps are still moving, then disconnect and stop a private "
+           "daemon.\n"
+           "What was not sent is reported on stderr or, if the scene is lossless, raised.")
+      .def("__enter__", [](const py::object& self) { return self; })
+      .def("__exit__", [](const Client& self, const py::args&) { self.close(); });
+}
+
+void bind_connect(py::module_& module) {
+  module.def(
+      "connect",
+      [](py::handle address, py::handle scene, py::handle producer, bool lossless,
+         py::handle timeout) {
+        ConnectOptions options{.lossless = lossless,
+                               .timeout = to_number(timeout, "timeout"),
+                               .wait_hook = wait_without_gil};
+        if (!address.is_none()) options.address = to_text(address, "address");
+        if (!scene.is_none()) options.scene = to_text(scene, "scene");
+        if (!producer.is_none()) options.producer = to_text(producer, "producer");
+        return remember(connect(options));
+      },
+      "address"_a = py::none(), "scene"_a = py::none(), "producer"_a = ConnectOptions{}.producer,
+      "lossless"_a = false, "timeout"_a = ConnectOptions{}.timeout,
+      "Connect to a scene of a running daemon: at `address`, or ORIEL_ADDRESS, or else your "
+      "own.\n\n"
+      "The first edit replaces what an earlier `producer` of that name left; `oriel.GUEST` edits\n"
+      "beside the producers instead. With `lossless`, no step is merged into a later one. "
+      "`timeout`\n"
+      "is the seconds that a call waits while no bytes move.");
+  module.def(
+      "local",
+      [](bool lossless, py::handle device, py::handle executable, py::handle timeout) {
+        return remember(
+            local({.device = py::isinstance<py::int_>(device) ? std::string(py::str(device))
+                                                              : to_text(device, "device"),
+                   .executable = executable.is_none() ? "" : to_path(executable),
+                   .lossless = lossless,
+                   .timeout = to_number(timeout, "timeout"),
+                   .wait_hook = wait_without_gil}));
+      },
+      "lossless"_a = false, py::kw_only(), "device"_a = LocalOptions{}.device,
+      "executable"_a = py::none(), "timeout"_a = LocalOptions{}.timeout,
+      "Start a private daemon, which ends with the scene or with this process.\n\n"
+      "`device` is \"auto\", \"gpu\", \"cpu\", an index or a UUID. `executable` is the `oriel`\n"
+      "command: by default ORIEL_EXECUTABLE, or this build's, or the one on PATH.");
+  module.attr("GUEST") = kGuest;
+  py::module_::import("atexit").attr("register")(py::cpp_function(close_all));
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_oriel, module) {
+  // The stubs hold the signatures: these would call every argument a `handle`.
+  py::options options;
+  options.disable_function_signatures();
+
+  module.attr("__version__") = ORIEL_VERSION;
+  bind_error(module);
+  SceneClass scene(module, "Scene",
+                   "A connection to one scene, from `connect` or `local`. Edits are checked at "
+                   "once and\ntake effect at `commit`.");
+  bind_shapes(module);
+  bind_cameras(module);
+  bind_content(module, scene);
+  bind_pictures(module, scene);
+  bind_scene(scene);
+  bind_connect(module);
+}
+
+}  // namespace oriel::python

@@ -1,0 +1,62 @@
+"""The Python client of the Oriel render daemon.
+
+Open a scene with `connect` or `local`, add nodes, then set their poses and `commit` each step.
+`Scene.capture` gives exact pictures, and `Scene.view` live ones. Units are metres and seconds,
+Z is up, and colours are linear.
+"""
+
+from ._oriel import (
+    GUEST,
+    Box,
+    Camera,
+    Capsule,
+    Cone,
+    Cylinder,
+    Ellipsoid,
+    Error,
+    Frame,
+    Framing,
+    Future,
+    Light,
+    Material,
+    Mesh,
+    Node,
+    Plane,
+    Scene,
+    Shape,
+    Sphere,
+    Texture,
+    View,
+    __version__,
+    connect,
+    local,
+    point_cloud,
+)
+
+__all__ = [
+    "GUEST",
+    "Box",
+    "Camera",
+    "Capsule",
+    "Cone",
+    "Cylinder",
+    "Ellipsoid",
+    "Error",
+    "Frame",
+    "Framing",
+    "Future",
+    "Light",
+    "Material",
+    "Mesh",
+    "Node",
+    "Plane",
+    "Scene",
+    "Shape",
+    "Sphere",
+    "Texture",
+    "View",
+    "__version__",
+    "connect",
+    "local",
+    "point_cloud",
+]

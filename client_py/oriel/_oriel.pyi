@@ -1,0 +1,332 @@
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Final, Generic, Literal, Self, TypeAlias, TypeVar, Unpack, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._fields import LightFields, MaterialFields, SettingsFields
+
+_T_co = TypeVar("_T_co", covariant=True)
+_Path: TypeAlias = str | PathLike[str]
+_Names: TypeAlias = str | Iterable[str]
+_Settings: TypeAlias = SettingsFields | Mapping[str, object]
+_Encoding: TypeAlias = Literal["raw", "zstd", "jpeg"]
+
+__version__: str
+GUEST: Final[str]
+
+class Error(Exception):
+    code: str
+    path: str
+    reason: str
+
+class Shape: ...
+
+class Box(Shape):
+    def __init__(self, size: ArrayLike) -> None: ...
+
+class Sphere(Shape):
+    def __init__(self, radius: float) -> None: ...
+
+class Ellipsoid(Shape):
+    def __init__(self, radii: ArrayLike) -> None: ...
+
+class Capsule(Shape):
+    def __init__(self, radius: float, length: float) -> None: ...
+
+class Cylinder(Shape):
+    def __init__(self, radius: float, length: float) -> None: ...
+
+class Cone(Shape):
+    def __init__(self, radius: float, length: float) -> None: ...
+
+class Plane(Shape):
+    def __init__(self, size: ArrayLike) -> None: ...
+
+class Mesh(Shape):
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        faces: ArrayLike,
+        normals: ArrayLike | None = None,
+        uv: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+    ) -> None: ...
+
+class Texture: ...
+
+class Node:
+    @property
+    def name(self) -> str: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def ids(self) -> NDArray[np.uint32]: ...
+    def set_poses(
+        self,
+        xyz: ArrayLike | None = None,
+        *,
+        wxyz: ArrayLike | None = None,
+        xyzw: ArrayLike | None = None,
+        teleport: ArrayLike | None = None,
+    ) -> None: ...
+    def set_colors(self, colors: ArrayLike) -> None: ...
+    def set_scales(self, scales: ArrayLike) -> None: ...
+    def set_vertices(self, vertices: ArrayLike) -> None: ...
+    def remove(self) -> None: ...
+
+class Material:
+    @property
+    def name(self) -> str: ...
+    def set(self, **fields: Unpack[MaterialFields]) -> None: ...
+    def remove(self) -> None: ...
+
+class Light:
+    @property
+    def name(self) -> str: ...
+    def set(self, **fields: Unpack[LightFields]) -> None: ...
+    def remove(self) -> None: ...
+
+class Camera:
+    @staticmethod
+    def look_at(
+        eye: ArrayLike,
+        target: ArrayLike,
+        fov: float = 45,
+        size: ArrayLike = (1280, 720),
+        up: ArrayLike = (0, 0, 1),
+        *,
+        near: float | None = None,
+        far: float | None = None,
+        parent: Node | str | None = None,
+        world: int | None = None,
+    ) -> Camera: ...
+    @staticmethod
+    def orthographic(
+        eye: ArrayLike,
+        target: ArrayLike,
+        height: float,
+        size: ArrayLike = (1280, 720),
+        up: ArrayLike = (0, 0, 1),
+        *,
+        near: float | None = None,
+        far: float | None = None,
+        parent: Node | str | None = None,
+        world: int | None = None,
+    ) -> Camera: ...
+    @staticmethod
+    def from_intrinsics(
+        K: ArrayLike,
+        size: ArrayLike,
+        world_from_camera: ArrayLike | None = None,
+        distortion: ArrayLike | None = None,
+        *,
+        near: float | None = None,
+        far: float | None = None,
+        parent: Node | str | None = None,
+        world: int | None = None,
+    ) -> Camera: ...
+    @staticmethod
+    def fisheye(
+        K: ArrayLike,
+        size: ArrayLike,
+        world_from_camera: ArrayLike | None = None,
+        distortion: ArrayLike | None = None,
+        *,
+        near: float | None = None,
+        far: float | None = None,
+        parent: Node | str | None = None,
+        world: int | None = None,
+    ) -> Camera: ...
+    @property
+    def projection(self) -> Literal["pinhole", "orthographic", "fisheye"]: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
+    @property
+    def K(self) -> NDArray[np.float64]: ...
+    @property
+    def world_from_camera(self) -> NDArray[np.float64]: ...
+    @property
+    def distortion(self) -> NDArray[np.float64]: ...
+    @property
+    def near(self) -> float: ...
+    @property
+    def far(self) -> float: ...
+    @property
+    def parent(self) -> str | None: ...
+    @property
+    def world(self) -> int: ...
+
+class Framing:
+    def __init__(
+        self,
+        size: ArrayLike = (1280, 720),
+        fov: float = 45,
+        eye: ArrayLike | None = None,
+        target: ArrayLike | None = None,
+        world: int = 0,
+    ) -> None: ...
+
+class Frame:
+    @property
+    def color(self) -> NDArray[np.uint8]: ...
+    @property
+    def linear(self) -> NDArray[np.float32]: ...
+    @property
+    def depth(self) -> NDArray[np.float32]: ...
+    @property
+    def id(self) -> NDArray[np.uint32]: ...
+    @property
+    def label(self) -> NDArray[np.uint32]: ...
+    @property
+    def normal(self) -> NDArray[np.float32]: ...
+    @property
+    def step(self) -> int: ...
+    @property
+    def time(self) -> float: ...
+    @property
+    def episode(self) -> int: ...
+    @property
+    def camera(self) -> Camera: ...
+    @property
+    def K(self) -> NDArray[np.float64]: ...
+    @property
+    def world_from_camera(self) -> NDArray[np.float64]: ...
+    @property
+    def sequence(self) -> int: ...
+    @property
+    def dropped(self) -> int: ...
+    @property
+    def diverged(self) -> list[str]: ...
+    def save(self, path: _Path) -> list[Path]: ...
+
+class Future(Generic[_T_co]):
+    def done(self) -> bool: ...
+    def result(self, timeout: float | None = None) -> _T_co: ...
+
+class View:
+    def next(self, timeout: float | None = None) -> Frame | None: ...
+    def set_camera(self, camera: Camera) -> None: ...
+    def set(self, settings: _Settings) -> None: ...
+    def close(self) -> None: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> Frame: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *exception: object) -> None: ...
+
+class Scene:
+    def add(
+        self,
+        name: str,
+        shape: Shape | None = None,
+        material: Material | str | None = None,
+        color: ArrayLike | None = None,
+        count: int | None = None,
+        xyz: ArrayLike | None = None,
+        wxyz: ArrayLike | None = None,
+        xyzw: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+        parent: Node | str | None = None,
+        layer: str | None = None,
+        label: int | None = None,
+        world: ArrayLike | None = None,
+    ) -> Node: ...
+    def add_material(self, name: str, **fields: Unpack[MaterialFields]) -> Material: ...
+    def add_light(
+        self, name: str, kind: Literal["point", "spot", "directional"], **fields: object
+    ) -> Light: ...
+    def add_texture(self, pixels: ArrayLike) -> Texture: ...
+    def set(self, settings: _Settings) -> None: ...
+    def load(self, path: _Path) -> dict[str, Node]: ...
+    def node(self, name: str) -> Node: ...
+    def commit(self, time: float | None = None, cut: bool = False) -> int: ...
+    def flush(self) -> None: ...
+    @overload
+    def capture(
+        self,
+        cameras: Camera | Framing | None = None,
+        channels: _Names = ("color",),
+        settings: _Settings | None = None,
+        layers: _Names | None = None,
+        *,
+        encoding: _Encoding = "raw",
+        jpeg_quality: int = 85,
+    ) -> Frame: ...
+    @overload
+    def capture(
+        self,
+        cameras: Iterable[Camera],
+        channels: _Names = ("color",),
+        settings: _Settings | None = None,
+        layers: _Names | None = None,
+        *,
+        encoding: _Encoding = "raw",
+        jpeg_quality: int = 85,
+    ) -> list[Frame]: ...
+    @overload
+    def capture_async(
+        self,
+        cameras: Camera | Framing | None = None,
+        channels: _Names = ("color",),
+        settings: _Settings | None = None,
+        layers: _Names | None = None,
+        *,
+        encoding: _Encoding = "raw",
+        jpeg_quality: int = 85,
+    ) -> Future[Frame]: ...
+    @overload
+    def capture_async(
+        self,
+        cameras: Iterable[Camera],
+        channels: _Names = ("color",),
+        settings: _Settings | None = None,
+        layers: _Names | None = None,
+        *,
+        encoding: _Encoding = "raw",
+        jpeg_quality: int = 85,
+    ) -> Future[list[Frame]]: ...
+    def view(
+        self,
+        camera: Camera | Framing | None = None,
+        channels: _Names = ("color",),
+        settings: _Settings | None = None,
+        layers: _Names | None = None,
+        *,
+        encoding: _Encoding = "raw",
+        jpeg_quality: int = 85,
+        max_fps: float | None = None,
+    ) -> View: ...
+    def names(self, ids: ArrayLike) -> dict[int, tuple[str, int]]: ...
+    def status(self) -> dict[str, Any]: ...
+    def statistics(self) -> dict[str, int]: ...
+    @property
+    def address(self) -> str: ...
+    @property
+    def view_address(self) -> str: ...
+    @property
+    def device(self) -> str: ...
+    @property
+    def software(self) -> bool: ...
+    def close(self) -> None: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *exception: object) -> None: ...
+
+def connect(
+    address: str | None = None,
+    scene: str | None = None,
+    producer: str | None = "main",
+    lossless: bool = False,
+    timeout: float = 20,
+) -> Scene: ...
+def local(
+    lossless: bool = False,
+    *,
+    device: str | int = "auto",
+    executable: _Path | None = None,
+    timeout: float = 20,
+) -> Scene: ...
+def point_cloud(
+    frame: Frame, space: Literal["world", "camera"] = "world"
+) -> NDArray[np.float64]: ...
