@@ -236,7 +236,8 @@ void Session::close() {
   }
   link_->stop();
 
-  if (const Editor lock(*this); mirror_.has_edits() && !daemon) {
+  // An exception on its way out has already told the caller why the step is unfinished.
+  if (const Editor lock(*this); mirror_.has_edits() && !daemon && std::uncaught_exceptions() == 0) {
     warn("the edits since the last commit were not sent");
   }
   if (unsent && !lossless_) warn(unsent->what());
