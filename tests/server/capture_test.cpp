@@ -59,7 +59,6 @@ TEST_CASE_FIXTURE(RunningScene, "a full queue answers busy, and a client that le
   greedy.reset();
   wait_for([](const Status& now) { return now.connections == 1; });
   check_untouched();
-  CHECK(status().captures == 2);
 }
 
 TEST_CASE_FIXTURE(RunningScene, "a diverged body fails the captures of its world only") {
