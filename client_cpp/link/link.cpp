@@ -1,6 +1,7 @@
 #include "client_cpp/link/link.hpp"
 
 #include <fmt/core.h>
+#include <pthread.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
@@ -128,6 +129,11 @@ bool Link::drive(const std::function<bool()>& done, double seconds) {
 }
 
 void Link::run() {
+  // With no idle core, a thread of the normal policy would take the simulation's the moment that
+  // `commit` woke it. This one gets the same share, but waits its turn.
+  const sched_param unused{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &unused);
+
   while (!faults_.ended()) {
     std::array<epoll_event, 2> events{};
     const int count = epoll_wait(epoll_.get(), events.data(), events.size(), kIdleMilliseconds);
