@@ -48,19 +48,19 @@ int append(spng_ctx* /*context*/, void* file, void* bytes, std::size_t size) {
 std::string compress(const ImageView& image, std::span<const std::byte> samples,
                      std::uint8_t bit_depth) {
   const std::size_t components = component_count(image);
+  const std::uint8_t color_type = components == 1   ? SPNG_COLOR_TYPE_GRAYSCALE
+                                  : components == 3 ? SPNG_COLOR_TYPE_TRUECOLOR
+                                                    : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
   spng_ihdr header{.width = image.width,
                    .height = image.height,
                    .bit_depth = bit_depth,
-                   .color_type = components == 1   ? SPNG_COLOR_TYPE_GRAYSCALE
-                                 : components == 3 ? SPNG_COLOR_TYPE_TRUECOLOR
-                                                   : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+                   .color_type = color_type};
   std::string file;
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(SPNG_CTX_ENCODER),
                                                                     spng_ctx_free);
   check(spng_set_png_stream(context.get(), append, &file));
   check(spng_set_ihdr(context.get(), &header));
-  // One filter and run lengths alone: on rendered pictures, nearly the size that a full search
-  // gives, in a fraction of its time.
+  // One filter and run lengths alone: twice as fast as zlib's defaults, for a somewhat larger file.
   check(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
   check(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_STRATEGY, Z_RLE));
   check(spng_encode_image(context.get(), samples.data(), samples.size(), SPNG_FMT_PNG,

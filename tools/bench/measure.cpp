@@ -80,7 +80,7 @@ Result measure_pictures(const std::string& workload, const Options& options) {
   const auto step = [&] { return stage.step().result(); };
   for (int warm_up = 0; warm_up < 3; ++warm_up) step();
   save_sheet(step(), workload, options);  // the poses that the peers save
-  return {.device = stage.scene().status().device,
+  return {.device = stage.scene().device(),
           .times = time_steps(options.seconds, step),
           .in_flight_ms = time_in_flight(stage, options.seconds / 3),
           .passes = time_passes(stage, options.seconds / 10)};
@@ -89,7 +89,7 @@ Result measure_pictures(const std::string& workload, const Options& options) {
 void print_first_frame(const Options& options) {
   Stage stage("pile_1k", options);
   const std::vector<Frame> frames = stage.step().result();
-  fmt::print("{}", stage.scene().status().device);
+  fmt::print("{}", stage.scene().device());
   std::fflush(stdout);
   save_sheet(frames, "cold_start", options);
 }
@@ -161,7 +161,7 @@ Result publish(const Options& options, bool lossless) {
   });
   scene.flush();
   const double rate = static_cast<double>(steps * bodies.count()) / milliseconds_since(start) * 1e3;
-  return {.device = scene.status().device, .times = times, .poses_per_second = rate};
+  return {.device = scene.device(), .times = times, .poses_per_second = rate};
 }
 
 Result measure_ingest(const Options& options) {

@@ -40,7 +40,7 @@ void check_picture(const Client& scene) {
     throw Error(ErrorCode::device, "",
                 fmt::format("{} drew a red ball 2 m away as ({}, {}, {}) at {} m: update its "
                             "driver, or use --device cpu",
-                            scene.status().device, rgb[0], rgb[1], rgb[2], depth));
+                            scene.device(), rgb[0], rgb[1], rgb[2], depth));
   }
 }
 
