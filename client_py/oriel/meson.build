@@ -1,5 +1,6 @@
 # The package is installed for the first interpreter, and built for each: the modules' names differ.
 package_dir = ''
+package = []
 foreach interpreter : get_option('python_interpreters')
   about = run_command(
     interpreter,
@@ -14,7 +15,7 @@ print(sysconfig.get_path("platlib", "posix_prefix", {"base": sys.argv[1], "platb
   if is_first
     package_dir = about[2] / 'oriel'
   endif
-  shared_module(
+  package += shared_module(
     '_oriel' + about[1].substring(0, -3),
     python_sources,
     name_prefix: '',
@@ -35,12 +36,14 @@ print(sysconfig.get_path("platlib", "posix_prefix", {"base": sys.argv[1], "platb
 endforeach
 
 foreach file : ['__init__.py', '_oriel.pyi', 'py.typed']
-  import('fs').copyfile(file, install: true, install_dir: package_dir)
+  package += import('fs').copyfile(file, install: true, install_dir: package_dir)
 endforeach
-custom_target(
+package += custom_target(
   input: fields_stub,
   output: '_fields.pyi',
   command: ['cp', '@INPUT@', '@OUTPUT@'],
   install: true,
   install_dir: package_dir,
 )
+
+alias_target('python-package', package)
