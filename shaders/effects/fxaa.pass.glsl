@@ -65,7 +65,7 @@ void run(ivec3 here, View view) {
   float edge_blend = nearer.y * rise > 0 ? 0.5 - nearer.x / (ahead.x + behind.x) : 0;
 
   float around = (2 * dot(beside, vec4(1)) + dot(corners, vec4(1))) / 12;
-  float lone = smoothstep(0, 1, abs(around - middle) / contrast);
+  float lone = smoothstep(0.0, 1.0, abs(around - middle) / contrast);
   float blend = max(edge_blend, lone * lone * subpixel);
 
   vec4 other = color_at(p + across);

@@ -28,7 +28,7 @@ vec3 filmic(vec3 c) {
 vec3 agx(vec3 c) {
   const mat3 inset = mat3(0.84247906, 0.04232824, 0.04237565, 0.07843360, 0.87846864, 0.07843360,
                           0.07922375, 0.07916613, 0.87914297);
-  vec3 x = clamp((log2(max(inset * c, 1e-10)) + 12.47393) / 16.5, 0, 1);
+  vec3 x = clamp((log2(max(inset * c, 1e-10)) + 12.47393) / 16.5, 0.0, 1.0);
   x = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
   return pow(max(inverse(inset) * x, 0), vec3(2.2));
 }
@@ -54,7 +54,7 @@ vec3 tone_curve(vec3 c) {
 }
 
 vec3 to_display(vec3 radiance) {
-  vec3 c = clamp(tone_curve(clamp(radiance, 0, 1e12)), 0, 1);
+  vec3 c = clamp(tone_curve(clamp(radiance, 0.0, 1e12)), 0.0, 1.0);
   if (TRANSFER == 1) return pow(c, vec3(shading.inverse_gamma));
   // c^(1/2.4) as a blend of square roots, which llvmpipe takes far sooner. Within 0.02 of a byte.
   vec3 r2 = sqrt(c);

@@ -30,8 +30,8 @@ ivec4 lens_pixels(View view, vec3 axis, float half_angle) {
   vec2 high = (center + radius - plane_corner) / plane_side;
   int level = clamp(int(log2(1.5 * plane_side / radius)), 0, finest_level);
   int side = 1 << level;
-  ivec2 first = ivec2(clamp(low * side, 0, side));
-  ivec2 last = ivec2(floor(clamp(high * side, -1, side - 1)));
+  ivec2 first = ivec2(clamp(low * side, 0.0, float(side)));
+  ivec2 last = ivec2(floor(clamp(high * side, -1.0, side - 1.0)));
   ivec4 pixels = ivec4(0xffff, 0xffff, -1, -1);
   for (int y = first.y; y <= last.y; ++y) {
     for (int x = first.x; x <= last.x; ++x) {

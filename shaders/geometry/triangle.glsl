@@ -46,7 +46,7 @@ vec3 weights_along(Triangle triangle, vec3 stride) {
 vec3 weights_at(Triangle triangle, vec3 point) {
   vec3 weights = vec3(1, 0, 0) + weights_along(triangle, point - triangle.corners[0]);
   // Rounding may leave a point just outside a sliver, where weights grow without bound.
-  weights = clamp(weights, 0, 1);
+  weights = clamp(weights, 0.0, 1.0);
   return weights / max(weights.x + weights.y + weights.z, 1e-6);
 }
 

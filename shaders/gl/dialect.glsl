@@ -1,3 +1,5 @@
+// NVIDIA's compiler finds clamp(x, 0, 0.5) ambiguous: give the bounds of such calls one type.
+//
 // Lets a file compile as both GLSL and C++, through renderer/shared_glsl.hpp. Such a file uses no
 // swizzles and no out parameters, and gives its float literals a suffix.
 #pragma once

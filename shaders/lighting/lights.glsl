@@ -16,7 +16,7 @@ vec3 reflect_lights(View view, vec3 position, Bsdf bsdf) {
     float distance2 = max(dot(to_light, to_light), 1e-12);
     to_light *= inversesqrt(distance2);
     float reach2 = distance2 * light.inverse_range * light.inverse_range;
-    float cone = clamp(light.cone.x * -dot(to_light, light.direction) + light.cone.y, 0, 1);
+    float cone = clamp(light.cone.x * -dot(to_light, light.direction) + light.cone.y, 0.0, 1.0);
     float strength = max(1 - reach2 * reach2, 0) * cone * cone / distance2;
     sum += light.intensity * strength * reflect_light(bsdf, to_light);
   }

@@ -47,7 +47,7 @@ Bsdf make_bsdf(vec3 color, float metallic, float roughness, float reflectance, v
   Bsdf b;
   b.normal = normal;
   b.to_eye = to_eye;
-  b.cos_v = clamp(dot(normal, to_eye), 1e-3, 1);
+  b.cos_v = clamp(dot(normal, to_eye), 1e-3, 1.0);
   roughness = max(roughness, kMinRoughness);
   b.alpha = roughness * roughness;
   b.diffuse = color * (1 - metallic);
@@ -69,11 +69,11 @@ Bsdf make_bsdf(vec3 color, float metallic, float roughness, float reflectance, v
 
 // The BRDF times the cosine at the light.
 vec3 reflect_light(Bsdf b, vec3 to_light) {
-  float cos_l = clamp(dot(b.normal, to_light), 0, 1);
+  float cos_l = clamp(dot(b.normal, to_light), 0.0, 1.0);
   vec3 halfway = b.to_eye + to_light;
   halfway *= inversesqrt(max(dot(halfway, halfway), 1e-12));
   vec3 lean = cross(b.normal, halfway);
-  float weight = fresnel_weight(clamp(dot(b.to_eye, halfway), 0, 1));
+  float weight = fresnel_weight(clamp(dot(b.to_eye, halfway), 0.0, 1.0));
   vec3 specular = mix(b.f0, b.f90, weight) *
                   (ggx_distribution(min(dot(lean, lean), 1), b.alpha) *
                    smith_visibility(b.cos_v, cos_l, b.alpha));

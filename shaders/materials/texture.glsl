@@ -14,9 +14,9 @@ vec4 texel_at(uint index) {
 }
 
 vec4 bilinear(MaterialRecord record, uvec2 full_size, uint level, vec2 uv, bool nearest) {
-  ivec2 size = ivec2(max(full_size >> level, 1));
+  ivec2 size = max(ivec2(full_size >> level), 1);
   if (record.wrap == kMirror) uv = 1 - abs(2 * fract(uv / 2) - 1);
-  uv = record.wrap == kRepeat ? fract(uv) : clamp(uv, 0, 1);
+  uv = record.wrap == kRepeat ? fract(uv) : clamp(uv, 0.0, 1.0);
   vec2 at = uv * size - 0.5;
   vec2 f = nearest ? step(0.5, fract(at)) : fract(at);
   ivec2 low = ivec2(floor(at));
@@ -42,8 +42,8 @@ vec4 sample_texture(MaterialRecord record, vec2 uv, vec2 uv_dx, vec2 uv_dy, floa
   vec2 long_axis = across_x > across_y ? uv_dx : uv_dy;
   float longer = max(across_x, across_y);
   float shorter = max(min(across_x, across_y), 1);
-  int probes = int(clamp(longer / shorter + 0.75, 1, anisotropy));
-  float lod = clamp(log2(max(longer / probes, 1)), 0, findMSB(max(size.x, size.y)));
+  int probes = int(clamp(longer / shorter + 0.75, 1.0, anisotropy));
+  float lod = clamp(log2(max(longer / probes, 1)), 0.0, float(findMSB(max(size.x, size.y))));
   uint level = uint(lod);
   float coarser = lod - level;
   bool nearest = record.nearest != 0 && longer <= 1;

@@ -1,0 +1,13 @@
+renderer_tests = executable(
+  'renderer_tests',
+  'consistency_test.cpp',
+  'coverage_test.cpp',
+  'geometry_test.cpp',
+  'lens_test.cpp',
+  'shading_test.cpp',
+  'shadow_test.cpp',
+  'support.cpp',
+  dependencies: [doctest_dep, renderer_dep],
+  override_options: ['optimization=1'],
+)
+test('renderer', renderer_tests, timeout: 900)

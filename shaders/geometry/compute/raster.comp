@@ -121,7 +121,7 @@ void draw_pixel(Setup s, ivec2 pixel) {
 #endif
   if (PASS == kBlendPass) return;
   if (PASS == kShadowPass) {
-    imageAtomicMax(shadow_tiles, texel, floatBitsToUint(clamp(buffer_depth(s.view, t), 0, 1)));
+    imageAtomicMax(shadow_tiles, texel, floatBitsToUint(clamp(buffer_depth(s.view, t), 0.0, 1.0)));
     return;
   }
   uint index = nearest_index(s.view, texel);

@@ -12,6 +12,6 @@ void main() {
   Ray ray = ray_at(bound_view, gl_FragCoord.xy - 0.5);
   ShapeHit hit = hit_shape(bound_view, shape, ray);
   if (!hit.found) discard;
-  gl_FragDepth = clamp(buffer_depth(bound_view, hit.t), 0, 1);
+  gl_FragDepth = clamp(buffer_depth(bound_view, hit.t), 0.0, 1.0);
   emit(Hit(identity.x, 0, facing_normal(hit.normal, hit.normal, ray), hit.t));
 }

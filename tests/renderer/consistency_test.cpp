@@ -1,0 +1,142 @@
+// Pictures that must agree with each other.
+#include <random>
+
+#include "tests/renderer/busy_scene.hpp"
+
+namespace oriel::test {
+
+TEST_CASE("the two rasterisers agree on textured, masked, blended and deformed meshes and shapes") {
+  TestScene scene = busy_scene();
+  SUBCASE("one sample") {}
+  SUBCASE("four samples") { scene.settings.msaa.samples = 4; }
+  for (const Camera& camera :
+       {busy_camera(), Camera::orthographic({3, -4, 4}, {0, 0, 0}, 4, {320, 200})}) {
+    scene.settings.geometry.rasterizer = RasterizerChoice::hardware;
+    const Picture a = render(scene, camera);
+    scene.settings.geometry.rasterizer = RasterizerChoice::compute;
+    const Picture b = render(scene, camera);
+    // The hardware snaps vertices to 1/256 of a pixel, which moves a few edges across a sample.
+    const int few = a.width * a.height / 1000;
+    CHECK(a.count([&](int x, int y) { return a.id(x, y) > 1; }) > 80 * few);
+    CHECK(a.count([&](int x, int y) {
+      return a.id(x, y) != b.id(x, y) ||
+             std::abs(a.depth(x, y) - b.depth(x, y)) > 1e-4F * a.depth(x, y) ||
+             largest(a.normal(x, y) - b.normal(x, y)) > 0.01F;
+    }) <= few);
+    CHECK(differing(a, b, 0.03F) <= 3 * few);
+  }
+}
+
+TEST_CASE("a camera's bytes depend neither on its batch nor on earlier jobs") {
+  TestScene scene = busy_scene();
+  with_each_rasterizer(scene);
+  std::vector<Camera> cameras;
+  for (int i = 0; i < 5; ++i) {
+    cameras.push_back(
+        looking({4 * std::cos(i), 4 * std::sin(i), 1.0 + i}, {0, 0, 0}, {i == 2 ? 61U : 97U, 55}));
+  }
+  const std::vector<Picture> together = render_all(scene, cameras);
+  CHECK(together[0] != together[1]);
+  for (std::size_t i = cameras.size(); i-- > 0;) {
+    CHECK(render(scene, cameras[i]) == together[i]);
+    renderer().forget(scene.number);
+  }
+}
+
+TEST_CASE("a scene far from the origin gives the picture that it does at the origin") {
+  TestScene near = busy_scene();
+  with_each_rasterizer(near);
+  const glm::dvec3 offset(4e6 + 0.37, 6e6 - 5.11, 123.4);
+  TestScene far = busy_scene(offset);
+  far.settings = near.settings;
+  const Picture a = render(near, busy_camera());
+  const Picture b = render(far, busy_camera({320, 200}, offset));
+  CHECK(differing(a, b, 0.004F) <= 20);
+  CHECK(a.count([&](int x, int y) { return a.id(x, y) != b.id(x, y); }) <= 2);
+}
+
+TEST_CASE("a scene that was edited step by step is drawn as one that arrived whole") {
+  TestScene scene;
+  with_each_rasterizer(scene);
+  std::mt19937 random(7);
+  const auto numbers = [&](std::size_t count, float low, float high) {
+    std::vector<float> values(count);
+    for (float& value : values) value = std::uniform_real_distribution(low, high)(random);
+    return floats(values);
+  };
+  const Slot paint = scene.add_material({});
+  const SceneNode ring = mesh_node(torus(0.3, 0.1, 12, 8));
+  std::vector<Slot> slots{scene.add(shape(ShapeKind::none, {}))};
+  Picture last;
+  int changes = 0;
+  for (int step = 0; step < 40; ++step) {
+    const Slot slot = slots[random() % slots.size()];
+    const std::size_t count = scene.version()->nodes.get(slot)->count;
+    const unsigned action = step < 4 ? 0 : random() % 7;
+    if (action == 0) {
+      SceneNode node = random() % 2 == 0 ? ring : shape(ShapeKind::box, glm::vec3(0.2));
+      node.count = random() % 2 == 0 ? 1 : 3;
+      node.parent = count == 1 ? slot : kNoSlot;
+      node.material = random() % 2 == 0 ? paint : kNoSlot;
+      node.instances = {.xyz = numbers(3 * std::size_t{node.count}, -1, 1)};
+      slots.push_back(scene.add(node));
+    } else if (action == 1 && slots.size() > 1) {
+      scene.remove(slots.back());
+      slots.pop_back();
+    } else if (action == 2) {
+      scene.set_material(paint, {.base_color = {numbers(1, 0, 1)[0], 0.5, 0.5, 1}});
+    } else {
+      scene.edit(slot, [&](SceneNode& node) {
+        if (action == 3) node.instances.colors = numbers(4 * count, 0.3, 1);
+        if (action == 4) node.instances.scales = numbers(3 * count, -1.5, 1.5);
+        if (action == 5) node.instances.xyzw = numbers(4 * count, -1, 1);
+        if (action == 6 && node.geometry.mesh)
+          node.vertices = numbers(node.geometry.mesh->vertices.size(), -0.3, 0.3);
+      });
+    }
+    const Camera camera = looking({3, -4, 3}, {0, 0, 0}, {64, 48});
+    const Picture edited = render(scene, camera);
+    TestScene whole = scene;
+    whole.number = 1;
+    CAPTURE(step);
+    REQUIRE(render(whole, camera) == edited);
+    renderer().forget(whole.number);
+    changes += std::exchange(last, edited) != edited ? 1 : 0;
+  }
+  CHECK(changes > 20);
+}
+
+TEST_CASE("a picture that is drawn in strips has no seam") {
+  TestScene scene;
+  scene.settings.msaa.samples = 8;
+  scene.settings.fxaa.enabled = true;
+  scene.settings.shadows.enabled = false;
+  scene.add(shape(ShapeKind::ellipsoid, glm::vec3(1)));
+  // The second camera sees the same rays, in a window that is small enough for one strip.
+  const Camera wide = looking({0, -3, 0}, {0, 0, 0}, {5001, 300});
+  Camera narrow = wide;
+  narrow.width = 301;
+  narrow.K[2] -= 2350;
+  const Picture a = render(scene, wide, {Channel::color, Channel::depth});
+  const Picture b = render(scene, narrow, {Channel::color, Channel::depth});
+  CHECK(b.depth(150, 150) == doctest::Approx(2).epsilon(1e-4));
+  CHECK(b.count([&](int x, int y) {
+    return largest(a.color(x + 2350, y) - b.color(x, y)) > 2 ||
+           std::abs(a.depth(x + 2350, y) - b.depth(x, y)) > 1e-3F;
+  }) <= 4);
+}
+
+TEST_CASE("memory is given back when a scene and its resources are gone") {
+  const auto visit = [] {
+    TestScene scene = busy_scene();
+    scene.number = 2;
+    render(scene, busy_camera({64, 40}));
+    renderer().forget(scene.number);
+  };
+  for (int i = 0; i < 3; ++i) visit();
+  const std::uint64_t settled = renderer().memory_bytes();
+  for (int i = 0; i < 20; ++i) visit();
+  CHECK(renderer().memory_bytes() == settled);
+}
+
+}  // namespace oriel::test
