@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
@@ -24,24 +25,30 @@ const T* instance_row(const Array<T>& array, std::uint32_t index) {
   return array.data() + (array.size() == Width ? 0 : Width * index);
 }
 
-/// From one instance's frame to its parent's: scale, then rotation, then position.
-inline Transform local_transform(const Instances& instances, std::uint32_t index) {
-  Transform result;
+inline glm::dvec3 local_position(const Instances& instances, std::uint32_t index) {
   if (!instances.xyz64.empty()) {
     const double* p = instance_row<3>(instances.xyz64, index);
-    result.position = {p[0], p[1], p[2]};
-  } else if (!instances.xyz.empty()) {
-    const float* p = instance_row<3>(instances.xyz, index);
-    result.position = {p[0], p[1], p[2]};
+    return {p[0], p[1], p[2]};
   }
-  if (!instances.xyzw.empty()) {
-    const float* q = instance_row<4>(instances.xyzw, index);
-    const double x = q[0], y = q[1], z = q[2], w = q[3];
-    const double s = 2 / (x * x + y * y + z * z + w * w);
-    result.linear = {{1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)},
-                     {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)},
-                     {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}};
-  }
+  if (instances.xyz.empty()) return glm::dvec3(0);
+  const float* p = instance_row<3>(instances.xyz, index);
+  return {p[0], p[1], p[2]};
+}
+
+template <class Real>
+inline glm::mat<3, 3, Real> local_rotation(const Instances& instances, std::uint32_t index) {
+  static constexpr std::array<float, 4> kNone{0, 0, 0, 1};
+  const float* q = instances.xyzw.empty() ? kNone.data() : instance_row<4>(instances.xyzw, index);
+  const Real x = q[0], y = q[1], z = q[2], w = q[3];
+  const Real s = 2 / (x * x + y * y + z * z + w * w);
+  return {{1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)},
+          {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)},
+          {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}};
+}
+
+/// From one instance's frame to its parent's: scale, then rotation, then position.
+inline Transform local_transform(const Instances& instances, std::uint32_t index) {
+  Transform result{local_rotation<double>(instances, index), local_position(instances, index)};
   if (!instances.scales.empty()) {
     const float* scale = instance_row<3>(instances.scales, index);
     for (int axis = 0; axis < 3; ++axis) result.linear[axis] *= double{scale[axis]};

@@ -50,13 +50,14 @@ class FramePasses {
   HardwareRasterizer hardware_;
   ComputeRasterizer compute_{device_};
   BlendLists blend_lists_{device_};
-  SunShadows shadows_{device_};
+  gl::Buffer view_buffer_{"views"};
+  SunShadows shadows_{device_, view_buffer_};
   ScreenPass screen_{device_};
   ReadBack read_back_{device_};
   gl::Texture albedo_table_;
   gl::Buffer shading_{"shading"};
   gl::Buffer lights_{"lights"};
-  ViewList views_;
+  ViewList views_{view_buffer_};
   RecentlyUsed<Targets> targets_;
   RecentlyUsed<LensMap> lenses_;
 

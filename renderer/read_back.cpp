@@ -105,7 +105,7 @@ void ReadBack::copy(Channel channel, gl::Texture* source, std::span<const Strip>
     copies.emplace_back(offset_of(channel, strip) / 4, strip.own_row, strip.rows, 0);
   }
   copies_.assign(copies);
-  copies_.bind_storage(glsl::kSegmentStorage);
+  copies_.bind_storage(glsl::kCopyStorage);
   target_->bind_storage(glsl::kResultStorage);
   source->bind_words(glsl::kSourceUnit);
   device_.programs().use(

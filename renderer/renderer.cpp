@@ -55,6 +55,8 @@ bool Renderer::prepare(const RenderJob& job) {
 void Renderer::submit(const RenderJob& job) {
   State& state = *state_;
   try {
+    // An older job may be of this scene, whose buffers were unbound since: see bindings.glsl.
+    if (state.flights.size() > 1) state.flights[state.flights.size() - 2]->fence.wait();
     state.sweep();
     const auto start = std::chrono::steady_clock::now();
     DeviceScene& scene = state.scenes[job.scene];

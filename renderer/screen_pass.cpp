@@ -6,9 +6,9 @@
 
 namespace oriel {
 
-void ScreenPass::use(std::string_view file, gl::Options options) {
+void ScreenPass::use(std::string_view file, const gl::Options& options) {
   if (device_.prefers_compute()) {
-    device_.programs().use({file}, options.set("AS_COMPUTE", true));
+    device_.programs().use({file}, options);
   } else {
     device_.programs().use({"gl/screen.vert", file}, options);
   }
@@ -18,7 +18,6 @@ void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
                      std::initializer_list<const gl::Texture*> outputs) {
   const glm::ivec2 size = views[first_camera].size;
   if (device_.prefers_compute()) {
-    views.bind_all();
     for (int slot = 0; const gl::Texture* output : outputs) {
       if (output != nullptr) output->bind_image(slot);
       ++slot;

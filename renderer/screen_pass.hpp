@@ -15,7 +15,7 @@ class ScreenPass {
   explicit ScreenPass(gl::Device& device) : device_(device) {}
 
   /// Makes its program current, so that its uniforms can be set.
-  void use(std::string_view file, gl::Options options);
+  void use(std::string_view file, const gl::Options& options);
 
   /// `outputs` go by slot, with null for one that is not written. Camera i is layer i.
   void run(const ViewList& views, int first_camera, int end_camera,

@@ -12,11 +12,20 @@ using glm::ivec4, glm::mat3, glm::vec2, glm::vec3, glm::vec4;
 using glm::packSnorm2x16, glm::unpackSnorm2x16;
 using uint = std::uint32_t;
 
-#include "shaders/geometry/bounds.glsl"
 #include "shaders/geometry/compute/records.glsl"
+#include "shaders/geometry/records.glsl"
 #include "shaders/gl/bindings.glsl"
 #include "shaders/lighting/records.glsl"
 #include "shaders/materials/records.glsl"
+
+/// The functions that shaders apply to their global `view`.
+struct ViewMath {
+  const View& view;
+
+#include "shaders/geometry/cull.glsl"
+// Which these use.
+#include "shaders/geometry/bounds.glsl"
+};
 
 static_assert(sizeof(Instance) == 80 && sizeof(Look) == 32 && sizeof(Vertex) == 32);
 static_assert(sizeof(MaterialRecord) == 48 && sizeof(LightRecord) == 80);

@@ -5,6 +5,7 @@ not set is 0. The values listed are the ones that are checked.
 """
 
 import argparse
+import itertools
 import re
 import subprocess
 import sys
@@ -62,12 +63,11 @@ def lint(validator: str) -> bool:
     passed = True
     for name in entry_points():
         text = expand(name, set())
-        for variant in variants(options_of(text)):
-            stage = name.rsplit(".", 1)[1]
-            if stage == "glsl":
-                stage = "comp" if "AS_COMPUTE" in variant else "frag"
+        stages = ["frag", "comp"] if name.endswith(".glsl") else [name.rsplit(".", 1)[1]]
+        for stage, variant in itertools.product(stages, variants(options_of(text))):
             defines = "".join(f"#define {key} {value}\n" for key, value in variant.items())
-            source = f"#version 450 core\n{defines}{with_defaults(text)}"
+            header = f"#version 450 core\n#define COMPUTE_STAGE {int(stage == 'comp')}\n"
+            source = header + defines + with_defaults(text)
             result = subprocess.run(
                 [validator, "--stdin", "-S", stage], input=source, capture_output=True, text=True
             )

@@ -33,7 +33,6 @@ void ComputeRasterizer::draw(const RasterPass& pass) {
   counters_.bind_storage(glsl::kCounterStorage);
   queue_.reserve(glsl::kQueueSize * sizeof(glm::uvec2));
   queue_.bind_storage(glsl::kQueueStorage);
-  pass.views.bind_all();
 
   for (Batch batch; batch.end_view < pass.views.size();) {
     batch = gather(pass.views, batch.end_view);
@@ -105,21 +104,19 @@ void ComputeRasterizer::rasterize(const RasterPass& pass, const Batch& batch) {
   if (pass.kind == glsl::kShadowPass) pass.target.bind_word_image(glsl::kTargetImage);
   glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, counters_.id());
 
+  device_.programs().use({"geometry/compute/raster.comp"}, options);
+  glUniform1ui(0, batch.blocks);
+  glUniform1i(1, pass.first_layer);
+
   for (int round = 0; round <= static_cast<int>(two_rounds); ++round) {
+    if (two_rounds) glUniform1i(2, round);
     if (round == 1) counters_.fill(0, offsetof(glsl::Counters, queued), sizeof(std::uint32_t));
-    for (const bool queued : {false, true}) {
-      device_.programs().use({"geometry/compute/raster.comp"},
-                             gl::Options(options).set("QUEUED", queued));
-      glUniform1ui(0, batch.blocks);
-      glUniform1i(1, pass.first_layer);
-      if (two_rounds) glUniform1i(2, round);
-      if (queued) {
-        gl::dispatch_groups(kQueueGroups);
-      } else {
-        glDispatchComputeIndirect(0);
-      }
-      gl::barrier();
-    }
+    glUniform1i(3, GL_FALSE);
+    glDispatchComputeIndirect(0);
+    gl::barrier();
+    glUniform1i(3, GL_TRUE);
+    gl::dispatch_groups(kQueueGroups);
+    gl::barrier();
   }
 }
 

@@ -37,15 +37,16 @@ void DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
   for (auto& list : squares) list.clear();
   items_.clear();
   const glsl::View& view = pass.views[view_index];
+  glsl::ViewMath math{view};
   const std::span<const glsl::Instance> instances = pass.scene.instances();
   std::uint64_t run = 0;
   const glsl::Look* last = nullptr;
   for (const Selection::Run& selected : pass.views.selection(view_index).runs) {
     for (const std::uint32_t index : pass.scene.order().indices(selected)) {
       const glsl::Instance& instance = instances[index];
-      const glm::vec3 center = glsl::to_eye_space(view, instance.cell, instance.center);
-      if (!glsl::in_view(view, center, instance.radius) ||
-          !glsl::takes_part(pass.kind, instance.flags) || index == view.skipped_instance) {
+      const glm::vec3 center = math.to_eye_space(instance.cell, instance.center);
+      if (!math.in_view(center, instance.radius) || !math.takes_part(pass.kind, instance.flags) ||
+          index == view.skipped_instance) {
         continue;
       }
       if ((instance.flags & glsl::kKindMask) != glsl::kMesh) {
@@ -57,14 +58,14 @@ void DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
         ++run;
       last = &look;
       const glsl::Piece& piece = meshes.piece(look.piece);
-      const float nearest = glm::dot(view.forward, glsl::origin_of(view, instance)) -
-                            instance.radius * piece.mesh_radius;
+      const float nearest =
+          glm::dot(view.forward, math.origin_of(instance)) - instance.radius * piece.mesh_radius;
       unsigned state = see_through_state(instance.flags);
-      if (!glsl::shows_back_faces(view, pass.kind, instance.flags, nearest)) {
+      if (!math.shows_back_faces(pass.kind, instance.flags, nearest)) {
         state |= kHidesBack | ((instance.flags & glsl::kMirrored) != 0 ? kMirrored : 0);
       }
       if ((instance.flags & (glsl::kPatterned | glsl::kBlended)) != 0) state |= kNamesFaces;
-      const unsigned lod = glsl::pick_lod(view, piece, instance, glm::dot(view.forward, center));
+      const unsigned lod = math.pick_lod(piece, instance, glm::dot(view.forward, center));
       items_.push_back({std::uint64_t{state} << kStateShift | run << kLodBits | lod, index});
     }
   }
@@ -72,19 +73,20 @@ void DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
 }
 
 void DrawList::add_shape(const RasterPass& pass, const glsl::View& view, std::uint32_t index) {
+  glsl::ViewMath math{view};
   const glsl::Instance& instance = pass.scene.instances()[index];
   const std::uint32_t kind = instance.flags & glsl::kKindMask;
   const std::uint32_t stretch = kind == glsl::kCapsule ? pass.scene.looks()[index].piece : 0;
   const glm::ivec4 pixels =
-      glsl::pixels_in(view, glsl::shape_bounds(view, instance, std::bit_cast<float>(stretch)));
+      math.pixels_in(math.shape_bounds(instance, std::bit_cast<float>(stretch)));
   const glm::ivec2 first(pixels.x, pixels.y);
   const glm::ivec2 size = glm::ivec2(pixels.z, pixels.w) - first + 1;
   if (size.x <= 0 || size.y <= 0 || first.x < 0 || first.y < 0) return;
 
-  const glm::vec3 origin = glsl::origin_of(view, instance);
-  const glm::mat3 from_eye_space = glm::inverse(glsl::axes_of(instance));
-  const bool back_faces = glsl::shows_back_faces(view, pass.kind, instance.flags,
-                                                 glm::dot(view.forward, origin) - instance.radius);
+  const glm::vec3 origin = math.origin_of(instance);
+  const glm::mat3 from_eye_space = glm::inverse(math.axes_of(instance));
+  const bool back_faces = math.shows_back_faces(pass.kind, instance.flags,
+                                                glm::dot(view.forward, origin) - instance.radius);
   Square square{.placement = placement(from_eye_space, from_eye_space * -origin),
                 .identity = {index, back_faces ? 1 : 0, stretch}};
 
@@ -94,7 +96,7 @@ void DrawList::add_shape(const RasterPass& pass, const glsl::View& view, std::ui
   const glm::ivec2 start = first - (span - size) / 2;
   const float half = static_cast<float>(side) / 2;
   auto& list = squares[kind | see_through_state(instance.flags)];
-  for (unsigned surface = 0; surface < glsl::shape_surfaces(instance.flags); ++surface) {
+  for (unsigned surface = 0; surface < math.shape_surfaces(instance.flags); ++surface) {
     square.identity.y |= 2 * surface;
     for (int y = start.y; y < start.y + span.y; y += side) {
       for (int x = start.x; x < start.x + span.x; x += side) {
@@ -109,6 +111,7 @@ void DrawList::add_commands(const RasterPass& pass, const glsl::View& view,
                             const MeshStore& meshes) {
   for (auto& list : commands) list.clear();
   mesh_instances.clear();
+  glsl::ViewMath math{view};
   std::sort(items_.begin(), items_.end());
   for (std::size_t i = 0; i < items_.size(); ++i) {
     const auto [key, index] = items_[i];
@@ -122,7 +125,7 @@ void DrawList::add_commands(const RasterPass& pass, const glsl::View& view,
                       static_cast<std::uint32_t>(i)});
     }
     ++list.back().instance_count;
-    mesh_instances.push_back({placement(glsl::axes_of(instance), glsl::origin_of(view, instance)),
+    mesh_instances.push_back({placement(math.axes_of(instance), math.origin_of(instance)),
                               {index, piece.first_face[lod]}});
   }
 }

@@ -123,32 +123,49 @@ void write_poses(const NodeRecords& records) {
   const DeviceMesh* mesh = records.mesh;
   const glm::vec3 scale = unit_scale(node.geometry);
   const bool scaled = is_scaled(records.version, node);
-  float reach = reach_of(node.geometry, glm::mat3(scale.x, 0, 0, 0, scale.y, 0, 0, 0, scale.z));
+  const float reach =
+      reach_of(node.geometry, glm::mat3(scale.x, 0, 0, 0, scale.y, 0, 0, 0, scale.z));
+  const auto place = [&](glsl::Instance& instance, const auto& linear, const glm::dvec3& position) {
+    const CellAndOffset origin(position);
+    instance.center = origin.offset;
+    instance.radius = reach;
+    instance.cell = origin.cell;
+    instance.flags &= ~glsl::kMirrored;
+    instance.axis_x = glm::vec3(linear[0]) * scale.x;
+    instance.origin_x = origin.offset.x;
+    instance.axis_y = glm::vec3(linear[1]) * scale.y;
+    instance.origin_y = origin.offset.y;
+    instance.axis_z = glm::vec3(linear[2]) * scale.z;
+    instance.origin_z = origin.offset.z;
+  };
+
+  // Free rigid shapes are most of what moves, and single precision turns them well enough.
+  if (mesh == nullptr && node.parent == kNoSlot && !scaled) {
+    const Instances instances = node.instances;
+    for (std::uint32_t i = 0; i < records.instances.size(); ++i) {
+      place(records.instances[i], local_rotation<float>(instances, i),
+            local_position(instances, i));
+    }
+    return;
+  }
 
   for (std::uint32_t i = 0; i < node.count; ++i) {
     Transform world = world_transform(records.version, node, i);
     if (mesh != nullptr) world.position += world.linear * glm::dvec3(mesh->outline.origin);
-    const CellAndOffset origin(world.position);
-    const glm::mat3 axes(glm::vec3(world.linear[0]) * scale.x, glm::vec3(world.linear[1]) * scale.y,
-                         glm::vec3(world.linear[2]) * scale.z);
-    std::uint32_t mirrored = 0;
+    glsl::Instance whole = records.instances[i];
+    place(whole, world.linear, world.position);
+    const glm::mat3 axes(whole.axis_x, whole.axis_y, whole.axis_z);
     if (scaled) {
       const double volume = glm::determinant(world.linear);
-      reach = reach_of(node.geometry, axes);
-      if (volume == 0 || !std::isfinite(reach)) reach = -1;
-      if (volume < 0) mirrored = glsl::kMirrored;
+      whole.radius = reach_of(node.geometry, axes);
+      if (volume == 0 || !std::isfinite(whole.radius)) whole.radius = -1;
+      if (volume < 0) whole.flags |= glsl::kMirrored;
     }
     for (std::size_t at = i, piece = 0; at < records.instances.size(); at += node.count, ++piece) {
-      glsl::Instance& instance = records.instances[at];
-      instance = {origin.offset, reach,
-                  origin.cell,   (instance.flags & ~glsl::kMirrored) | mirrored,
-                  axes[0],       origin.offset.x,
-                  axes[1],       origin.offset.y,
-                  axes[2],       origin.offset.z};
-      if (mesh != nullptr) {
-        instance.center += axes * mesh->outline.spheres[piece].center;
-        instance.radius *= mesh->outline.spheres[piece].radius;
-      }
+      glsl::Instance& instance = records.instances[at] = whole;
+      if (mesh == nullptr) continue;
+      instance.center += axes * mesh->outline.spheres[piece].center;
+      instance.radius *= mesh->outline.spheres[piece].radius;
     }
   }
 }

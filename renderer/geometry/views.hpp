@@ -18,6 +18,9 @@ glsl::View make_view(const Camera& camera, glm::vec2 sample, float lod_error);
 /// Views of one size that are drawn together, each into its own layer.
 class ViewList {
  public:
+  /// All lists share one buffer, which holds the one that was uploaded last.
+  explicit ViewList(gl::Buffer& buffer) : buffer_(buffer) {}
+
   void clear() {
     views_.clear();
     selections_.clear();
@@ -29,11 +32,13 @@ class ViewList {
     selections_.push_back(&selection);
   }
 
-  /// After any change.
-  void upload() { buffer_.assign(views_); }
+  /// Also binds them all, for compute shaders.
+  void upload() {
+    buffer_.assign(views_);
+    buffer_.bind_storage(glsl::kViewStorage);
+  }
 
-  /// For a compute shader, and one of them for a draw.
-  void bind_all() const { buffer_.bind_storage(glsl::kViewStorage); }
+  /// Binds one, for a draw.
   void bind(int index) const {
     buffer_.bind_uniform(glsl::kViewBlock, index * sizeof(glsl::View), sizeof(glsl::View));
   }
@@ -46,7 +51,7 @@ class ViewList {
  private:
   std::vector<glsl::View> views_;
   std::vector<const Selection*> selections_;
-  gl::Buffer buffer_{"views"};
+  gl::Buffer& buffer_;
 };
 
 }  // namespace oriel

@@ -70,6 +70,7 @@ glsl::Shading shading_block(const Settings& settings) {
   if (background.mode == BackgroundMode::environment) {
     block.background_mean = block.environment_mean * background.intensity;
     block.background_slope = block.environment_slope * background.intensity;
+    block.background_dither = block.background_slope != glm::vec3(0) ? 1 : 0;
   } else if (background.mode == BackgroundMode::color) {
     block.background_mean = background.color * background.intensity * exposure;
   }

@@ -56,7 +56,6 @@ void SunShadows::measure(const Work& work) {
   const ShadowSizes sizes = sizes_of(work);
   ranges_.reserve(sizeof(DepthRange) * sizes.blocks.x * sizes.blocks.y * work.cameras);
   ranges_.bind_storage(glsl::kResultStorage);
-  work.views.bind_all();
   gl::barrier();
   device_.programs().use(
       {"lighting/depth_ranges.comp"},

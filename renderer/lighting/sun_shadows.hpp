@@ -27,7 +27,8 @@ class SunShadows {
     const LensMap* lens;
   };
 
-  explicit SunShadows(gl::Device& device) : device_(device) {}
+  SunShadows(gl::Device& device, gl::Buffer& view_buffer)
+      : device_(device), tile_views_(view_buffer) {}
 
   /// A view's `shadow_scale`.
   static float scale_for(const Camera& camera, const Settings& settings);

@@ -31,7 +31,7 @@ vec2 edge_end(vec3 start, vec3 way, float edge_luma, float tolerance) {
   return end;
 }
 
-void run(ivec3 here, View view) {
+void run(ivec3 here) {
   vec3 p = here;
   const vec3 x = vec3(1, 0, 0);
   const vec3 y = vec3(0, 1, 0);

@@ -1,18 +1,17 @@
-// The pixels that a shape or triangle may cover. Also compiled as C++.
+// The pixels that a shape or triangle may cover. Included as cull.glsl is.
 // Bounds are (least x, least y, greatest x, greatest y); points are homogeneous, (x w, y w, w).
 #pragma once
-#include "shaders/geometry/cull.glsl"
 
-const vec4 kNoBounds = vec4(3e38f, 3e38f, -3e38f, -3e38f);
+SHARED vec4 no_bounds() { return vec4(3e38f, 3e38f, -3e38f, -3e38f); }
 
 // `w` is 1 for a point and 0 for a direction.
-SHARED vec3 project(IN(View) view, IN(vec3) p, float w) {
+SHARED vec3 project(IN(vec3) p, float w) {
   return vec3(dot(view.row_x, vec4(p, w)), dot(view.row_y, vec4(p, w)),
               dot(view.row_w, vec4(p, w)));
 }
 
 // The least w that a view shows.
-SHARED float near_w(IN(View) view) { return view.orthographic != 0.0f ? 0.5f : view.near; }
+SHARED float near_w() { return view.orthographic != 0.0f ? 0.5f : view.near; }
 
 SHARED vec4 join(IN(vec4) a, IN(vec4) b) {
   return vec4(min(a.x, b.x), min(a.y, b.y), max(a.z, b.z), max(a.w, b.w));
@@ -25,7 +24,7 @@ SHARED vec4 point_bounds(IN(vec3) p) {
 
 // Of the part of an edge that lies beyond the near plane.
 SHARED vec4 edge_bounds(IN(vec3) a, IN(vec3) b, float near) {
-  if (max(a.z, b.z) < near) return kNoBounds;
+  if (max(a.z, b.z) < near) return no_bounds();
   vec3 cut = vec3(mix(vec2(a), vec2(b), (near - a.z) / (b.z - a.z)), near);
   return join(point_bounds(a.z < near ? cut : a), point_bounds(b.z < near ? cut : b));
 }
@@ -42,7 +41,7 @@ SHARED vec4 box_bounds(IN(vec3) center, IN(mat3) axes, float near) {
   if (reach.z == 0.0f) {
     return join(point_bounds(center - reach), point_bounds(center + reach));
   }
-  vec4 bounds = kNoBounds;
+  vec4 bounds = no_bounds();
   for (int corner = 0; corner < 4; ++corner) {
     float s = (corner & 1) != 0 ? 1.0f : -1.0f;
     float t = (corner & 2) != 0 ? 1.0f : -1.0f;
@@ -75,12 +74,12 @@ SHARED vec4 ellipsoid_bounds(IN(vec3) center, IN(mat3) axes, float near) {
 }
 
 // `stretch` is a capsule's half length over its radius.
-SHARED vec4 shape_bounds(IN(View) view, IN(Instance) instance, float stretch) {
+SHARED vec4 shape_bounds(IN(Instance) instance, float stretch) {
   uint kind = instance.flags & kKindMask;
-  vec3 center = project(view, origin_of(view, instance), 1.0f);
-  mat3 axes = mat3(project(view, instance.axis_x, 0.0f), project(view, instance.axis_y, 0.0f),
-                   kind == kPlane ? vec3(0.0f) : project(view, instance.axis_z, 0.0f));
-  float near = near_w(view);
+  vec3 center = project(origin_of(instance), 1.0f);
+  mat3 axes = mat3(project(instance.axis_x, 0.0f), project(instance.axis_y, 0.0f),
+                   kind == kPlane ? vec3(0.0f) : project(instance.axis_z, 0.0f));
+  float near = near_w();
   if (kind == kEllipsoid) return ellipsoid_bounds(center, axes, near);
   if (kind == kCapsule) {
     vec3 shift = stretch * axes[2];
@@ -95,7 +94,7 @@ SHARED vec4 shape_bounds(IN(View) view, IN(Instance) instance, float stretch) {
 }
 
 // The first and last pixel within the bounds and the view. If none is, last comes before first.
-SHARED ivec4 pixels_in(IN(View) view, IN(vec4) bounds) {
+SHARED ivec4 pixels_in(IN(vec4) bounds) {
   const float slack = 1.0f / 64.0f;
   vec2 first = clamp(vec2(bounds.x, bounds.y) - slack, vec2(0.0f), view.size);
   vec2 last = clamp(vec2(bounds.z, bounds.w) + slack, vec2(-1.0f), view.size - 1.0f);

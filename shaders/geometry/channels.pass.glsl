@@ -12,7 +12,7 @@ UINT_OUTPUT(1, id);
 UINT_OUTPUT(2, label);
 FLOAT_OUTPUT(3, normal);
 
-void run(ivec3 here, View view) {
+void run(ivec3 here) {
   Hit hit = hit_at(here);
   bool found = hit.instance != kNothing;
   Look look = look_at(found ? hit.instance : 0);

@@ -2,10 +2,10 @@
 //! option PASS 1 2 3
 #include "shaders/materials/material.glsl"
 
-bool covers(View view, ivec2 pixel, Hit hit, uint flags) {
+bool covers(ivec2 pixel, Hit hit, uint flags) {
   Look look = look_at(hit.instance);
   MaterialRecord record = material_at(look.material);
-  float alpha = base_color_at(view, look, record, surface_at(view, pixel, hit)).a;
+  float alpha = base_color_at(look, record, surface_at(pixel, hit)).a;
   if ((flags & kMasked) != 0) return alpha >= record.alpha_cutoff;
   if (PASS == kBlendPass) return alpha > 0;
   // The shadow filter weighs the four texels of this pattern equally, so it sees an even tint.

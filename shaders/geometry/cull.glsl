@@ -1,9 +1,9 @@
 // Which instances a view draws, and how. Also compiled as C++: the hardware rasteriser culls on the
 // CPU, and the compute rasteriser on the device.
+// Included by views.glsl, and into the class ViewMath, either of which provides `view`.
 #pragma once
-#include "shaders/geometry/records.glsl"
 
-SHARED vec3 to_eye_space(IN(View) view, IN(vec3) cell, IN(vec3) offset) {
+SHARED vec3 to_eye_space(IN(vec3) cell, IN(vec3) offset) {
   PRECISE vec3 position = (cell - view.cell) + (offset - view.offset);
   return position;
 }
@@ -12,9 +12,9 @@ SHARED mat3 axes_of(IN(Instance) instance) {
   return mat3(instance.axis_x, instance.axis_y, instance.axis_z);
 }
 
-SHARED vec3 origin_of(IN(View) view, IN(Instance) instance) {
+SHARED vec3 origin_of(IN(Instance) instance) {
   vec3 offset = vec3(instance.origin_x, instance.origin_y, instance.origin_z);
-  return to_eye_space(view, instance.cell, offset);
+  return to_eye_space(instance.cell, offset);
 }
 
 SHARED bool takes_part(int pass, uint flags) {
@@ -23,7 +23,7 @@ SHARED bool takes_part(int pass, uint flags) {
 }
 
 // For a sphere in eye space; false if anything is not a number.
-SHARED bool in_view(IN(View) view, IN(vec3) center, float radius) {
+SHARED bool in_view(IN(vec3) center, float radius) {
   for (int i = 0; i < 4; ++i) {
     if (!(dot(vec3(view.sides[i]), center) + view.sides[i].w >= -radius)) return false;
   }
@@ -33,7 +33,7 @@ SHARED bool in_view(IN(View) view, IN(vec3) center, float radius) {
 
 // The coarsest level whose error is within the view's allowance. `depth` is the centre's. That
 // error is of shape alone and says nothing of how a pattern would slide, so those stay whole.
-SHARED uint pick_lod(IN(View) view, IN(Piece) piece, IN(Instance) instance, float depth) {
+SHARED uint pick_lod(IN(Piece) piece, IN(Instance) instance, float depth) {
   if ((instance.flags & kPatterned) != 0u) return 0u;
   float radius = instance.radius;
   float allowed = view.lod_scale * mix(depth - radius, 1.0f, view.orthographic);
@@ -45,7 +45,7 @@ SHARED uint pick_lod(IN(View) view, IN(Piece) piece, IN(Instance) instance, floa
 }
 
 // Whether back faces can show. `nearest` is the least depth that the whole body might reach.
-SHARED bool shows_back_faces(IN(View) view, int pass, uint flags, float nearest) {
+SHARED bool shows_back_faces(int pass, uint flags, float nearest) {
   if (pass != kShadowPass && (flags & kFrontOnly) != 0u) return false;
   if ((flags & kBothSides) != 0u || (flags & kSolid) == 0u) return true;
   return (flags & kBlended) == 0u && nearest < view.near;

@@ -3,7 +3,6 @@
 // Directions are laid on a plane by stereographic projection, which turns a cone into a circle. A
 // pyramid of square grids over that plane holds the bounds of the pixels in each cell. See
 // renderer/geometry/lens.hpp.
-#include "shaders/geometry/bounds.glsl"
 #include "shaders/geometry/views.glsl"
 
 layout(std430, binding = kLensStorage) readonly buffer LensPyramid {
@@ -14,13 +13,14 @@ layout(std430, binding = kLensStorage) readonly buffer LensPyramid {
   uvec2 cells[];
 };
 
-ivec4 lens_pixels(View view, vec3 axis, float half_angle) {
-  vec3 local = normalize(project(view, axis, 0));
+ivec4 lens_pixels(vec3 axis, float half_angle) {
+  if (half_angle > 3) return ivec4(0, 0, view.size - 1);
+  vec3 local = normalize(project(axis, 0));
   float off_axis = length(local.xy);
   float angle = atan(off_axis, local.z);
   // The margin covers the error of the device's trigonometry.
   half_angle += 1e-4;
-  if (!(angle + half_angle < 3.1)) return ivec4(0, 0, view.size - 1);
+  if (angle + half_angle > 3.1) return ivec4(0, 0, view.size - 1);
   float inner = tan((angle - half_angle) / 2);
   float outer = tan((angle + half_angle) / 2);
   vec2 center = local.xy / max(off_axis, 1e-20) * (inner + outer) / 2;
@@ -43,16 +43,16 @@ ivec4 lens_pixels(View view, vec3 axis, float half_angle) {
   return pixels;
 }
 
-ivec4 lens_pixels_of_sphere(View view, vec3 center, float radius) {
+ivec4 lens_pixels_of_sphere(vec3 center, float radius) {
   float sine = radius / length(center);
-  return lens_pixels(view, center, sine < 0.99 ? atan(sine, sqrt(1 - sine * sine)) : kPi);
+  return lens_pixels(center, sine < 0.99 ? atan(sine, sqrt(1 - sine * sine)) : kPi);
 }
 
-ivec4 lens_pixels_of_triangle(View view, mat3 corners) {
+ivec4 lens_pixels_of_triangle(mat3 corners) {
   mat3 unit = mat3(normalize(corners[0]), normalize(corners[1]), normalize(corners[2]));
   vec3 axis = normalize(unit[0] + unit[1] + unit[2]);
   float sine = max(distance(axis, unit[0]), max(distance(axis, unit[1]), distance(axis, unit[2])));
   sine /= 2;
   // A cone holds the triangle between its corners only while it is convex.
-  return lens_pixels(view, axis, sine < 0.7 ? 2 * atan(sine, sqrt(1 - sine * sine)) : kPi);
+  return lens_pixels(axis, sine < 0.7 ? 2 * atan(sine, sqrt(1 - sine * sine)) : kPi);
 }

@@ -121,7 +121,7 @@ struct ShapeHit {
   vec3 normal;  // in eye space
 };
 
-ShapeHit hit_shape(View view, PlacedShape shape, Ray ray) {
+ShapeHit hit_shape(PlacedShape shape, Ray ray) {
   Span span = shape_span(shape.kind, shape.stretch, shape.eye + shape.from_eye_space * ray.origin,
                          shape.from_eye_space * ray.direction);
   bool clipped = span.enter < view.near;

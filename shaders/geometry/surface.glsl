@@ -20,8 +20,8 @@ vec3 step_on_plane(Ray ray, Ray neighbour, float t, vec3 normal) {
   return shift - ray.direction * dot(shift, normal) / (abs(facing) < 1e-12 ? 1e-12 : facing);
 }
 
-Surface surface_at(View view, vec2 pixel, Hit hit) {
-  Ray ray = ray_at(view, pixel);
+Surface surface_at(vec2 pixel, Hit hit) {
+  Ray ray = ray_at(pixel);
   Surface surface = Surface(ray.origin + hit.t * ray.direction, unpack_normal(hit.normal), vec4(1),
                             vec2(0), vec2(0), vec2(0));
 #if PATTERNED_MESHES || PATTERNED_SHAPES
@@ -29,12 +29,12 @@ Surface surface_at(View view, vec2 pixel, Hit hit) {
   if ((instance.flags & kPatterned) == 0) return surface;
   Look look = look_at(hit.instance);
   uint kind = instance.flags & kKindMask;
-  Ray right = ray_at(view, pixel + vec2(1, 0));
-  Ray below = ray_at(view, pixel + vec2(0, 1));
+  Ray right = ray_at(pixel + vec2(1, 0));
+  Ray below = ray_at(pixel + vec2(0, 1));
 #endif
 #if PATTERNED_MESHES
   if (kind == kMesh) {
-    Triangle triangle = triangle_at(view, instance, look, hit.face);
+    Triangle triangle = triangle_at(instance, look, hit.face);
     Vertex v[3] = triangle.vertices;
     vec3 weights = weights_at(triangle, surface.position);
     surface.color = mat3x4(unpack_color(v[0].red_green, v[0].blue_alpha),
@@ -51,7 +51,7 @@ Surface surface_at(View view, vec2 pixel, Hit hit) {
   if (kind != kMesh) {
     mat3 axes = axes_of(instance);
     mat3 to_shape = inverse(axes);
-    vec3 point = to_shape * (surface.position - origin_of(view, instance));
+    vec3 point = to_shape * (surface.position - origin_of(instance));
     vec3 normal = surface.normal * mat3(normalize(axes[0]), normalize(axes[1]), normalize(axes[2]));
     float stretch = uintBitsToFloat(look.piece);
     surface.uv = shape_uv(kind, stretch, point, normal);

@@ -11,10 +11,10 @@ struct Triangle {
   vec3 normal;  // toward the side from which the corners run anticlockwise; of any length
 };
 
-Triangle triangle_at(View view, Instance instance, Look look, uint face) {
+Triangle triangle_at(Instance instance, Look look, uint face) {
   uvec3 indices = texelFetch(face_table, int(face)).xyz + look.first_vertex;
   mat3 axes = axes_of(instance);
-  vec3 origin = origin_of(view, instance);
+  vec3 origin = origin_of(instance);
   Triangle triangle;
   for (int i = 0; i < 3; ++i) {
     triangle.vertices[i] = vertex_at(indices[i]);

@@ -1,11 +1,24 @@
 // Views, and the ray through each of their pixels.
 //! option LENS 1
-#include "shaders/geometry/cull.glsl"
+#include "shaders/geometry/records.glsl"
 #include "shaders/gl/bindings.glsl"
 
-// Compute shaders index the array; a draw has its view bound.
-layout(std430, binding = kViewStorage) readonly buffer Views { View views[]; };
-layout(std140, binding = kViewBlock) uniform BoundView { View bound_view; };
+// `view` is global: as a parameter, its copies multiply the time that drivers take to compile.
+#if COMPUTE_STAGE
+layout(std430, binding = kViewStorage) restrict readonly buffer Views { View views[]; };
+uint view_index;
+View view;
+
+void select_view(uint index) {
+  view_index = index;
+  view = views[index];
+}
+#else
+layout(std140, binding = kViewBlock) uniform BoundView { View view; };
+#endif
+
+#include "shaders/geometry/cull.glsl"
+#include "shaders/geometry/bounds.glsl"
 
 // In eye space.
 struct Ray {
@@ -23,7 +36,7 @@ vec4 lens_ray(ivec2 pixel) { return texelFetch(lens_rays, ivec3(pixel + 1, 0), 0
 
 bool has_ray(ivec2 pixel) { return lens_ray(pixel).w != 0; }
 
-Ray ray_at(View view, vec2 pixel) {
+Ray ray_at(vec2 pixel) {
   vec2 at = pixel + view.jitter;
   ivec2 corner = ivec2(min(floor(at), view.size - 1));
   vec2 f = at - corner;
@@ -36,7 +49,7 @@ Ray ray_at(View view, vec2 pixel) {
 
 bool has_ray(ivec2 pixel) { return true; }
 
-Ray ray_at(View view, vec2 pixel) {
+Ray ray_at(vec2 pixel) {
   vec3 moving = view.ray_0 + pixel.x * view.ray_x + pixel.y * view.ray_y;
   if (view.orthographic != 0) return Ray(moving, view.forward);
   return Ray(vec3(0), moving);
@@ -44,6 +57,6 @@ Ray ray_at(View view, vec2 pixel) {
 
 #endif
 
-float buffer_depth(View view, float t) {
+float buffer_depth(float t) {
   return (view.depth_scale * t + view.depth_bias) / (view.orthographic != 0 ? 1 : t);
 }

@@ -25,7 +25,8 @@ const int kBlendLinkImage = 6;
 const int kViewBlock = 0;
 const int kShadingBlock = 1;
 
-// Storage blocks.
+// Storage blocks. A buffer that the CPU rewrites keeps its binding to itself: once it is unbound,
+// NVIDIA's driver (580) takes it for idle, and writes it ahead of dispatches that have yet to run.
 const int kViewStorage = 0;
 const int kPieceStorage = 1;
 const int kOrderStorage = 2;
@@ -39,3 +40,4 @@ const int kBlendCountStorage = 9;
 const int kLensStorage = 10;
 const int kLightStorage = 11;
 const int kResultStorage = 12;
+const int kCopyStorage = 13;

@@ -8,7 +8,7 @@ layout(local_size_x = 256) in;
 layout(binding = kSourceUnit) uniform usampler2DArray source;
 layout(std430, binding = kResultStorage) writeonly buffer Result { uint words[]; };
 // For each layer: its first word in the result, its first row, and its number of rows.
-layout(std430, binding = kSegmentStorage) readonly buffer Copies { uvec4 copies[]; };
+layout(std430, binding = kCopyStorage) readonly buffer Copies { uvec4 copies[]; };
 
 uvec4 pixel(uint index, uvec4 copy) {
   uint width = textureSize(source, 0).x;

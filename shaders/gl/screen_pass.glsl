@@ -1,14 +1,13 @@
 // Wraps a pass over every pixel of some cameras as a compute or a fragment shader. The pass
 // declares its outputs, and defines run(), which sets them with WRITE.
-//! option AS_COMPUTE 1
 #include "shaders/geometry/views.glsl"
 
 // x and y of the pixel, and its camera.
-void run(ivec3 here, View view);
+void run(ivec3 here);
 
 layout(location = 0) uniform int first_camera;
 
-#if AS_COMPUTE
+#if COMPUTE_STAGE
 
 #define FLOAT_OUTPUT(slot, name) layout(binding = slot) writeonly uniform image2DArray name
 #define UINT_OUTPUT(slot, name) layout(binding = slot) writeonly uniform uimage2DArray name
@@ -18,8 +17,8 @@ layout(local_size_x = 16, local_size_y = 8) in;
 
 void main() {
   ivec3 here = ivec3(gl_GlobalInvocationID) + ivec3(0, 0, first_camera);
-  View view = views[here.z];
-  if (all(lessThan(vec2(here.xy), view.size))) run(here, view);
+  select_view(here.z);
+  if (all(lessThan(vec2(here.xy), view.size))) run(here);
 }
 
 #else
@@ -28,6 +27,6 @@ void main() {
 #define UINT_OUTPUT(slot, name) layout(location = slot) out uvec4 name
 #define WRITE(name, value) name = value
 
-void main() { run(ivec3(gl_FragCoord.xy, first_camera), bound_view); }
+void main() { run(ivec3(gl_FragCoord.xy, first_camera)); }
 
 #endif

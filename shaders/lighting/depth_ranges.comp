@@ -16,11 +16,11 @@ shared uint least;
 shared uint greatest;
 shared uint levels;
 
-void include(View view, Hit hit, inout uvec3 range) {
+void include(Hit hit, inout uvec3 range) {
   if (hit.instance == kNothing) return;
   uint bits = floatBitsToUint(hit.t - view.near) & 0x7fffffffu;
   range = uvec3(min(range.x, bits), max(range.y, bits),
-                range.z | 1u << (shadow_level(view, hit.t) & 31));
+                range.z | 1u << (shadow_level(hit.t) & 31));
 }
 
 void main() {
@@ -31,17 +31,17 @@ void main() {
   }
   barrier();
 
-  View view = views[gl_WorkGroupID.z];
+  select_view(gl_WorkGroupID.z);
   int x = min(int(gl_GlobalInvocationID.x), int(view.size.x) - 1);
   int top = int(gl_WorkGroupID.y * gl_WorkGroupSize.x);
   int bottom = min(top + int(gl_WorkGroupSize.x), int(view.size.y));
   uvec3 range = uvec3(kNothing, 0, 0);
   for (int layer = int(gl_WorkGroupID.z); layer < layer_count; layer += int(gl_NumWorkGroups.z)) {
     for (int y = top; y < bottom; ++y) {
-      include(view, hit_at(ivec3(x, y, layer)), range);
+      include(hit_at(ivec3(x, y, layer)), range);
 #if BLENDING
       for (uint entry = first_blended(ivec3(x, y, layer)); entry != 0; entry = next_blended(entry)) {
-        include(view, blended_hit(entry), range);
+        include(blended_hit(entry), range);
       }
 #endif
     }

@@ -24,7 +24,7 @@ struct Shading {
   vec3 background_mean;
   float background_alpha;
   vec3 background_slope;
-  float unused_3;
+  float background_dither;  // 1 or 0
   vec4 sample_offsets[kMaxSamples];  // from the first sample, in pixels
 };
 

@@ -20,14 +20,14 @@ FLOAT_OUTPUT(1, linear);
 const int kMaxBlendedSurfaces = 64;
 
 // Radiance, and the surface's alpha. With no hit, the background's.
-vec4 shade(View view, vec2 pixel, Hit hit) {
-  vec3 direction = normalize(ray_at(view, pixel).direction);
+vec4 shade(vec2 pixel, Hit hit) {
+  vec3 direction = normalize(ray_at(pixel).direction);
   if (hit.instance == kNothing) return background(direction);
 
-  Surface surface = surface_at(view, pixel, hit);
+  Surface surface = surface_at(pixel, hit);
   Look look = look_at(hit.instance);
   MaterialRecord record = material_at(look.material);
-  vec4 base_color = base_color_at(view, look, record, surface);
+  vec4 base_color = base_color_at(look, record, surface);
   vec2 metallic_roughness = unpackUnorm2x16(look.metallic_roughness);
   Bsdf bsdf = make_bsdf(base_color.rgb, metallic_roughness.x, metallic_roughness.y,
                         record.reflectance, surface.normal, -direction);
@@ -36,32 +36,32 @@ vec4 shade(View view, vec2 pixel, Hit hit) {
 #if SUN
   vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
 #if SHADOWS
-  sun *= sunlight(view, hit.t, surface.position, surface.normal);
+  sun *= sunlight(hit.t, surface.position, surface.normal);
 #endif
   radiance += sun;
 #endif
 #if LIGHTS
-  radiance += reflect_lights(view, surface.position, bsdf);
+  radiance += reflect_lights(surface.position, bsdf);
 #endif
   return vec4(radiance, base_color.a);
 }
 
 // One sample's blended surfaces, front to back, over its opaque one. Alpha is premultiplied.
-vec4 composite(View view, vec2 pixel, Hit opaque, uint blended) {
+vec4 composite(vec2 pixel, Hit opaque, uint blended) {
 #if BLENDING
   vec4 sum = vec4(0);
   Hit last = Hit(0, 0, 0, -3e38);
   for (int count = 0; sum.a < 0.9999; ++count) {
     last = blended_behind(count < kMaxBlendedSurfaces ? blended : 0, last);
     bool final = last.instance == kNothing;
-    vec4 shaded = shade(view, pixel, final ? opaque : last);
+    vec4 shaded = shade(pixel, final ? opaque : last);
     float alpha = final && opaque.instance != kNothing ? 1 : shaded.a;
     sum += (1 - sum.a) * alpha * vec4(shaded.rgb, 1);
     if (final) break;
   }
   return sum;
 #else
-  vec4 shaded = shade(view, pixel, opaque);
+  vec4 shaded = shade(pixel, opaque);
   return vec4(shaded.rgb, opaque.instance != kNothing ? 1 : shaded.a);
 #endif
 }
@@ -76,7 +76,7 @@ bool same_surface(Hit a, Hit b) {
          abs(a.t - b.t) <= 0.01 * abs(a.t);
 }
 
-vec4 resolve(ivec3 here, View view) {
+vec4 resolve(ivec3 here) {
   Hit hits[SAMPLES];
   uint blended[SAMPLES];
   for (int i = 0; i < SAMPLES; ++i) {
@@ -108,25 +108,34 @@ vec4 resolve(ivec3 here, View view) {
     }
     hit.t += total.z / total.w;
     hit.normal = packSnorm2x16(normal / total.w);
-    sum += total.w * composite(view, here.xy + total.xy / total.w, hit, list);
+    sum += total.w * composite(here.xy + total.xy / total.w, hit, list);
   }
   return sum / SAMPLES;
 }
 
 #else
 
-vec4 resolve(ivec3 here, View view) {
-  return composite(view, here.xy, hit_at(here), blended_at(here));
+vec4 resolve(ivec3 here) {
+  return composite(here.xy, hit_at(here), blended_at(here));
 }
 
 #endif
 
-void run(ivec3 here, View view) {
-  vec4 radiance = has_ray(here.xy) ? resolve(here, view) : vec4(0, 0, 0, shading.background_alpha);
+// The sky's slow gradient would show as bands in eight bits. A 4x4 Bayer pattern, in bytes.
+float background_dither(ivec3 here) {
+  int mixed = here.x ^ here.y;
+  int rank = (mixed & 1) * 8 + (here.y & 1) * 4 + (mixed & 2) + (here.y >> 1 & 1);
+  return hit_at(here).instance == kNothing ? shading.background_dither * (rank - 7.5) / 16 : 0;
+}
+
+void run(ivec3 here) {
+  vec4 radiance = has_ray(here.xy) ? resolve(here) : vec4(0, 0, 0, shading.background_alpha);
 #if LINEAR
   WRITE(linear, radiance);
 #endif
 #if COLOR
-  WRITE(color, vec4(to_display(radiance.rgb / max(radiance.a, 1e-6)), radiance.a));
+  // Devices differ in how they would round.
+  vec4 shown = vec4(to_display(radiance.rgb / max(radiance.a, 1e-6)), radiance.a);
+  WRITE(color, round(shown * 255 + vec4(vec3(background_dither(here)), 0)) / 255);
 #endif
 }

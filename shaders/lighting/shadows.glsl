@@ -16,8 +16,8 @@ float lit_share(vec3 corner, float plane, vec2 slope, vec2 weights_x, vec2 weigh
   return dot(step(casters, receiver), weights_x.xyyx * weights_y.yyxx);
 }
 
-float sunlight(View view, float t, vec3 position, vec3 normal) {
-  int level = clamp(shadow_level(view, t), view.first_shadow_level, view.last_shadow_level);
+float sunlight(float t, vec3 position, vec3 normal) {
+  int level = clamp(shadow_level(t), view.first_shadow_level, view.last_shadow_level);
   uvec4 window = texelFetch(shadow_pages, view.first_shadow_page + level - view.first_shadow_level);
   mat3 sun_axes = mat3(shading.sun_right, shading.sun_down, shading.to_sun);
   vec3 n = normal * sun_axes;

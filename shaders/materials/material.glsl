@@ -13,7 +13,7 @@ MaterialRecord material_at(uint index) {
                         c.w);
 }
 
-vec4 base_color_at(View view, Look look, MaterialRecord record, Surface surface) {
+vec4 base_color_at(Look look, MaterialRecord record, Surface surface) {
   vec4 color = unpack_color(look.red_green, look.blue_alpha) * surface.color;
 #if TEXTURES
   if (record.texture_size != 0) {

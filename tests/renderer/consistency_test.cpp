@@ -116,13 +116,13 @@ TEST_CASE("a picture that is drawn in strips has no seam") {
   const Camera wide = looking({0, -3, 0}, {0, 0, 0}, {5001, 300});
   Camera narrow = wide;
   narrow.width = 301;
-  narrow.K[2] -= 2350;
+  narrow.K[2] -= 2352;
   const Picture a = render(scene, wide, {Channel::color, Channel::depth});
   const Picture b = render(scene, narrow, {Channel::color, Channel::depth});
-  CHECK(b.depth(150, 150) == doctest::Approx(2).epsilon(1e-4));
+  CHECK(b.depth(148, 150) == doctest::Approx(2).epsilon(1e-4));
   CHECK(b.count([&](int x, int y) {
-    return largest(a.color(x + 2350, y) - b.color(x, y)) > 2 ||
-           std::abs(a.depth(x + 2350, y) - b.depth(x, y)) > 1e-3F;
+    return largest(a.color(x + 2352, y) - b.color(x, y)) > 2 ||
+           std::abs(a.depth(x + 2352, y) - b.depth(x, y)) > 1e-3F;
   }) <= 4);
 }
 

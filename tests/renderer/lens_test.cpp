@@ -10,13 +10,16 @@ glm::dvec2 project(const Camera& camera, const glm::dvec3& direction) {
   if (camera.projection == Projection::fisheye) {
     const double angle = std::atan2(std::hypot(direction.x, direction.y), direction.z);
     const double s = angle * angle;
-    p = glm::normalize(glm::dvec2(direction)) * angle * (1 + s * (k[0] + s * (k[1] + s * (k[2] + s * k[3]))));
+    p = glm::normalize(glm::dvec2(direction)) * angle *
+        (1 + s * (k[0] + s * (k[1] + s * (k[2] + s * k[3]))));
   } else {
     const double x = direction.x / direction.z;
     const double y = direction.y / direction.z;
     const double s = x * x + y * y;
-    const double radial = (1 + s * (k[0] + s * (k[1] + s * k[4]))) / (1 + s * (k[5] + s * (k[6] + s * k[7])));
-    p = {x * radial + 2 * k[2] * x * y + k[3] * (s + 2 * x * x), y * radial + k[2] * (s + 2 * y * y) + 2 * k[3] * x * y};
+    const double radial =
+        (1 + s * (k[0] + s * (k[1] + s * k[4]))) / (1 + s * (k[5] + s * (k[6] + s * k[7])));
+    p = {x * radial + 2 * k[2] * x * y + k[3] * (s + 2 * x * x),
+         y * radial + k[2] * (s + 2 * y * y) + 2 * k[3] * x * y};
   }
   return {camera.K[0] * p.x + camera.K[1] * p.y + camera.K[2], camera.K[4] * p.y + camera.K[5]};
 }
@@ -24,15 +27,19 @@ glm::dvec2 project(const Camera& camera, const glm::dvec3& direction) {
 /// At the origin, with the world's axes.
 Camera lens_camera(Projection projection, const std::array<double, 8>& distortion) {
   const double focal = projection == Projection::fisheye ? 45 : 110;
-  return {.projection = projection, .width = 160, .height = 120,
-          .K = {focal, 0.5, 76.3, 0, focal * 1.05, 62.2, 0, 0, 1}, .distortion = distortion};
+  return {.projection = projection,
+          .width = 160,
+          .height = 120,
+          .K = {focal, 0.5, 76.3, 0, focal * 1.05, 62.2, 0, 0, 1},
+          .distortion = distortion};
 }
 
 }  // namespace
 
 TEST_CASE("a lens images each direction where OpenCV does, on shapes and on meshes") {
-  for (const Camera& camera : {lens_camera(Projection::pinhole, {-0.2, 0.08, 0.003, -0.002, 0.01, 0.1, 0.02, 0.01}),
-                               lens_camera(Projection::fisheye, {0.03, -0.004, 0.001, 0})}) {
+  for (const Camera& camera :
+       {lens_camera(Projection::pinhole, {-0.2, 0.08, 0.003, -0.002, 0.01, 0.1, 0.02, 0.01}),
+        lens_camera(Projection::fisheye, {0.03, -0.004, 0.001, 0})}) {
     CAPTURE(camera.projection);
     // From a sphere's centre, each normal points back along the pixel's ray.
     TestScene dome;

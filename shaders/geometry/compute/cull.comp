@@ -30,33 +30,33 @@ Segment segment_of(uint block) {
 }
 
 // With `end` the number of its own primitives.
-Candidate cull(View view, uint index) {
+Candidate cull(uint index) {
   Instance instance = instance_at(index);
-  vec3 center = to_eye_space(view, instance.cell, instance.center);
+  vec3 center = to_eye_space(instance.cell, instance.center);
   Candidate culled = Candidate(0, 0, 0);
   if (!takes_part(pass, instance.flags) || index == view.skipped_instance) return culled;
 #if LENS
-  ivec4 pixels = lens_pixels_of_sphere(view, center, instance.radius);
+  ivec4 pixels = lens_pixels_of_sphere(center, instance.radius);
   if (!(instance.radius > 0) || any(lessThan(pixels.zw, pixels.xy))) return culled;
   // A fisheye sees behind itself. Ranges shrink to allow for the corners of a near plane.
   float depth = length(center);
-  float body_depth = length(origin_of(view, instance)) - 3 * view.near;
+  float body_depth = length(origin_of(instance)) - 3 * view.near;
 #else
-  if (!in_view(view, center, instance.radius)) return culled;
+  if (!in_view(center, instance.radius)) return culled;
   float depth = dot(view.forward, center);
-  float body_depth = dot(view.forward, origin_of(view, instance));
+  float body_depth = dot(view.forward, origin_of(instance));
 #endif
   uint count = shape_surfaces(instance.flags);
   uint first_face = 0;
   float body_radius = instance.radius;
   if ((instance.flags & kKindMask) == kMesh) {
     uint piece = look_at(index).piece;
-    uint lod = pick_lod(view, pieces[piece], instance, depth);
+    uint lod = pick_lod(pieces[piece], instance, depth);
     count = pieces[piece].face_count[lod];
     first_face = pieces[piece].first_face[lod];
     body_radius *= pieces[piece].mesh_radius;
   }
-  bool back_faces = shows_back_faces(view, pass, instance.flags, body_depth - body_radius);
+  bool back_faces = shows_back_faces(pass, instance.flags, body_depth - body_radius);
   return Candidate(count, index | uint(back_faces) << 31, first_face + count);
 }
 
@@ -70,7 +70,8 @@ void main() {
   Segment segment = segment_of(block);
   uint place = (block - segment.first_block) * kBlockSize + thread;
   Candidate candidate = Candidate(0, 0, 0);
-  if (place < segment.count) candidate = cull(views[segment.view], order[segment.first + place]);
+  select_view(segment.view_number);
+  if (place < segment.count) candidate = cull(order[segment.first + place]);
   if (candidate.end != 0) any_visible = true;
   barrier();
 
@@ -78,5 +79,5 @@ void main() {
     candidate.end = prefix_sum(candidate.end);
     candidates[block * kBlockSize + thread] = candidate;
   }
-  if (thread == kBlockSize - 1) blocks[block] = Block(candidate.end, segment.view);
+  if (thread == kBlockSize - 1) blocks[block] = Block(candidate.end, view_index);
 }

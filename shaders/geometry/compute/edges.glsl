@@ -6,7 +6,7 @@
 #include "shaders/geometry/views.glsl"
 
 // `corners` holds homogeneous pixel coordinates; with a lens, points in eye space.
-mat3x2 seen_along_ray(View view, mat3 corners, ivec2 pixel, Ray ray) {
+mat3x2 seen_along_ray(mat3 corners, ivec2 pixel, Ray ray) {
   precise mat3x2 seen;
 #if LENS
   vec3 d = ray.direction;

@@ -2,6 +2,6 @@
 // number in the low one. All ones means none.
 #include "shaders/geometry/views.glsl"
 
-uint nearest_index(View view, ivec3 texel) {
+uint nearest_index(ivec3 texel) {
   return (texel.z * int(view.size.y) + texel.y) * int(view.size.x) + texel.x;
 }

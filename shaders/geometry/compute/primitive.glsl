@@ -4,7 +4,6 @@
 #include "shaders/geometry/triangle.glsl"
 
 struct Primitive {
-  uint view;
   uint index;  // of the instance
   uint face;   // for a shape, which of its surfaces
   bool back_faces;
@@ -12,6 +11,7 @@ struct Primitive {
   Look look;
 };
 
+// Also makes its view the current one.
 Primitive primitive_at(uint number) {
   uint block = 0;
   for (uint high = block_count - 1; block < high;) {
@@ -29,27 +29,28 @@ Primitive primitive_at(uint number) {
   }
   Candidate candidate = candidates[place];
   uint index = candidate.instance & 0x7fffffffu;
-  return Primitive(blocks[block].view, index, candidate.end_face - (candidate.end - number),
+  select_view(blocks[block].view_number);
+  return Primitive(index, candidate.end_face - (candidate.end - number),
                    candidate.instance != index, instance_at(index), look_at(index));
 }
 
 bool is_triangle(Primitive primitive) { return (primitive.instance.flags & kKindMask) == kMesh; }
 
-PlacedShape placed_shape(View view, Primitive primitive) {
+PlacedShape placed_shape(Primitive primitive) {
   mat3 from_eye_space = inverse(axes_of(primitive.instance));
-  return PlacedShape(from_eye_space, from_eye_space * -origin_of(view, primitive.instance),
+  return PlacedShape(from_eye_space, from_eye_space * -origin_of(primitive.instance),
                      primitive.instance.flags & kKindMask, uintBitsToFloat(primitive.look.piece),
                      primitive.back_faces, primitive.face == 1);
 }
 
 // The whole hit, once the pixel is known to see the primitive at about `t`.
-Hit complete_hit(View view, Primitive primitive, ivec2 pixel, float t) {
-  Ray ray = ray_at(view, pixel);
+Hit complete_hit(Primitive primitive, ivec2 pixel, float t) {
+  Ray ray = ray_at(pixel);
   if (!is_triangle(primitive)) {
-    vec3 normal = hit_shape(view, placed_shape(view, primitive), ray).normal;
+    vec3 normal = hit_shape(placed_shape(primitive), ray).normal;
     return Hit(primitive.index, 0, facing_normal(normal, normal, ray), t);
   }
-  Triangle triangle = triangle_at(view, primitive.instance, primitive.look, primitive.face);
+  Triangle triangle = triangle_at(primitive.instance, primitive.look, primitive.face);
   t = refined_depth(ray, triangle.corners[0], triangle.normal, t);
   mat3 normals =
       mat3(unpack_normal(triangle.vertices[0].normal), unpack_normal(triangle.vertices[1].normal),

@@ -1,6 +1,5 @@
 // Draws primitives. The first dispatch has a thread for each, which draws a small one and queues a
-// large one in parts. The second, with QUEUED, has a group of threads for each part.
-//! option QUEUED 1
+// large one in parts. The second has a group of threads for each part.
 //! option SEE_THROUGH 1
 //! option WIDE_ATOMICS 1
 #if WIDE_ATOMICS
@@ -32,133 +31,96 @@ layout(binding = kTargetImage, r32ui) uniform restrict uimage2DArray shadow_tile
 layout(location = 1) uniform int first_layer;
 // Without wide atomics everything is drawn twice: for the least depth, then for who has it.
 layout(location = 2) uniform bool second_round;
+layout(location = 3) uniform bool from_queue;
 
-struct Setup {
-  uint number;
-  Primitive primitive;
-  View view;
-  // A triangle's corners, as seen_along_ray takes them, and their depths; or a PlacedShape's
-  // matrix and eye.
-  mat3 matrix;
-  vec3 vector;
-  ivec4 pixels;
-};
+// The primitive being drawn. It is either a shape, or a triangle with its corners as
+// seen_along_ray takes them, and their depths.
+uint number;
+Primitive primitive;
+PlacedShape shape;
+mat3 corners;
+vec3 corner_depths;
 
-// Projects in a fixed order of operations, for the same reason as place_vertex.
-vec3 project_corner(View view, vec3 p) {
-  mat4x3 columns = transpose(mat3x4(view.row_x, view.row_y, view.row_w));
-  return place_vertex(mat3(columns), columns[3], p);
-}
-
-Setup set_up(uint number) {
-  Setup s;
-  s.number = number;
-  s.primitive = primitive_at(number);
-  s.view = views[s.primitive.view];
-  Instance instance = s.primitive.instance;
-  if (!is_triangle(s.primitive)) {
-    PlacedShape shape = placed_shape(s.view, s.primitive);
-    s.matrix = shape.from_eye_space;
-    s.vector = shape.eye;
+// Returns the pixels that it may cover.
+ivec4 set_up() {
+  primitive = primitive_at(number);
+  Instance instance = primitive.instance;
+  if (!is_triangle(primitive)) {
+    shape = placed_shape(primitive);
 #if LENS
-    s.pixels = lens_pixels_of_sphere(s.view, origin_of(s.view, instance), instance.radius);
+    return lens_pixels_of_sphere(origin_of(instance), instance.radius);
 #else
-    s.pixels = pixels_in(s.view, shape_bounds(s.view, instance, shape.stretch));
+    return pixels_in(shape_bounds(instance, shape.stretch));
 #endif
-    return s;
   }
 
-  Triangle triangle = triangle_at(s.view, instance, s.primitive.look, s.primitive.face);
-  vec3 toward = s.view.orthographic != 0 ? s.view.forward : triangle.corners[0];
+  Triangle triangle = triangle_at(instance, primitive.look, primitive.face);
+  corners = triangle.corners;
+  corner_depths = view.forward * corners;
+  vec3 toward = view.orthographic != 0 ? view.forward : corners[0];
   bool back = (dot(triangle.normal, toward) > 0) != ((instance.flags & kMirrored) != 0);
-  s.matrix = triangle.corners;
-  s.vector = s.view.forward * triangle.corners;
-  s.pixels = ivec4(0, 0, -1, -1);
-  if (back && !s.primitive.back_faces) return s;
+  if (back && !primitive.back_faces) return ivec4(0, 0, -1, -1);
 #if LENS
-  s.pixels = lens_pixels_of_triangle(s.view, triangle.corners);
+  return lens_pixels_of_triangle(corners);
 #else
-  for (int i = 0; i < 3; ++i) s.matrix[i] = project_corner(s.view, triangle.corners[i]);
-  s.pixels =
-      pixels_in(s.view, triangle_bounds(s.matrix[0], s.matrix[1], s.matrix[2], near_w(s.view)));
+  // Projection too must round the same for every triangle that has the corner.
+  mat4x3 columns = transpose(mat3x4(view.row_x, view.row_y, view.row_w));
+  for (int i = 0; i < 3; ++i) corners[i] = place_vertex(mat3(columns), columns[3], corners[i]);
+  return pixels_in(triangle_bounds(corners[0], corners[1], corners[2], near_w()));
 #endif
-  return s;
 }
 
-bool intersect(Setup s, ivec2 pixel, out float t) {
-  Ray ray = ray_at(s.view, pixel);
-  if (!is_triangle(s.primitive)) {
-    PlacedShape shape = placed_shape(s.view, s.primitive);
-    shape.from_eye_space = s.matrix;
-    shape.eye = s.vector;
-    ShapeHit hit = hit_shape(s.view, shape, ray);
+bool intersect(ivec2 pixel, out float t) {
+  Ray ray = ray_at(pixel);
+  if (!is_triangle(primitive)) {
+    ShapeHit hit = hit_shape(shape, ray);
     t = hit.t;
     return hit.found;
   }
   vec3 weights;
-  bool inside = passes_through(seen_along_ray(s.view, s.matrix, pixel, ray), weights);
+  bool inside = passes_through(seen_along_ray(corners, pixel, ray), weights);
 #if LENS
-  vec3 depths = ray.direction * s.matrix / dot(ray.direction, ray.direction);
+  vec3 depths = ray.direction * corners / dot(ray.direction, ray.direction);
 #else
-  vec3 depths = s.vector;
+  vec3 depths = corner_depths;
 #endif
   t = depths.x + weights.y * (depths.y - depths.x) + weights.z * (depths.z - depths.x);
-  return inside && t >= s.view.near && t < s.view.far;
+  return inside && t >= view.near && t < view.far;
 }
 
-void draw_pixel(Setup s, ivec2 pixel) {
+void draw_pixel(ivec2 pixel) {
   float t;
-  if (!has_ray(pixel) || !intersect(s, pixel, t)) return;
-  ivec3 texel = ivec3(pixel, first_layer + s.primitive.view);
+  if (!has_ray(pixel) || !intersect(pixel, t)) return;
+  ivec3 texel = ivec3(pixel, first_layer + view_index);
 #if SEE_THROUGH
-  uint flags = s.primitive.instance.flags;
+  uint flags = primitive.instance.flags;
   if ((flags & (kMasked | kBlended)) != 0) {
-    Hit hit = complete_hit(s.view, s.primitive, pixel, t);
+    Hit hit = complete_hit(primitive, pixel, t);
     if (PASS == kBlendPass && !before_opaque(texel, hit.t)) return;
-    if (!covers(s.view, pixel, hit, flags)) return;
+    if (!covers(pixel, hit, flags)) return;
     if (PASS == kBlendPass) append_blended(texel, hit);
   }
 #endif
   if (PASS == kBlendPass) return;
   if (PASS == kShadowPass) {
-    imageAtomicMax(shadow_tiles, texel, floatBitsToUint(clamp(buffer_depth(s.view, t), 0.0, 1.0)));
+    imageAtomicMax(shadow_tiles, texel, floatBitsToUint(clamp(buffer_depth(t), 0.0, 1.0)));
     return;
   }
-  uint index = nearest_index(s.view, texel);
-  uint depth = floatBitsToUint(t - s.view.near);
+  uint index = nearest_index(texel);
+  uint depth = floatBitsToUint(t - view.near);
 #if WIDE_ATOMICS
-  atomicMin(nearest[index], packUint2x32(uvec2(s.number, depth)));
+  atomicMin(nearest[index], packUint2x32(uvec2(number, depth)));
 #else
   if (!second_round) {
     atomicMin(nearest[index].y, depth);
   } else if (nearest[index].y == depth) {
-    atomicMin(nearest[index].x, s.number);
+    atomicMin(nearest[index].x, number);
   }
 #endif
 }
 
-#if QUEUED
-
-void main() {
-  uint queued = min(counters.queued, kQueueSize);
-  ivec2 lane = ivec2(gl_LocalInvocationID.x % 8, gl_LocalInvocationID.x / 8);
-  for (uint entry = gl_WorkGroupID.x; entry < queued; entry += gl_NumWorkGroups.x) {
-    uvec2 part = queue[entry];
-    if (part.y == 0) continue;
-    Setup s = set_up(part.x);
-    uvec2 cells = uvec2(s.pixels.zw - s.pixels.xy + 8) / 8;
-    if (any(lessThan(s.pixels.zw, s.pixels.xy))) continue;
-    for (uint cell = part.y & 0xffffu; cell < cells.x * cells.y; cell += part.y >> 16) {
-      ivec2 pixel = s.pixels.xy + 8 * ivec2(cell % cells.x, cell / cells.x) + lane;
-      if (all(lessThanEqual(pixel, s.pixels.zw))) draw_pixel(s, pixel);
-    }
-  }
-}
-
-#else
-
 // False if the queue is full, and the thread must draw the primitive by itself.
-bool enqueue(uint number, ivec2 size) {
+bool enqueue(ivec2 size) {
   if (counters.queued >= kQueueSize) return false;
   ivec2 cells = (size + 7) / 8;
   uint parts = min((cells.x * cells.y + kCellsInPart - 1) / kCellsInPart, kMaxParts);
@@ -170,17 +132,36 @@ bool enqueue(uint number, ivec2 size) {
   return fits;
 }
 
-void main() {
-  uint number = group_index() * 64 + gl_LocalInvocationID.x;
-  if (number >= counters.primitives) return;
-  Setup s = set_up(number);
-  ivec2 size = s.pixels.zw - s.pixels.xy + 1;
+// Draws one pixel of every `parts`th cell of the bounds. A thread on its own has cells of one pixel.
+void draw(int part, int parts) {
+  ivec4 bounds = set_up();
+  ivec2 size = bounds.zw - bounds.xy + 1;
   if (any(lessThanEqual(size, ivec2(0)))) return;
-  if (size.x * size.y > kSmallArea && enqueue(number, size)) return;
-  for (ivec2 pixel = s.pixels.xy; pixel.y <= s.pixels.w;) {
-    draw_pixel(s, pixel);
-    pixel = pixel.x < s.pixels.z ? ivec2(pixel.x + 1, pixel.y) : ivec2(s.pixels.x, pixel.y + 1);
+  ivec2 pixel = bounds.xy;
+  ivec2 stride = ivec2(1, 0);
+  ivec2 wrap = ivec2(-size.x, 1);
+  if (from_queue) {
+    int columns = (size.x + 7) / 8;
+    int lane = int(gl_LocalInvocationID.x);
+    pixel += 8 * ivec2(part % columns, part / columns) + ivec2(lane % 8, lane / 8);
+    stride = 8 * ivec2(parts % columns, parts / columns);
+    wrap = 8 * ivec2(-columns, 1);
+  } else if (size.x * size.y > kSmallArea && enqueue(size)) {
+    return;
+  }
+  while (pixel.y <= bounds.w) {
+    if (pixel.x <= bounds.z) draw_pixel(pixel);
+    pixel += stride;
+    if (pixel.x + wrap.x >= bounds.x) pixel += wrap;
   }
 }
 
-#endif
+void main() {
+  uint entry = from_queue ? gl_WorkGroupID.x : group_index() * 64 + gl_LocalInvocationID.x;
+  uint end = from_queue ? min(counters.queued, kQueueSize) : min(counters.primitives, entry + 1);
+  for (; entry < end; entry += gl_NumWorkGroups.x) {
+    uvec2 part = from_queue ? queue[entry] : uvec2(entry, 1u << 16);
+    number = part.x;
+    if (part.y != 0) draw(int(part.y & 0xffffu), int(part.y >> 16));
+  }
+}

@@ -12,7 +12,7 @@ const uint kMaxPrimitives = 0x7fffffffu;
 // Consecutive entries of the instance order that one view considers.
 struct Segment {
   uint first_block;
-  uint view;
+  uint view_number;
   uint first;
   uint count;
 };
@@ -26,7 +26,7 @@ struct Candidate {
 // kBlockSize candidates.
 struct Block {
   uint end;  // primitives up to and including this block's; before the scan, only its own
-  uint view;
+  uint view_number;
 };
 
 struct Counters {

@@ -10,14 +10,14 @@ layout(location = 1) uniform int first_view;
 
 void main() {
   ivec3 texel = ivec3(gl_GlobalInvocationID) + ivec3(0, 0, first_view);
-  View view = views[texel.z];
+  select_view(texel.z);
   if (any(greaterThanEqual(vec2(texel.xy), view.size))) return;
-  uint index = nearest_index(view, texel);
+  uint index = nearest_index(texel);
   uvec2 found = nearest[index];
   nearest[index] = uvec2(kNothing);
   Hit hit = Hit(kNothing, 0, 0, 0);
   if (found.x != kNothing) {
-    hit = complete_hit(view, primitive_at(found.x), texel.xy, uintBitsToFloat(found.y) + view.near);
+    hit = complete_hit(primitive_at(found.x), texel.xy, uintBitsToFloat(found.y) + view.near);
   }
   imageStore(surfaces, texel, pack_hit(hit));
 }

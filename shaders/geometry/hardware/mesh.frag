@@ -13,10 +13,10 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) flat in uvec2 identity;
 
 void main() {
-  Ray ray = ray_at(bound_view, gl_FragCoord.xy - 0.5);
+  Ray ray = ray_at(gl_FragCoord.xy - 0.5);
   // Vertices snap to a grid, so `position` is on the triangle but a little off the ray.
   vec3 geometric = cross(dFdx(position), dFdy(position));
-  float t = refined_depth(ray, position, geometric, dot(position, bound_view.forward));
+  float t = refined_depth(ray, position, geometric, dot(position, view.forward));
 #if FACES
   uint face = identity.y + gl_PrimitiveID;
 #else

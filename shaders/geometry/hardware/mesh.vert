@@ -1,5 +1,4 @@
 //! option DEPTH_ONLY 1
-#include "shaders/geometry/bounds.glsl"
 #include "shaders/geometry/vertex.glsl"
 #include "shaders/geometry/views.glsl"
 
@@ -19,9 +18,9 @@ void main() {
   mat3 axes = mat3(placement);
   vec3 placed = place_vertex(axes, vec3(placement[0].w, placement[1].w, placement[2].w),
                              mesh_position);
-  vec3 p = project(bound_view, placed, 1);
-  float depth = bound_view.depth_scale * dot(bound_view.forward, placed) + bound_view.depth_bias;
-  gl_Position = vec4((2 * p.xy + p.z) / bound_view.size - p.z, depth, p.z);
+  vec3 p = project(placed, 1);
+  float depth = view.depth_scale * dot(view.forward, placed) + view.depth_bias;
+  gl_Position = vec4((2 * p.xy + p.z) / view.size - p.z, depth, p.z);
 #if !DEPTH_ONLY
   position = placed;
   normal = place_normal(axes, unpack_normal(mesh_normal));
