@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
@@ -13,9 +14,16 @@
 namespace oriel::server {
 
 unsigned usable_cores() {
-  cpu_set_t cores;
-  if (::sched_getaffinity(0, sizeof cores, &cores) != 0) return std::thread::hardware_concurrency();
-  return CPU_COUNT(&cores);
+  cpu_set_t allowed;
+  const unsigned cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                             ? CPU_COUNT(&allowed)
+                             : std::thread::hardware_concurrency();
+  // A container sees all of its host's cores, but may have the time of only a few. With no such
+  // limit, the file starts with "max".
+  unsigned quota = 0;
+  unsigned period = 0;
+  std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
+  return period == 0 ? cores : std::min(cores, std::max(quota / period, 1U));
 }
 
 std::uint64_t physical_memory_bytes() {

@@ -8,7 +8,7 @@ namespace oriel::server {
 
 using Clock = std::chrono::steady_clock;
 
-/// The cores that this process may run on.
+/// The cores that this process may keep busy.
 unsigned usable_cores();
 
 std::uint64_t physical_memory_bytes();
