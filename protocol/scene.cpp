@@ -115,7 +115,8 @@ const VersionPtr& Scene::apply(Writer handle, const Step& step) {
   Seat& seat = state_->seats[writer.owner];
   const bool guest = writer.owner == kGuestOwner;
 
-  const std::uint64_t number = step.number != 0 ? step.number : writer.last_step + 1;
+  const std::uint64_t number =
+      step.number != 0 || step.replace ? step.number : writer.last_step + 1;
   if (number <= writer.last_step && !step.replace) {
     throw Error(ErrorCode::out_of_range, "number",
                 fmt::format("step {} cannot follow step {}", number, writer.last_step));

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "protocol/error.hpp"
 #include "protocol/text.hpp"
@@ -24,22 +25,34 @@ glm::dmat3 rotation_of(const glm::dmat3& linear) {
   return {x, glm::cross(z, x), z};
 }
 
-std::uint32_t carrier_of(const SceneVersion& version, const SceneNode& node, std::uint32_t world) {
-  if (node.count == 1) return 0;
-  std::optional<std::uint32_t> in_every_world;
+/// A node that carries cameras.
+struct Parent {
+  const SceneNode* node = nullptr;
+  /// Its first instance in each world, listed once for all the cameras.
+  std::unordered_map<std::int32_t, std::uint32_t> first_in_world;
+};
+
+Parent parent_from(const SceneVersion& version, const SceneNode& node) {
+  Parent parent{&node};
   for (std::uint32_t index = 0; index < node.count; ++index) {
-    const std::int32_t its_world = world_of(version, node, index);
-    if (its_world == static_cast<std::int32_t>(world)) return index;
-    if (its_world == kEveryWorld && !in_every_world) in_every_world = index;
+    parent.first_in_world.try_emplace(world_of(version, node, index), index);
   }
-  if (in_every_world) return *in_every_world;
-  throw Error(ErrorCode::unknown_name, "camera.parent",
-              fmt::format("{} has no instance in world {}", in_quotes(node.name), world));
+  return parent;
 }
 
-void attach(Camera& camera, const SceneVersion& version, const SceneNode& parent) {
+std::uint32_t carrier_of(const Parent& parent, std::uint32_t world) {
+  if (parent.node->count == 1) return 0;
+  for (const std::int32_t wanted : {static_cast<std::int32_t>(world), kEveryWorld}) {
+    const auto found = parent.first_in_world.find(wanted);
+    if (found != parent.first_in_world.end()) return found->second;
+  }
+  throw Error(ErrorCode::unknown_name, "camera.parent",
+              fmt::format("{} has no instance in world {}", in_quotes(parent.node->name), world));
+}
+
+void attach(Camera& camera, const SceneVersion& version, const Parent& parent) {
   const Transform carrier =
-      world_transform(version, parent, carrier_of(version, parent, camera.world));
+      world_transform(version, *parent.node, carrier_of(parent, camera.world));
   const glm::dmat3 rotation = rotation_of(carrier.linear);
   auto& m = camera.world_from_camera;
   for (std::size_t column = 0; column < 4; ++column) {
@@ -70,21 +83,22 @@ std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& 
   if (picture.cameras.empty()) return {frame_scene(version, picture.framing, picture.layers)};
 
   // One pass over the nodes finds the parents of all cameras.
-  std::map<std::string_view, const SceneNode*> parents;
+  std::map<std::string_view, Parent> parents;
   for (const Camera& camera : picture.cameras) {
-    if (!camera.parent.empty()) parents.emplace(camera.parent, nullptr);
+    if (!camera.parent.empty()) parents.try_emplace(camera.parent);
   }
   if (parents.empty()) return picture.cameras;
   version.nodes.for_each([&](Slot, const SceneNode& node) {
-    if (const auto found = parents.find(node.name); found != parents.end()) found->second = &node;
+    const auto found = parents.find(node.name);
+    if (found != parents.end()) found->second = parent_from(version, node);
   });
 
   std::vector<Camera> cameras = picture.cameras;
   for (Camera& camera : cameras) {
     if (camera.parent.empty()) continue;
-    const SceneNode* parent = parents.at(camera.parent);
-    if (parent == nullptr) refuse_parent(version, camera.parent);
-    attach(camera, version, *parent);
+    const Parent& parent = parents.at(camera.parent);
+    if (parent.node == nullptr) refuse_parent(version, camera.parent);
+    attach(camera, version, parent);
   }
   return cameras;
 }

@@ -93,7 +93,8 @@ struct Step {
   std::optional<double> time;
   /// Starts a new episode.
   bool cut = false;
-  /// A snapshot: all that the producer owned is removed first.
+  /// A snapshot: all that the producer owned is removed first, and its count starts again from
+  /// `number`, even if that is 0.
   bool replace = false;
   /// How many earlier steps were merged into this one and never sent.
   std::uint64_t merged = 0;

@@ -58,12 +58,14 @@ std::size_t character_length(std::string_view text) {
 }  // namespace
 
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> candidates) {
-  constexpr std::size_t kLongest = 200;
-  if (name.empty() || name.size() > kLongest) return {};
+  if (name.empty()) return {};
   std::string_view best;
   std::size_t best_distance = std::max<std::size_t>(2, name.size() * 2 / 5) + 1;
+  // A few milliseconds' worth: the daemon's other clients wait meanwhile.
+  std::size_t cells_left = 1000000;
   for (const std::string_view candidate : candidates) {
-    if (candidate.size() > kLongest) continue;
+    if (name.size() * candidate.size() > cells_left) break;
+    cells_left -= name.size() * candidate.size();
     std::size_t distance = edit_distance(name, candidate);
     // A part of a name, as "exposure" is of "tone.exposure", is close however much it lacks.
     if (name.size() >= 3 && candidate.find(name) != std::string_view::npos) {

@@ -34,7 +34,9 @@ struct Value {
   Value(double x, double y) : data(Numbers{x, y}) {}
   Value(double x, double y, double z) : data(Numbers{x, y, z}) {}
   Value(double x, double y, double z, double w) : data(Numbers{x, y, z, w}) {}
-  Value(TexturePtr texture) : data(std::move(texture)) {}
+  Value(TexturePtr texture) {
+    if (texture) data = std::move(texture);
+  }
   // NOLINTEND(google-explicit-constructor)
 
   bool is_set() const { return data.index() != 0; }

@@ -91,9 +91,8 @@ void same_scene_every_way() {
   Fixture each;
   Fixture merged;
   for (Fixture* fixture : {&direct, &each, &merged}) {
-    fixture->scene.apply(fixture->main, {.replace = true});
+    fixture->scene.apply(fixture->main, snapshot(*mirror.version()));
   }
-  mirror.commit();
 
   std::optional<Delta> unsent;
   for (int steps = 1 + below(20); steps > 0; --steps) {
