@@ -92,7 +92,8 @@ struct CaptureOptions {
   Channels channels{Channel::color};
   /// Overrides the scene's.
   Patch settings;
-  /// Only these layers. By default a capture shows all but "debug", and a view all.
+  /// Only these layers. By default a view shows all but "collision", and a capture hides "debug"
+  /// too.
   std::optional<std::vector<std::string>> layers;
   /// How pixels travel. A frame always holds them decoded.
   Encoding encoding = Encoding::raw;

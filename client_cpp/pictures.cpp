@@ -69,7 +69,7 @@ View open_view(const std::shared_ptr<Session>& session, std::span<const Camera> 
   }
   SetView properties{.picture = make_picture(camera, framing, options.picture),
                      .max_fps = options.max_fps};
-  if (!options.picture.layers) properties.picture.layers = {};
+  if (!options.picture.layers) properties.picture.layers = LayerFilter::for_views();
   View view(session, session->link().add_view(properties));
   session->ask<Done>(std::move(properties), "view");
   return view;

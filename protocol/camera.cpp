@@ -154,6 +154,12 @@ void validate(const Camera& camera) {
 }
 
 void validate(const Framing& framing) {
+  if (!framing.camera.empty()) {
+    check_name(framing.camera, "camera");
+    if (framing.eye || framing.target) {
+      throw Error(ErrorCode::invalid_argument, "camera", "a named camera takes no eye or target");
+    }
+  }
   check_size(framing.size);
   check_fov(framing.fov);
   if (framing.eye) checked_point(*framing.eye, "camera.eye");

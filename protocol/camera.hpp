@@ -71,6 +71,9 @@ struct Framing {
   std::optional<Point> eye;
   std::optional<Point> target;
   std::uint32_t world = 0;
+  /// In place of `fov`, `eye` and `target`: a node that has a camera, by its name or by the end of
+  /// it, after a "/". The camera keeps its vertical field of view at this `size`.
+  std::string camera;
 
   bool operator==(const Framing&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
@@ -27,6 +28,13 @@ bool magnitudes_bounded(std::span<const Real> numbers) {
 bool all_fractions(std::span<const float> numbers) {
   int good = 1;
   for (const float number : numbers) good &= int{number >= 0} & int{number <= 1};
+  return good != 0;
+}
+
+bool all_radiances(std::span<const float> numbers) {
+  constexpr float kMost = std::numeric_limits<float>::max();
+  int good = 1;
+  for (const float number : numbers) good &= int{number >= 0} & int{number <= kMost};
   return good != 0;
 }
 
@@ -82,6 +90,10 @@ void check_rotations(std::span<const float> xyzw, const char* path) {
 
 void check_colors(std::span<const float> rgba, const char* path) {
   check_rows(rgba, 4, all_fractions, path, "reflectances and alpha from 0 to 1");
+}
+
+void check_radiance(std::span<const float> rgb, const char* path) {
+  check_rows(rgb, 3, all_radiances, path, "finite numbers, 0 or more");
 }
 
 void check_limit(std::size_t count, std::size_t limit, const char* things, const char* path) {

@@ -23,6 +23,7 @@ void check_bounded(std::span<const float> numbers, std::size_t width, const char
 void check_bounded(std::span<const double> numbers, std::size_t width, const char* path);
 void check_rotations(std::span<const float> xyzw, const char* path);
 void check_colors(std::span<const float> rgba, const char* path);
+void check_radiance(std::span<const float> rgb, const char* path);
 
 /// Throws `limit_exceeded` if there are more than `limit` of `things`.
 void check_limit(std::size_t count, std::size_t limit, const char* things, const char* path);

@@ -6,6 +6,7 @@ namespace oriel {
 
 // The larger parts of `decode`.
 
+Camera read_camera(WireReader& r, const wire::Camera* m);
 Step read(WireReader& r, const wire::Step& m);
 Upload read(WireReader& r, const wire::Upload& m);
 Capture read(WireReader& r, const wire::Capture& m);

@@ -7,21 +7,6 @@
 namespace oriel {
 namespace {
 
-Camera read_camera(WireReader& r, const wire::Camera* m) {
-  if (m == nullptr) malformed("camera", "is missing");
-  Camera camera{.projection = static_cast<Projection>(m->projection()),
-                .width = m->width(),
-                .height = m->height(),
-                .near = m->near(),
-                .parent = r.text(m->parent()),
-                .world = m->world()};
-  camera.far = m->far().value_or(camera.far);
-  WireReader::numbers(camera.K, m->intrinsics(), "camera.intrinsics");
-  WireReader::numbers(camera.distortion, m->distortion(), "camera.distortion");
-  WireReader::numbers(camera.world_from_camera, m->world_from_camera(), "camera.world_from_camera");
-  return camera;
-}
-
 std::optional<Point> read_point(const wire::Vec3d* m) {
   if (m == nullptr) return std::nullopt;
   return Point{m->x(), m->y(), m->z()};
@@ -33,11 +18,8 @@ Picture read_picture(WireReader& r, const wire::Picture* m) {
   if (m->cameras() != nullptr) check_limit(m->cameras()->size(), kMaxCameras, "cameras", "cameras");
   picture.cameras = r.each(m->cameras(), [&](auto* camera) { return read_camera(r, camera); });
   if (const auto* f = m->framing()) {
-    picture.framing = {{f->width(), f->height()},
-                       f->fov(),
-                       read_point(f->eye()),
-                       read_point(f->target()),
-                       f->world()};
+    picture.framing = {{f->width(), f->height()}, f->fov(),   read_point(f->eye()),
+                       read_point(f->target()),   f->world(), r.text(f->camera())};
   }
   picture.channels.bits = m->channels();
   picture.settings = r.patch(settings_fields(), m->settings(), nullptr);
@@ -66,6 +48,21 @@ Image read_image(WireReader& r, const wire::Image& m, const Camera& camera, bool
 }
 
 }  // namespace
+
+Camera read_camera(WireReader& r, const wire::Camera* m) {
+  if (m == nullptr) malformed("camera", "is missing");
+  Camera camera{.projection = static_cast<Projection>(m->projection()),
+                .width = m->width(),
+                .height = m->height(),
+                .near = m->near(),
+                .parent = r.text(m->parent()),
+                .world = m->world()};
+  camera.far = m->far().value_or(camera.far);
+  WireReader::numbers(camera.K, m->intrinsics(), "camera.intrinsics");
+  WireReader::numbers(camera.distortion, m->distortion(), "camera.distortion");
+  WireReader::numbers(camera.world_from_camera, m->world_from_camera(), "camera.world_from_camera");
+  return camera;
+}
 
 Capture read(WireReader& r, const wire::Capture& m) { return {read_picture(r, m.picture())}; }
 

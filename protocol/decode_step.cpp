@@ -34,7 +34,11 @@ Edit read_change(WireReader& r, const wire::AddNode& m) {
                  .first_id = m.first_id(),
                  .instances = read_instances(r, m.instances()),
                  .vertices = r.lasting<float>(m.vertices(), "vertices"),
-                 .diverged = r.lasting<std::uint8_t>(m.diverged(), "diverged")};
+                 .diverged = r.lasting<std::uint8_t>(m.diverged(), "diverged"),
+                 .part_of_parent = m.part_of_parent(),
+                 .camera = m.camera() != nullptr
+                               ? std::make_shared<const Camera>(read_camera(r, m.camera()))
+                               : nullptr};
 }
 
 Edit read_change(WireReader& r, const wire::UpdateNode& m) {
@@ -54,7 +58,8 @@ Edit read_change(WireReader& r, const wire::SetMaterial& m) {
 }
 
 Edit read_change(WireReader& r, const wire::SetLight& m) {
-  return SetLight{r.text(m.name()), r.patch(light_fields(), m.values(), m.unset()), m.add()};
+  return SetLight{r.text(m.name()), r.patch(light_fields(), m.values(), m.unset()), m.add(),
+                  r.text(m.parent())};
 }
 
 Edit read_change(WireReader& r, const wire::SetSettings& m) {
@@ -76,13 +81,17 @@ Resource read_resource(WireReader& r, const wire::Mesh& m) {
                     .faces = r.lasting<std::uint32_t>(m.faces(), "faces"),
                     .normals = r.lasting<float>(m.normals(), "normals"),
                     .uv = r.lasting<float>(m.uv(), "uv"),
-                    .colors = r.lasting<float>(m.colors(), "colors")});
+                    .colors = r.lasting<float>(m.colors(), "colors"),
+                    .tangents = r.lasting<float>(m.tangents(), "tangents"),
+                    .more_uv = {r.lasting<float>(m.uv1(), "uv1"), r.lasting<float>(m.uv2(), "uv2"),
+                                r.lasting<float>(m.uv3(), "uv3")}});
 }
 
 Resource read_resource(WireReader& r, const wire::Texture& m) {
   return make_texture({.width = m.width(),
                        .height = m.height(),
-                       .rgba = r.lasting<std::uint8_t>(m.rgba(), "rgba")});
+                       .rgba = r.lasting<std::uint8_t>(m.rgba(), "rgba"),
+                       .radiance = r.lasting<float>(m.radiance(), "radiance")});
 }
 
 }  // namespace

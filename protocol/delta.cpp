@@ -31,7 +31,9 @@ void append_additions(std::vector<Edit>& edits, const SceneVersion& version,
                                .first_id = node->first_id % kIdBlockSize,
                                .instances = node->instances,
                                .vertices = node->vertices,
-                               .diverged = node->diverged});
+                               .diverged = node->diverged,
+                               .part_of_parent = node->part_of_parent,
+                               .camera = node->camera});
   }
 }
 
@@ -110,22 +112,25 @@ void Delta::record(Changes& changes, const std::string& name, Change change) {
   if (change.reset) {
     total.reset = true;
     total.patch.clear();
+    total.parent = std::move(change.parent);
   }
   overlay(total.patch, std::move(change.patch));
   if (!total.existed && !total.exists) changes.erase(at);
 }
 
 void Delta::record(const Edit& edit) {
-  const auto set = [](const auto& item) {
-    return Change{.existed = !item.add, .exists = true, .reset = item.add, .patch = item.patch};
+  const auto set = [](bool add, Patch patch, const std::string& parent) {
+    return Change{!add, true, add, std::move(patch), parent};
   };
   const Change removal{.existed = true, .exists = false, .reset = true};
   if (const auto* material = std::get_if<SetMaterial>(&edit)) {
-    record(materials_, material->name, set(*material));
+    // Checked, so that a field and its alias do not both stay in a merged patch.
+    record(materials_, material->name,
+           set(material->add, checked(material_fields(), material->patch), ""));
   } else if (const auto* old_material = std::get_if<RemoveMaterial>(&edit)) {
     record(materials_, old_material->name, removal);
   } else if (const auto* light = std::get_if<SetLight>(&edit)) {
-    record(lights_, light->name, set(*light));
+    record(lights_, light->name, set(light->add, light->patch, light->parent));
   } else if (const auto* old_light = std::get_if<RemoveLight>(&edit)) {
     record(lights_, old_light->name, removal);
   } else if (const auto* settings = std::get_if<SetSettings>(&edit)) {
@@ -146,27 +151,29 @@ Step Delta::step() const {
   Step step = header_;
   step.cut = after_->episode != before_->episode;
   std::vector<Edit>& edits = step.edits;
-  const auto patch_of = [](const Change& change, const FieldTable& table) {
+  const auto patch_of = [](const Change& change) {
     Patch patch = change.patch;
     if (change.existed && change.reset) {
-      for (const Field& field : table.fields) patch.try_emplace(std::string(field.path));
+      for (const Field& field : material_fields().fields)
+        patch.try_emplace(std::string(field.path));
     }
     return patch;
   };
 
   if (!settings_.empty()) edits.emplace_back(SetSettings{settings_});
+  // Lights go before the nodes that carry them, and come after them.
   for (const auto& [name, change] : lights_) {
-    if (change.exists) {
-      edits.emplace_back(SetLight{name, patch_of(change, light_fields()), !change.existed});
-    } else {
-      edits.emplace_back(RemoveLight{name});
-    }
+    if (change.existed && change.reset) edits.emplace_back(RemoveLight{name});
   }
   for (const auto& [name, change] : materials_) {
     if (!change.exists) continue;
-    edits.emplace_back(SetMaterial{name, patch_of(change, material_fields()), !change.existed});
+    edits.emplace_back(SetMaterial{name, patch_of(change), !change.existed});
   }
   append_node_edits(edits, *before_, *after_);
+  for (const auto& [name, change] : lights_) {
+    if (change.exists)
+      edits.emplace_back(SetLight{name, change.patch, change.reset, change.parent});
+  }
   // Only now is no node using them.
   for (const auto& [name, change] : materials_) {
     if (!change.exists) edits.emplace_back(RemoveMaterial{name});
@@ -189,9 +196,6 @@ Step snapshot(const SceneVersion& version, std::string_view producer) {
     if (its_owner == owner) settings.patch.emplace(path, version.settings->layer.at(path));
   }
   if (!settings.patch.empty()) step.edits.emplace_back(std::move(settings));
-  version.lights.for_each([&](Slot, const SceneLight& light) {
-    if (light.owner == owner) step.edits.emplace_back(SetLight{light.name, light.layer, true});
-  });
   version.materials.for_each([&](Slot, const SceneMaterial& material) {
     if (material.owner != owner) return;
     step.edits.emplace_back(SetMaterial{material.name, material.layer, true});
@@ -201,6 +205,11 @@ Step snapshot(const SceneVersion& version, std::string_view producer) {
     if (node.owner == owner) nodes.push_back(&node);
   });
   append_additions(step.edits, version, std::move(nodes));
+  version.lights.for_each([&](Slot, const SceneLight& light) {
+    if (light.owner != owner) return;
+    step.edits.emplace_back(
+        SetLight{light.name, light.layer, true, name_at(version.nodes, light.parent)});
+  });
   return step;
 }
 

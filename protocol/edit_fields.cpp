@@ -34,10 +34,11 @@ Slot settable_item(const ItemIndex& index, Slot owner, const std::string& name) 
   return found != kNoSlot ? found : own_item(index, owner, name);
 }
 
-/// Adds or changes a material or a light.
-template <class Item, class Set, class Resolve>
-void set_item(SlotTable<Item>& table, ItemIndex& index, Slot owner, const Set& set,
+/// Changes a material or a light, or adds one that starts as `blank`.
+template <class Item, class Index, class Set, class Resolve>
+void set_item(SlotTable<Item>& table, Index& index, const Item& blank, const Set& set,
               const Patch& patch, std::size_t limit, Resolve resolve) {
+  const Slot owner = blank.owner;
   if (set.add) {
     check_name(set.name, "name");
     if (index.find(owner, set.name) != kNoSlot) {
@@ -46,8 +47,7 @@ void set_item(SlotTable<Item>& table, ItemIndex& index, Slot owner, const Set& s
     check_limit(index.slots().used() + 1, limit, "of them", "");
   }
   const Slot slot = set.add ? index.slots().next() : settable_item(index, owner, set.name);
-  auto item =
-      std::make_shared<Item>(set.add ? Item{.name = set.name, .owner = owner} : *table.get(slot));
+  auto item = std::make_shared<Item>(set.add ? blank : *table.get(slot));
   apply_patch(item->layer, patch);
   item->values = resolve(item->layer);
   if (set.add) index.add(slot, *item);
@@ -56,10 +56,11 @@ void set_item(SlotTable<Item>& table, ItemIndex& index, Slot owner, const Set& s
 
 }  // namespace
 
-Patch SceneEditor::with_whole_textures(Patch patch) {
+Patch SceneEditor::whole_patch(const FieldTable& table, const Patch& given) {
+  Patch patch = checked(table, given);
   for (auto& [path, value] : patch) {
     if (const auto* texture = value.get<TexturePtr>()) {
-      value = std::get<TexturePtr>(whole(*texture, path));
+      value = checked(table.at(path), std::get<TexturePtr>(whole(*texture, path)));
     }
   }
   return patch;
@@ -72,11 +73,12 @@ void SceneEditor::cache_textures(const Patch& layer) {
 }
 
 void SceneEditor::edit(Slot owner, const SetMaterial& set) {
-  const Patch patch = with_whole_textures(checked(material_fields(), set.patch));
+  const Patch patch = whole_patch(material_fields(), set.patch);
   if (const auto* old = draft_.materials.get(materials_.find(owner, set.name))) {
     cache_textures(old->layer);
   }
-  set_item(draft_.materials, materials_, owner, set, patch, kMaxMaterials, resolve_material);
+  set_item(draft_.materials, materials_, {.name = set.name, .owner = owner}, set, patch,
+           kMaxMaterials, resolve_material);
 }
 
 void SceneEditor::edit(Slot owner, const RemoveMaterial& remove) {
@@ -89,8 +91,14 @@ void SceneEditor::edit(Slot owner, const RemoveMaterial& remove) {
 }
 
 void SceneEditor::edit(Slot owner, const SetLight& set) {
-  const Patch patch = with_whole_textures(checked(light_fields(), set.patch));
-  set_item(draft_.lights, lights_, owner, set, patch, kMaxLights, resolve_light);
+  const Patch patch = whole_patch(light_fields(), set.patch);
+  SceneLight blank{.name = set.name, .owner = owner};
+  if (!set.parent.empty()) {
+    if (!set.add) throw Error(ErrorCode::invalid_argument, "parent", "cannot be changed");
+    blank.parent = own_node(owner, set.parent, "parent");
+    check_limit(draft_.nodes.get(blank.parent)->count, kMaxLights, "lights", "parent");
+  }
+  set_item(draft_.lights, lights_, blank, set, patch, kMaxLights, resolve_light);
 }
 
 void SceneEditor::edit(Slot owner, const RemoveLight& remove) {
@@ -98,7 +106,8 @@ void SceneEditor::edit(Slot owner, const RemoveLight& remove) {
 }
 
 void SceneEditor::edit(Slot owner, const SetSettings& set) {
-  const Patch patch = with_whole_textures(checked(settings_fields(), set.patch));
+  const Patch patch = whole_patch(settings_fields(), set.patch);
+  cache_textures(draft_.settings->layer);
   auto settings = std::make_shared<SceneSettings>(*draft_.settings);
   apply_patch(settings->layer, patch);
   for (const auto& [path, value] : patch) {

@@ -17,6 +17,12 @@ std::string owner_of(const SceneVersion& version, const SceneNode& node) {
 
 std::uint32_t diverged_count(const SceneNode& node) { return node.diverged.empty() ? 0 : 1; }
 
+void check_camera(const Camera& camera) {
+  validate(camera);
+  if (camera.parent.empty()) return;
+  throw Error(ErrorCode::invalid_argument, "camera.parent", "must be empty: its node carries it");
+}
+
 }  // namespace
 
 Slot SceneEditor::own_node(Slot owner, const std::string& name, const char* path) const {
@@ -91,6 +97,10 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
   check_limit(add.count, kIdBlockSize - 1, "instances", "count");
   check_name(add.layer, "layer");
   check_geometry(add.geometry);
+  if (add.part_of_parent && add.parent.empty()) {
+    throw Error(ErrorCode::invalid_argument, "part_of_parent", "needs a parent");
+  }
+  if (add.camera) check_camera(*add.camera);
 
   auto node = std::make_shared<SceneNode>();
   node->name = add.name;
@@ -102,6 +112,8 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
   node->label = add.label;
   node->count = add.count;
   node->first_id = choose_ids(owner, add);
+  node->part_of_parent = add.part_of_parent;
+  node->camera = add.camera;
   node->owner = owner;
   node->serial = next_serial_++;
   update_arrays(*node,
@@ -137,19 +149,31 @@ void SceneEditor::edit(Slot owner, const UpdateNode& update) {
 }
 
 void SceneEditor::edit(Slot owner, const RemoveNode& remove) {
-  std::vector<Slot> doomed{own_node(owner, remove.name, "")};
-  while (!doomed.empty()) {
-    const Slot slot = doomed.back();
-    doomed.pop_back();
-    for (const Slot child : nodes_.children_of(slot)) doomed.push_back(child);
-    erase_node(slot);
+  for (const Slot slot : family_of(own_node(owner, remove.name, ""))) erase_node(slot);
+}
+
+std::vector<Slot> SceneEditor::family_of(Slot slot) const {
+  std::vector<Slot> family{slot};
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    for (const Slot child : nodes_.children_of(family[i])) family.push_back(child);
   }
+  return family;
+}
+
+std::vector<std::string> SceneEditor::lights_under(std::string_view node) const {
+  std::vector<std::string> names;
+  for (const Slot slot : family_of(nodes_.find(node))) {
+    for (const Slot light : lights_.carried_by(slot))
+      names.push_back(draft_.lights.get(light)->name);
+  }
+  return names;
 }
 
 void SceneEditor::erase_node(Slot slot) {
   const SceneNode& node = *draft_.nodes.get(slot);
   // Into the cache, for the next run of the same script.
   if (node.geometry.mesh) resources_.add(node.geometry.mesh);
+  for (const Slot light : lights_.carried_by(slot)) erase_light(light);
   --draft_.node_count;
   draft_.instance_count -= node.count;
   draft_.diverged_node_count -= diverged_count(node);

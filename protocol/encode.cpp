@@ -25,6 +25,14 @@ auto write(WireWriter& w, const std::vector<Hash>& hashes) {
   return w.CreateVectorOfStructs(reinterpret_cast<const wire::Hash*>(hashes.data()), hashes.size());
 }
 
+auto write(WireWriter& w, const Camera& m) {
+  const bool distorted = m.distortion != std::array<double, 8>{};
+  return wire::CreateCamera(w, static_cast<wire::Projection>(m.projection), m.width, m.height,
+                            w.numbers(m.K), distorted ? w.numbers(m.distortion) : 0,
+                            w.numbers(m.world_from_camera), m.near, m.far, w.text(m.parent),
+                            m.world);
+}
+
 // ---- Steps
 
 auto write(WireWriter& w, const Instances& m) {
@@ -40,7 +48,8 @@ auto write(WireWriter& w, const AddNode& m) {
                              static_cast<wire::ShapeKind>(m.geometry.kind), &half_extents, mesh,
                              m.layer == kDefaultLayer ? 0 : w.CreateString(m.layer), m.label,
                              m.count, m.first_id, write(w, m.instances), w.bulk(m.vertices),
-                             w.bulk(m.diverged));
+                             w.bulk(m.diverged), m.part_of_parent,
+                             m.camera ? write(w, *m.camera) : 0);
 }
 
 auto write(WireWriter& w, const UpdateNode& m) {
@@ -56,7 +65,7 @@ auto write(WireWriter& w, const SetMaterial& m) {
 
 auto write(WireWriter& w, const SetLight& m) {
   return wire::CreateSetLight(w, w.text(m.name), m.add, w.values(light_fields(), m.patch),
-                              w.unset(m.patch));
+                              w.unset(m.patch), w.text(m.parent));
 }
 
 auto write(WireWriter& w, const SetSettings& m) {
@@ -88,30 +97,26 @@ auto write(WireWriter& w, const Step& m) {
 auto write(WireWriter& w, const Upload& m) {
   if (const auto* texture = std::get_if<TexturePtr>(&m.resource)) {
     const TextureData& data = **texture;
-    const auto table = wire::CreateTexture(w, data.width, data.height, w.bulk(data.rgba));
+    const auto table =
+        wire::CreateTexture(w, data.width, data.height, w.bulk(data.rgba), w.bulk(data.radiance));
     return wire::CreateUpload(w, wire::Resource::Texture, table.Union());
   }
   const MeshData& mesh = *std::get<MeshPtr>(m.resource);
-  const auto table = wire::CreateMesh(w, w.bulk(mesh.vertices), w.bulk(mesh.faces),
-                                      w.bulk(mesh.normals), w.bulk(mesh.uv), w.bulk(mesh.colors));
+  const auto table =
+      wire::CreateMesh(w, w.bulk(mesh.vertices), w.bulk(mesh.faces), w.bulk(mesh.normals),
+                       w.bulk(mesh.uv), w.bulk(mesh.colors), w.bulk(mesh.tangents),
+                       w.bulk(mesh.more_uv[0]), w.bulk(mesh.more_uv[1]), w.bulk(mesh.more_uv[2]));
   return wire::CreateUpload(w, wire::Resource::Mesh, table.Union());
 }
 
 // ---- Pictures
 
-auto write(WireWriter& w, const Camera& m) {
-  const bool distorted = m.distortion != std::array<double, 8>{};
-  return wire::CreateCamera(w, static_cast<wire::Projection>(m.projection), m.width, m.height,
-                            w.numbers(m.K), distorted ? w.numbers(m.distortion) : 0,
-                            w.numbers(m.world_from_camera), m.near, m.far, w.text(m.parent),
-                            m.world);
-}
-
 auto write(WireWriter& w, const Picture& m) {
   const Framing& f = m.framing;
   return wire::CreatePicture(
       w, w.tables(m.cameras, [&](const Camera& camera) { return write(w, camera); }),
-      wire::CreateFraming(w, f.size[0], f.size[1], f.fov, point(f.eye), point(f.target), f.world),
+      wire::CreateFraming(w, f.size[0], f.size[1], f.fov, point(f.eye), point(f.target), f.world,
+                          w.text(f.camera)),
       m.channels.bits, w.values(settings_fields(), m.settings),
       wire::CreateLayerFilter(w, m.layers.only, w.CreateVectorOfStrings(m.layers.names)),
       static_cast<wire::Encoding>(m.encoding), m.jpeg_quality);

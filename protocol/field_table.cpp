@@ -69,6 +69,15 @@ Value checked_vector(const Field& field, const Value& value) {
   return numbers;
 }
 
+/// One that is only a hash passes, and is checked again once it is whole.
+Value checked_texture(const Field& field, const TexturePtr& texture) {
+  if (!texture) return {};
+  if (field.radiance ? texture->rgba.empty() : texture->radiance.empty()) return texture;
+  throw Error(ErrorCode::invalid_argument, std::string(field.path),
+              field.radiance ? "expected an image of radiance, not a material's texture"
+                             : "expected a texture of eight bits a channel, not radiance");
+}
+
 void assign(const Field& field, const Value& value, void* root) {
   if (const auto* texture = value.get<TexturePtr>()) {
     *static_cast<TexturePtr*>(field.member(root)) = *texture;
@@ -97,15 +106,19 @@ std::array<Settings, 4> make_presets() {
 }  // namespace
 
 const Field* FieldTable::find(std::string_view path) const {
-  const auto found = std::find_if(fields.begin(), fields.end(),
-                                  [&](const Field& field) { return field.path == path; });
+  const auto found = std::find_if(fields.begin(), fields.end(), [&](const Field& field) {
+    return field.path == path || (!path.empty() && field.alias == path);
+  });
   return found == fields.end() ? nullptr : &*found;
 }
 
 const Field& FieldTable::at(std::string_view path) const {
   if (const Field* field = find(path)) return *field;
   std::vector<std::string_view> paths;
-  for (const Field& field : fields) paths.push_back(field.path);
+  for (const Field& field : fields) {
+    paths.push_back(field.path);
+    if (!field.alias.empty()) paths.push_back(field.alias);
+  }
   throw Error(ErrorCode::unknown_name, printable(path),
               fmt::format("no such {}{}", noun, suggestion(path, paths)));
 }
@@ -143,7 +156,7 @@ Value checked(const Field& field, const Value& value) {
       }
       break;
     case FieldType::texture:
-      if (const auto* texture = value.get<TexturePtr>()) return *texture ? value : Value();
+      if (const auto* texture = value.get<TexturePtr>()) return checked_texture(field, *texture);
       break;
     default:
       return checked_vector(field, value);
@@ -153,7 +166,12 @@ Value checked(const Field& field, const Value& value) {
 
 Patch checked(const FieldTable& table, const Patch& patch) {
   Patch result;
-  for (const auto& [path, value] : patch) result.emplace(path, checked(table.at(path), value));
+  for (const auto& [path, value] : patch) {
+    const Field& field = table.at(path);
+    if (!result.emplace(field.path, checked(field, value)).second) {
+      throw Error(ErrorCode::invalid_argument, path, "is given twice");
+    }
+  }
   return result;
 }
 

@@ -32,6 +32,8 @@ enum class FieldType : std::uint8_t {
 /// Describes one field of a schema. The generator writes these.
 struct Field {
   std::string_view path;
+  /// For a texture slot's image: the slot's own name, which stands for it.
+  std::string_view alias;
   FieldType type = FieldType::real;
   std::string_view doc;
   std::string_view unit;
@@ -44,6 +46,8 @@ struct Field {
   double max = 0;
   /// The vector must not be zero.
   bool direction = false;
+  /// The texture must hold radiance, where others must hold bytes.
+  bool radiance = false;
   /// A choice's names, in the order of its enum.
   std::span<const std::string_view> choices;
   /// Vtable offsets on the wire: of the group's table in the root (0 if it has no group), and of
@@ -80,7 +84,7 @@ std::size_t component_count(FieldType type);
 /// with the field's path, for a wrong type or a value out of range.
 Value checked(const Field& field, const Value& value);
 
-/// The same for every entry. The result is what the functions below take.
+/// The same for every entry, with aliases spelt out. The result is what the functions below take.
 Patch checked(const FieldTable& table, const Patch& patch);
 
 /// Reads and checks "true", "0.5", "1,0,-1" or "high". "", "null" and "none" unset, except that

@@ -24,7 +24,12 @@ Mirror::Mirror(Mirror&&) noexcept = default;
 Mirror& Mirror::operator=(Mirror&&) noexcept = default;
 
 void Mirror::edit(const Edit& edit) {
+  std::vector<std::string> carried_lights;
+  if (const auto* remove = std::get_if<RemoveNode>(&edit)) {
+    carried_lights = state_->editor.lights_under(remove->name);
+  }
   state_->editor.apply(kMainOwner, edit);
+  for (const std::string& light : carried_lights) state_->pending.record(RemoveLight{light});
   state_->pending.record(edit);
   state_->has_edits = true;
 }

@@ -38,6 +38,8 @@ class Delta {
     /// It was removed on the way, so fields that `patch` lacks are unset.
     bool reset = false;
     Patch patch;
+    /// Of a light that was added.
+    std::string parent;
   };
   using Changes = std::map<std::string, Change>;
 

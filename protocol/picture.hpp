@@ -23,8 +23,7 @@ struct Picture {
   Channels channels{Channel::color};
   /// The layer above the scene's settings.
   Patch settings;
-  /// A capture's default. A view normally shows all: `{}`.
-  LayerFilter layers{.only = false, .names = {std::string(kDebugLayer)}};
+  LayerFilter layers = LayerFilter::for_captures();
   Encoding encoding = Encoding::raw;
   /// 1 to 100.
   std::uint32_t jpeg_quality = 85;

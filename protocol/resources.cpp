@@ -14,7 +14,8 @@ namespace {
 using Part = std::span<const std::byte>;
 
 /// Each part follows its size, so that no two resources give the same bytes.
-Hash hash_parts(std::initializer_list<Part> parts) {
+Hash hash_parts(std::string_view kind, std::vector<Part> parts) {
+  parts.insert(parts.begin(), std::as_bytes(std::span(kind)));
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(),
                                                                    EVP_MD_CTX_free);
   bool good = context && EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr) == 1;
@@ -35,7 +36,14 @@ Part part(const Array<T>& array) {
   return std::as_bytes(array.span());
 }
 
-Part part(std::string_view text) { return std::as_bytes(std::span(text)); }
+/// The first five arrays, and the others up to the last that it has.
+std::vector<Part> parts_of(const MeshData& mesh) {
+  std::vector<Part> parts{part(mesh.vertices), part(mesh.faces),  part(mesh.normals),
+                          part(mesh.uv),       part(mesh.colors), part(mesh.tangents)};
+  for (const Array<float>& uv : mesh.more_uv) parts.push_back(part(uv));
+  while (parts.size() > 5 && parts.back().empty()) parts.pop_back();
+  return parts;
+}
 
 void check_triples(std::size_t size, std::size_t limit, const char* path) {
   if (size == 0 || size % 3 != 0) {
@@ -71,25 +79,45 @@ MeshPtr make_mesh(MeshData mesh) {
   check_per_vertex(mesh.normals.size(), 3, vertices, "normals");
   check_per_vertex(mesh.uv.size(), 2, vertices, "uv");
   check_per_vertex(mesh.colors.size(), 4, vertices, "colors");
+  check_per_vertex(mesh.tangents.size(), 4, vertices, "tangents");
   check_bounded(mesh.vertices.span(), 3, "vertices");
   check_indices(mesh.faces, vertices);
   check_bounded(mesh.normals.span(), 3, "normals");
   check_bounded(mesh.uv.span(), 2, "uv");
   check_colors(mesh.colors.span(), "colors");
-  mesh.hash = hash_parts({part("mesh"), part(mesh.vertices), part(mesh.faces), part(mesh.normals),
-                          part(mesh.uv), part(mesh.colors)});
+  check_bounded(mesh.tangents.span(), 4, "tangents");
+  for (std::size_t i = 0; i < mesh.more_uv.size(); ++i) {
+    const std::string path = fmt::format("uv{}", i + 1);
+    check_per_vertex(mesh.more_uv[i].size(), 2, vertices, path.c_str());
+    check_bounded(mesh.more_uv[i].span(), 2, path.c_str());
+  }
+  mesh.hash = hash_parts("mesh", parts_of(mesh));
   return std::make_shared<const MeshData>(std::move(mesh));
 }
 
 TexturePtr make_texture(TextureData texture) {
   const std::array<std::uint32_t, 2> size{texture.width, texture.height};
   check_limit(std::max(size[0], size[1]), kMaxImageSide, "pixels a side", "texture");
-  if (texture.rgba.empty() || texture.rgba.size() != std::size_t{4} * size[0] * size[1]) {
-    throw Error(ErrorCode::invalid_argument, "texture",
-                fmt::format("{} bytes are not an RGBA image of {}x{}", texture.rgba.size(), size[0],
-                            size[1]));
+  const std::size_t pixels = std::size_t{size[0]} * size[1];
+  if (texture.radiance.empty()) {
+    if (pixels == 0 || texture.rgba.size() != 4 * pixels) {
+      throw Error(ErrorCode::invalid_argument, "texture",
+                  fmt::format("{} bytes are not an RGBA image of {}x{}", texture.rgba.size(),
+                              size[0], size[1]));
+    }
+    texture.hash = hash_parts("texture", {std::as_bytes(std::span(size)), part(texture.rgba)});
+  } else {
+    if (!texture.rgba.empty()) {
+      throw Error(ErrorCode::invalid_argument, "texture", "has both rgba and radiance");
+    }
+    if (texture.radiance.size() != 3 * pixels) {
+      throw Error(ErrorCode::invalid_argument, "texture",
+                  fmt::format("{} numbers are not an RGB image of {}x{}", texture.radiance.size(),
+                              size[0], size[1]));
+    }
+    check_radiance(texture.radiance.span(), "radiance");
+    texture.hash = hash_parts("radiance", {std::as_bytes(std::span(size)), part(texture.radiance)});
   }
-  texture.hash = hash_parts({part("texture"), std::as_bytes(std::span(size)), part(texture.rgba)});
   return std::make_shared<const TextureData>(std::move(texture));
 }
 
@@ -98,10 +126,12 @@ const Hash& hash_of(const Resource& resource) {
 }
 
 std::size_t size_bytes(const Resource& resource) {
-  if (const auto* texture = std::get_if<TexturePtr>(&resource)) return (*texture)->rgba.size();
-  const MeshData& mesh = *std::get<MeshPtr>(resource);
-  return 4 * (mesh.vertices.size() + mesh.faces.size() + mesh.normals.size() + mesh.uv.size() +
-              mesh.colors.size());
+  if (const auto* texture = std::get_if<TexturePtr>(&resource)) {
+    return (*texture)->rgba.size() + part((*texture)->radiance).size();
+  }
+  std::size_t size = 0;
+  for (const Part array : parts_of(*std::get<MeshPtr>(resource))) size += array.size();
+  return size;
 }
 
 std::string to_hex(const Hash& hash) {

@@ -168,4 +168,8 @@ std::optional<InstanceName> Scene::find_id(std::uint32_t id) const {
 
 ResourceStore& Scene::resources() { return state_->editor.resources(); }
 
+Patch Scene::whole_settings(const Patch& settings) {
+  return state_->editor.whole_patch(settings_fields(), settings);
+}
+
 }  // namespace oriel

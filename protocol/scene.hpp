@@ -70,6 +70,9 @@ class Scene {
 
   ResourceStore& resources();
 
+  /// A picture's settings, with each texture looked up by its hash.
+  Patch whole_settings(const Patch& settings);
+
  private:
   class State;
   std::unique_ptr<State> state_;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "protocol/field_table.hpp"
 #include "protocol/node_arrays.hpp"
 #include "protocol/resource_store.hpp"
 #include "protocol/scene_index.hpp"
@@ -38,6 +39,12 @@ class SceneEditor {
   bool owns_anything(Slot owner) const;
   ResourceStore& resources() { return resources_; }
 
+  /// The names of the lights that would be removed with a node.
+  std::vector<std::string> lights_under(std::string_view node) const;
+
+  /// The patch, `checked`, with the store's copy of each texture.
+  Patch whole_patch(const FieldTable& table, const Patch& given);
+
  private:
   // In edit_nodes.cpp.
   void edit(Slot owner, const AddNode& add);
@@ -47,6 +54,8 @@ class SceneEditor {
   Slot checked_parent(Slot owner, const AddNode& add) const;
   Slot own_material(Slot owner, const std::string& name) const;
   std::uint32_t choose_ids(Slot owner, const AddNode& add) const;
+  /// A node and its descendants.
+  std::vector<Slot> family_of(Slot slot) const;
   void erase_node(Slot slot);
 
   // In edit_fields.cpp.
@@ -58,7 +67,6 @@ class SceneEditor {
   void erase_material(Slot slot);
   void erase_light(Slot slot);
   void erase_settings(Slot owner);
-  Patch with_whole_textures(Patch patch);
   void cache_textures(const Patch& layer);
 
   /// The store's copy of a resource that may be only a hash.
@@ -70,7 +78,7 @@ class SceneEditor {
   VersionPtr version_;
   NodeIndex nodes_;
   ItemIndex materials_;
-  ItemIndex lights_;
+  LightIndex lights_;
   std::uint64_t next_serial_ = 1;
 };
 

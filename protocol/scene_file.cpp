@@ -82,12 +82,14 @@ class SceneReader {
       add(item,
           SetMaterial{name, patch_of(material_fields(), item), materials_.insert(name).second});
     }
-    for (const auto& [name, item] : members_of(json, "lights")) {
-      add(item, SetLight{name, patch_of(light_fields(), item), lights_.insert(name).second});
-    }
     for (const auto& member : members_of(json, "nodes")) {
       const Json& item = member.value;
       add(item, at(item, [&] { return node_from_json(member.key, item, scene_, meshes_); }));
+    }
+    for (const auto& [name, item] : members_of(json, "lights")) {
+      const Json* parent = item.find("parent");
+      add(item, SetLight{name, patch_of(light_fields(), item, parent), lights_.insert(name).second,
+                         parent != nullptr ? parent->string() : ""});
     }
   }
 
@@ -97,14 +99,17 @@ class SceneReader {
       if (const Json* list = json.find(key)) return list->list();
       return {};
     };
-    for (const Json& name : names("nodes")) add(name, RemoveNode{name.string()});
-    for (const Json& name : names("materials")) {
-      add(name, RemoveMaterial{name.string()});
-      materials_.erase(name.string());
-    }
     for (const Json& name : names("lights")) {
       add(name, RemoveLight{name.string()});
       lights_.erase(name.string());
+    }
+    for (const Json& name : names("nodes")) {
+      for (const std::string& light : scene_.lights_under(name.string())) lights_.erase(light);
+      add(name, RemoveNode{name.string()});
+    }
+    for (const Json& name : names("materials")) {
+      add(name, RemoveMaterial{name.string()});
+      materials_.erase(name.string());
     }
   }
 
@@ -126,18 +131,19 @@ class SceneReader {
     return numbers;
   }
 
-  /// A group's fields may be nested in an object, or have dotted keys.
-  Patch patch_of(const FieldTable& table, const Json& json) const {
+  /// A group's fields may be nested in an object, or have dotted keys. `other` is no field.
+  Patch patch_of(const FieldTable& table, const Json& json, const Json* other = nullptr) const {
     Patch patch;
     const auto set = [&](const std::string& path, const Json& value) {
       at(value, [&] {
         const Field& field = table.at(path);
-        if (!patch.emplace(path, checked(field, value_of(field, value))).second) {
+        if (!patch.emplace(field.path, checked(field, value_of(field, value))).second) {
           value.fail(in_quotes(path) + " is given twice");
         }
       });
     };
     for (const auto& [key, value] : json.object()) {
+      if (&value == other) continue;
       const auto* group = value.get<Json::Object>();
       const std::string prefix = key + ".";
       const auto inside = [&](const Field& field) { return field.path.starts_with(prefix); };

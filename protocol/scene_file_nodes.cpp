@@ -162,22 +162,43 @@ UpdateNode changes_of(const std::string& name, const Json& node,
   return update;
 }
 
+std::shared_ptr<const Camera> camera_of(const Json& json) {
+  json.allow_only({"eye", "target", "fov"});
+  const auto point = [&](const char* key) {
+    const Json& given = required(json, key);
+    const std::vector<double> numbers = rows_of<double>(&given, 3);
+    if (numbers.size() != 3) given.fail("expected 3 numbers");
+    return Point{numbers[0], numbers[1], numbers[2]};
+  };
+  const Json* fov = json.find("fov");
+  return std::make_shared<const Camera>(Camera::look_at(
+      point("eye"), point("target"), fov != nullptr ? fov->number() : Framing().fov));
+}
+
 }  // namespace
 
 MeshPtr mesh_from_json(const Json& json) {
-  json.allow_only({"vertices", "faces", "normals", "uv", "colors"});
-  return make_mesh({.vertices = array_of<float>(&required(json, "vertices"), 3),
-                    .faces = array_of<std::uint32_t>(&required(json, "faces"), 3),
-                    .normals = array_of<float>(json.find("normals"), 3),
-                    .uv = array_of<float>(json.find("uv"), 2),
-                    .colors = array_of<float>(json.find("colors"), 4, 1.0F)});
+  json.allow_only(
+      {"vertices", "faces", "normals", "uv", "colors", "tangents", "uv1", "uv2", "uv3"});
+  return make_mesh(
+      {.vertices = array_of<float>(&required(json, "vertices"), 3),
+       .faces = array_of<std::uint32_t>(&required(json, "faces"), 3),
+       .normals = array_of<float>(json.find("normals"), 3),
+       .uv = array_of<float>(json.find("uv"), 2),
+       .colors = array_of<float>(json.find("colors"), 4, 1.0F),
+       .tangents = array_of<float>(json.find("tangents"), 4),
+       .more_uv = {array_of<float>(json.find("uv1"), 2), array_of<float>(json.find("uv2"), 2),
+                   array_of<float>(json.find("uv3"), 2)}});
 }
 
 TexturePtr texture_from_json(const Json& json) {
-  json.allow_only({"width", "height", "pixels"});
+  json.allow_only({"width", "height", "pixels", "radiance"});
+  const Json* radiance = json.find("radiance");
+  const Json* pixels = radiance != nullptr ? json.find("pixels") : &required(json, "pixels");
   return make_texture({.width = number_of<std::uint32_t>(required(json, "width")),
                        .height = number_of<std::uint32_t>(required(json, "height")),
-                       .rgba = array_of<std::uint8_t>(&required(json, "pixels"), 4, 255)});
+                       .rgba = array_of<std::uint8_t>(pixels, 4, 255),
+                       .radiance = array_of<float>(radiance, 3)});
 }
 
 Edit node_from_json(const std::string& name, const Json& json, const SceneEditor& scene,
@@ -192,7 +213,7 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
 
   const Shape& shape = shape_named(*shape_name);
   std::vector<std::string_view> keys = shape.keys;
-  keys.insert(keys.end(), {"parent", "count"});
+  keys.insert(keys.end(), {"parent", "count", "part_of_parent", "camera"});
   UpdateNode given = changes_of(name, json, keys);
   AddNode add{.name = name,
               .material = given.material.value_or(""),
@@ -212,6 +233,8 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
     const SceneNode* above = scene.find_node(add.parent);
     if (above != nullptr && add.count == 1) add.count = above->count;
   }
+  if (const Json* part = json.find("part_of_parent")) add.part_of_parent = part->boolean();
+  if (const Json* camera = json.find("camera")) add.camera = camera_of(*camera);
   if (const Json* count = json.find("count")) add.count = number_of<std::uint32_t>(*count);
   return add;
 }

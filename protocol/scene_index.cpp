@@ -9,6 +9,14 @@ namespace {
 /// A misspelling in a huge scene must still be refused quickly.
 constexpr std::size_t kMostCandidates = 10000;
 
+std::vector<Slot> paired_with(const std::set<std::pair<Slot, Slot>>& pairs, Slot first) {
+  std::vector<Slot> slots;
+  for (auto at = pairs.lower_bound({first, 0}); at != pairs.end() && at->first == first; ++at) {
+    slots.push_back(at->second);
+  }
+  return slots;
+}
+
 }  // namespace
 
 Slot ItemIndex::find(Slot owner, const std::string& name) const {
@@ -31,6 +39,20 @@ std::string ItemIndex::suggest(Slot owner, std::string_view name) const {
     names.push_back(at->first.second);
   }
   return suggestion(name, names);
+}
+
+void LightIndex::add(Slot slot, const SceneLight& light) {
+  ItemIndex::add(slot, light);
+  if (light.parent != kNoSlot) node_and_light_.emplace(light.parent, slot);
+}
+
+void LightIndex::remove(Slot slot, const SceneLight& light) {
+  ItemIndex::remove(slot, light);
+  node_and_light_.erase({light.parent, slot});
+}
+
+std::vector<Slot> LightIndex::carried_by(Slot node) const {
+  return paired_with(node_and_light_, node);
 }
 
 void NodeIndex::add(Slot slot, const SceneNode& node) {
@@ -67,12 +89,7 @@ Slot NodeIndex::find_id(std::uint32_t id) const {
 }
 
 std::vector<Slot> NodeIndex::children_of(Slot parent) const {
-  std::vector<Slot> slots;
-  for (auto at = parent_and_child_.lower_bound({parent, 0});
-       at != parent_and_child_.end() && at->first == parent; ++at) {
-    slots.push_back(at->second);
-  }
-  return slots;
+  return paired_with(parent_and_child_, parent);
 }
 
 std::vector<Slot> NodeIndex::owned_by(Slot owner) const {

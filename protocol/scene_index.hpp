@@ -64,6 +64,16 @@ class ItemIndex {
   std::map<std::pair<Slot, std::string>, Slot> by_name_;
 };
 
+class LightIndex : public ItemIndex {
+ public:
+  void add(Slot slot, const SceneLight& light);
+  void remove(Slot slot, const SceneLight& light);
+  std::vector<Slot> carried_by(Slot node) const;
+
+ private:
+  std::set<std::pair<Slot, Slot>> node_and_light_;
+};
+
 class NodeIndex {
  public:
   void add(Slot slot, const SceneNode& node);

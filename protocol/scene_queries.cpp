@@ -77,10 +77,60 @@ void attach(Camera& camera, const SceneVersion& version, const Parent& parent) {
               fmt::format("no node is called {}{}", in_quotes(name), suggestion(name, names)));
 }
 
+const SceneNode& camera_node(const SceneVersion& version, const std::string& name) {
+  const std::string ending = "/" + name;
+  const SceneNode* exact = nullptr;
+  std::vector<const SceneNode*> all;
+  std::vector<const SceneNode*> alike;
+  version.nodes.for_each([&](Slot, const SceneNode& node) {
+    if (!node.camera) return;
+    all.push_back(&node);
+    if (node.name == name) exact = &node;
+    if (node.name.ends_with(ending)) alike.push_back(&node);
+  });
+  if (exact != nullptr) return *exact;
+  if (alike.size() == 1) return *alike[0];
+
+  constexpr std::size_t kMostNames = 12;
+  std::string names;
+  const auto& listed = alike.empty() ? all : alike;
+  for (std::size_t i = 0; i < listed.size() && i <= kMostNames; ++i) {
+    names += (i == 0 ? "" : ", ") + (i == kMostNames ? "..." : in_quotes(listed[i]->name));
+  }
+  if (!alike.empty()) {
+    throw Error(ErrorCode::invalid_argument, "camera",
+                fmt::format("{} could be any of {}", in_quotes(name), names));
+  }
+  throw Error(ErrorCode::unknown_name, "camera",
+              fmt::format("no camera is called {}; the scene has {}", in_quotes(name),
+                          all.empty() ? "none" : names));
+}
+
+/// Scaled about the picture's centre to the framing's height, and cropped or widened to its width.
+Camera named_camera(const SceneVersion& version, const Framing& framing) {
+  const SceneNode& node = camera_node(version, framing.camera);
+  Camera camera = *node.camera;
+  const auto [width, height] = framing.size;
+  const double scale = static_cast<double>(height) / camera.height;
+  auto& k = camera.K;
+  for (const std::size_t i : {0, 1, 4}) k[i] *= scale;
+  k[2] = (k[2] - (camera.width - 1) / 2.0) * scale + (width - 1) / 2.0;
+  k[5] = (k[5] - (camera.height - 1) / 2.0) * scale + (height - 1) / 2.0;
+  camera.width = width;
+  camera.height = height;
+  camera.world = framing.world;
+  attach(camera, version, parent_from(version, node));
+  return camera;
+}
+
 }  // namespace
 
 std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& picture) {
-  if (picture.cameras.empty()) return {frame_scene(version, picture.framing, picture.layers)};
+  if (picture.cameras.empty()) {
+    const Framing& framing = picture.framing;
+    return {framing.camera.empty() ? frame_scene(version, framing, picture.layers)
+                                   : named_camera(version, framing)};
+  }
 
   // One pass over the nodes finds the parents of all cameras.
   std::map<std::string_view, Parent> parents;

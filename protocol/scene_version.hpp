@@ -6,6 +6,7 @@
 #include <string>
 
 #include "protocol/array.hpp"
+#include "protocol/camera.hpp"
 #include "protocol/geometry.hpp"
 #include "protocol/instances.hpp"
 #include "protocol/layer_filter.hpp"
@@ -37,6 +38,11 @@ struct SceneNode {
   /// A row for every instance, or none for all 0. Where it differs between two versions, the
   /// instance was teleported in between, and its motion is neither interpolated nor blurred.
   Array<std::uint32_t> jumps;
+  /// Its pixels show the id and label of its nearest ancestor without this flag: those of the
+  /// instance that carries it. Only a node with a parent has it.
+  bool part_of_parent = false;
+  /// A camera that goes by the node's name, posed in the node's frame; or null.
+  std::shared_ptr<const Camera> camera;
   /// In `SceneVersion::producers`.
   Slot owner = kNoSlot;
   /// Tells this node from others that had its slot. A parent's is lower than its children's.
@@ -56,6 +62,9 @@ struct SceneLight {
   Light values;
   Patch layer;
   Slot owner = kNoSlot;
+  /// With a parent, position and direction are in that node's frame, and each of its instances
+  /// carries one light, in that instance's world. The light is removed with the node.
+  Slot parent = kNoSlot;
 };
 
 struct SceneSettings {

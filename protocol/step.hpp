@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "protocol/camera.hpp"
 #include "protocol/geometry.hpp"
 #include "protocol/instances.hpp"
 #include "protocol/layer_filter.hpp"
@@ -33,6 +34,9 @@ struct AddNode {
   /// See `UpdateNode`.
   Array<float> vertices;
   Array<std::uint8_t> diverged;
+  /// See `SceneNode`.
+  bool part_of_parent = false;
+  std::shared_ptr<const Camera> camera;
 };
 
 /// What is empty stays as it was. Arrays and masks have a row for every instance or one for all.
@@ -51,7 +55,7 @@ struct UpdateNode {
   std::optional<std::uint32_t> label;
 };
 
-/// Removes its descendants too.
+/// Removes its descendants too, and their lights.
 struct RemoveNode {
   std::string name;
 };
@@ -72,6 +76,8 @@ struct SetLight {
   std::string name;
   Patch patch;
   bool add = false;
+  /// Only with `add`: a node of the same producer, or empty. See `SceneLight`.
+  std::string parent;
 };
 
 struct RemoveLight {

@@ -30,10 +30,9 @@ void WireWriter::flush_small() {
 flatbuffers::uoffset_t WireWriter::values(const FieldTable& table, const Patch& patch) {
   using Entries = std::vector<std::pair<const Field*, Value>>;
   std::map<std::uint16_t, Entries> groups;
-  for (const auto& [path, given] : patch) {
+  for (const auto& [path, value] : checked(table, patch)) {
     const Field& field = table.at(path);
-    Value value = checked(field, given);
-    if (value.is_set()) groups[field.wire_group].emplace_back(&field, std::move(value));
+    if (value.is_set()) groups[field.wire_group].emplace_back(&field, value);
   }
   if (groups.empty()) return 0;
 

@@ -12,8 +12,8 @@ bool DeviceScene::request(const SceneVersion& version, Resources& resources) con
                                 });
   version.materials.for_each_change(
       version_->materials, [&](Slot, auto*, const SceneMaterial* now) {
-        if (now == nullptr || now->values.base_color_texture == nullptr) return;
-        ready &= resources.textures.request(now->values.base_color_texture);
+        if (now == nullptr || now->values.base_color_texture.image == nullptr) return;
+        ready &= resources.textures.request(now->values.base_color_texture.image);
       });
   return ready;
 }

@@ -33,6 +33,7 @@ Client::~Client() {
 
 void Client::handle(Message message, std::size_t packet_bytes) {
   if (auto* capture = std::get_if<Capture>(&message.body)) {
+    capture->picture.settings = hosted_.scene.whole_settings(capture->picture.settings);
     Subject subject = newest();
     subject.picture = std::make_shared<const Picture>(std::move(capture->picture));
     captures_.add(message.request, std::move(subject), step_bytes_);
@@ -106,6 +107,7 @@ StepAck Client::answer(const Step& step) {
 Done Client::answer(const Flush& /*flush*/) { return {}; }
 
 Done Client::answer(SetView& request) {
+  request.picture.settings = hosted_.scene.whole_settings(request.picture.settings);
   views_.set(std::move(request));
   return {};
 }

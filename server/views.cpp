@@ -120,7 +120,7 @@ void Views::send(std::uint32_t number, View& view, Outcome& outcome) {
   Frames& frames = outcome.frames;
   // A view that frames the scene keeps the first camera that had something to show.
   if (view.picture == view.shown_picture && view.picture->cameras.empty() &&
-      outcome.subject.version->instance_count > 0) {
+      view.picture->framing.camera.empty() && outcome.subject.version->instance_count > 0) {
     Picture framed = *view.picture;
     framed.cameras = {frames.frames.front().camera};
     view.picture = view.shown_picture = std::make_shared<const Picture>(std::move(framed));

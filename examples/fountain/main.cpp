@@ -41,7 +41,7 @@ oriel::TexturePtr paving(const oriel::Client& scene) {
 void add_materials(const oriel::Client& scene) {
   scene.add_material("paving", {{"base_color", {0.27, 0.28, 0.30}},
                                 {"base_color_texture", paving(scene)},
-                                {"uv_scale", {200, 200}},
+                                {"base_color_texture.scale", {200, 200}},
                                 {"roughness", 0.8}});
   scene.add_material("stone", {{"base_color", {0.76, 0.70, 0.60}}, {"roughness", 0.7}});
   scene.add_material("brass",

@@ -15,13 +15,14 @@ void MaterialTable::update(const SceneVersion& before, const SceneVersion& now,
 
 void MaterialTable::set(std::uint32_t row, const Material& material, TextureStore& textures) {
   const float amplitude = (material.ior - 1) / (material.ior + 1);
-  glsl::MaterialRecord record{.emissive = material.emissive,
-                              .reflectance = amplitude * amplitude,
-                              .uv_scale = material.uv_scale,
-                              .alpha_cutoff = material.alpha_cutoff,
-                              .wrap = static_cast<std::uint32_t>(material.texture_wrap),
-                              .nearest = material.texture_filter == TextureFilter::nearest};
-  const TexturePtr& texture = material.base_color_texture;
+  glsl::MaterialRecord record{
+      .emissive = material.emissive,
+      .reflectance = amplitude * amplitude,
+      .uv_scale = material.base_color_texture.scale,
+      .alpha_cutoff = material.alpha_cutoff,
+      .wrap = static_cast<std::uint32_t>(material.base_color_texture.wrap_u),
+      .nearest = material.base_color_texture.filter == TextureFilter::nearest};
+  const TexturePtr& texture = material.base_color_texture.image;
   textures_[row] = texture != nullptr ? textures.get(texture) : nullptr;
   if (texture != nullptr) {
     record.first_texel = textures_[row]->first_texel();

@@ -96,7 +96,7 @@ def test_materials_colors_and_lights_change(scene):
 def test_textures(scene, pixels):
     scene.set(FLAT)
     flag = scene.add_material(
-        "flag", base_color_texture=scene.add_texture(pixels), texture_filter="nearest", ior=1
+        "flag", base_color_texture={"image": scene.add_texture(pixels), "filter": "nearest"}, ior=1
     )
     corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     vertices = np.c_[4 * corners - 2, np.zeros(4)]

@@ -10,10 +10,10 @@ inline TestScene busy_scene(const glm::dvec3& origin = {}) {
   TestScene scene;
   const auto at = [&](double x, double y, double z) { return origin + glm::dvec3(x, y, z); };
   const Slot textured =
-      scene.add_material({.base_color_texture = checkers(64, 48, 8), .uv_scale = {3, 2}});
-  const Slot masked = scene.add_material({.base_color_texture = checkers(32, 32, 8, 0),
-                                          .uv_scale = {1, 3},
-                                          .alpha_mode = AlphaMode::mask});
+      scene.add_material({.base_color_texture = {.image = checkers(64, 48, 8), .scale = {3, 2}}});
+  const Slot masked = scene.add_material(
+      {.alpha_mode = AlphaMode::mask,
+       .base_color_texture = {.image = checkers(32, 32, 8, 0), .scale = {1, 3}}});
   const Slot metal =
       scene.add_material({.base_color = {0.9, 0.7, 0.4, 1}, .metallic = 1, .roughness = 0.35});
   const glm::quat tilt = glm::angleAxis(0.9F, glm::normalize(glm::vec3(1, 0.4, 0)));

@@ -73,10 +73,10 @@ TEST_CASE("a transparent background gives straight alpha") {
 TEST_CASE("a mask cuts holes in colour, ids and depth alike") {
   TestScene scene = flat_scene();
   with_each_rasterizer(scene);
-  const Slot mask = scene.add_material({.ior = 1,
-                                        .base_color_texture = checkers(4, 4, 1, 100),
-                                        .texture_filter = TextureFilter::nearest,
-                                        .alpha_mode = AlphaMode::mask});
+  const Slot mask = scene.add_material(
+      {.ior = 1,
+       .alpha_mode = AlphaMode::mask,
+       .base_color_texture = {.image = checkers(4, 4, 1, 100), .filter = TextureFilter::nearest}});
   for (const SceneNode& square : {shape(ShapeKind::plane, {1, 1, 0}), mesh_node(grid(1, 3))}) {
     TestScene own = scene;
     own.add(made_of(square, mask));

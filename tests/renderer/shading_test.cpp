@@ -162,10 +162,12 @@ TEST_CASE("a texture is upright, wraps as asked, and fades to its mean in linear
   };
   for (const SceneNode& square : {shape(ShapeKind::plane, {1, 1, 0}), mesh_node(grid(1, 3))}) {
     const auto green_along = [&](TextureWrap wrap) {
-      const Picture picture = floor_of(square, {.base_color_texture = checkers(2, 2, 1),
-                                                .uv_scale = {2, 1},
-                                                .texture_wrap = wrap,
-                                                .texture_filter = TextureFilter::nearest});
+      const Picture picture =
+          floor_of(square, {.base_color_texture = {.image = checkers(2, 2, 1),
+                                                   .scale = {2, 1},
+                                                   .wrap_u = wrap,
+                                                   .wrap_v = wrap,
+                                                   .filter = TextureFilter::nearest}});
       return glm::ivec4(picture.color(1, 1).g, picture.color(14, 1).g, picture.color(17, 1).g,
                         picture.color(30, 1).g);
     };
@@ -173,11 +175,11 @@ TEST_CASE("a texture is upright, wraps as asked, and fades to its mean in linear
     CHECK(green_along(TextureWrap::clamp) == glm::ivec4(0, 255, 255, 255));
     CHECK(green_along(TextureWrap::mirror) == glm::ivec4(0, 255, 255, 0));
 
-    const Picture smooth = floor_of(square, {.base_color_texture = checkers(2, 1, 1)});
+    const Picture smooth = floor_of(square, {.base_color_texture = {.image = checkers(2, 1, 1)}});
     CHECK(smooth.linear(12, 5).g == doctest::Approx(4.5 / 16).epsilon(1e-3));
 
     const Picture distant =
-        floor_of(square, {.base_color_texture = checkers(90, 54, 3), .uv_scale = {9, 11}});
+        floor_of(square, {.base_color_texture = {.image = checkers(90, 54, 3), .scale = {9, 11}}});
     CHECK(distant.count([&](int x, int y) {
       return largest(distant.linear(x, y) - glm::vec3(1, 0.5, 0.5)) > 0.02F;
     }) == 0);
@@ -185,8 +187,8 @@ TEST_CASE("a texture is upright, wraps as asked, and fades to its mean in linear
 }
 
 TEST_CASE("anisotropic filtering keeps detail across a stretched footprint") {
-  TestScene scene =
-      dark_floor({.ior = 1, .base_color_texture = checkers(16, 1, 8), .uv_scale = {12.5, 2000}});
+  TestScene scene = dark_floor(
+      {.ior = 1, .base_color_texture = {.image = checkers(16, 1, 8), .scale = {12.5, 2000}}});
   scene.settings.environment = {.sky_color = glm::vec3(1), .ground_color = glm::vec3(1)};
   // A pixel is one texel wide and ten long.
   const auto contrast = [&](int anisotropy) {

@@ -39,8 +39,10 @@ void write_struct(std::ostream& out, const TableModel& table,
     out << "  /// " << field.doc << "\n  " << field.type.cpp << field.enum_name << ' ' << field.name
         << '{' << initializer(field) << "};\n";
   }
-  for (const TableModel& group : groups)
+  for (const TableModel& group : groups) {
+    if (!group.field_doc.empty()) out << "  /// " << group.field_doc << '\n';
     out << "  " << group.type_name << ' ' << group.name << ";\n";
+  }
   out << "\n  bool operator==(const " << table.type_name << "&) const = default;\n};\n";
 }
 
@@ -50,15 +52,18 @@ void write_descriptor(std::ostream& out, const std::string& root, const TableMod
   const auto bound = [&](const char* key, const char* unbounded) {
     return field.attributes.contains(key) ? field.attribute(key) : direction ? unbounded : "0";
   };
-  out << "    {.path = " << std::quoted(field.path)
-      << ",\n     .type = FieldType::" << field.type.field_type
+  out << "    {.path = " << std::quoted(field.path);
+  if (table.is_slot() && field.name == "image")
+    out << ",\n     .alias = " << std::quoted(table.name);
+  out << ",\n     .type = FieldType::" << field.type.field_type
       << ",\n     .doc = " << std::quoted(field.doc)
       << ",\n     .unit = " << std::quoted(field.attribute("unit"))
       << ",\n     .default_text = " << std::quoted(field.attribute("default"))
       << ",\n     .preset_text = {";
   for (const char* preset : kPresets) out << std::quoted(field.attribute(preset)) << ", ";
   out << "},\n     .min = " << bound("min", "-1e15") << ",\n     .max = " << bound("max", "1e15")
-      << ",\n     .direction = " << std::boolalpha << direction;
+      << ",\n     .direction = " << std::boolalpha << direction
+      << ",\n     .radiance = " << field.attributes.contains("radiance");
   if (!field.choices.empty()) out << ",\n     .choices = k" << field.enum_name << "Names";
   out << ",\n     .wire_group = " << table.offset << ",\n     .wire_field = " << field.offset
       << ",\n     .member = [](void* root) -> void* { return &static_cast<" << root << "*>(root)->"
@@ -87,7 +92,9 @@ namespace oriel {
     out << "};\n";
   });
   for (const RootModel& root : model) {
-    for (const TableModel& group : root.groups) write_struct(out, group, {});
+    for (const TableModel& group : root.groups) {
+      if (!group.is_slot() || &group == root.first_slot()) write_struct(out, group, {});
+    }
     write_struct(out, root.root, root.groups);
   }
   out << "\n}  // namespace oriel\n";
@@ -111,7 +118,7 @@ std::string cpp_source(const Model& model) {
     }
     std::string lower = type;
     lower[0] = static_cast<char>(std::tolower(lower[0]));
-    const std::string noun = root.groups.empty() ? lower + " field" : "setting";
+    const std::string noun = type == "Settings" ? "setting" : lower + " field";
     out << "};\n\nconst FieldTable& " << lower << "_fields() {\n"
         << "  static constexpr FieldTable table{" << std::quoted(noun) << ", k" << type
         << "Fields};\n  return table;\n}\n";

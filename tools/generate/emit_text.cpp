@@ -36,6 +36,35 @@ std::string defaults(const FieldModel& field) {
   return text;
 }
 
+std::string entry(const std::string& key, const std::string& type) {
+  return "        \"" + key + "\": " + type + " | None,\n";
+}
+
+/// In the call form, since the keys of a class body cannot hold dots.
+std::string typed_dict(const std::string& type, const std::string& entries) {
+  return "\n" + type + "Fields = TypedDict(\n    \"" + type + "Fields\",\n    {\n" + entries +
+         "    },\n    total=False,\n)\n";
+}
+
+void write_fields(std::ostream& out, const TableModel& table) {
+  if (!table.doc.empty()) out << table.doc << "\n\n";
+  out << "| Field | Values | Default | Meaning |\n|---|---|---|---|\n";
+  for (const FieldModel& field : table.fields) {
+    out << "| `" << (table.is_slot() ? "SLOT." + field.name : field.path) << "` | "
+        << allowed_values(field) << " | " << defaults(field) << " | " << field.doc << " |\n";
+  }
+}
+
+void write_slots(std::ostream& out, const RootModel& root) {
+  out << "\n### Texture slots\n\nA texture that is given to a slot's own name is its `image`.\n\n"
+      << "| Slot | What it reads |\n|---|---|\n";
+  for (const TableModel& group : root.groups) {
+    if (group.is_slot()) out << "| `" << group.name << "` | " << group.field_doc << " |\n";
+  }
+  out << '\n';
+  write_fields(out, *root.first_slot());
+}
+
 }  // namespace
 
 std::string python_stub(const Model& model) {
@@ -48,15 +77,21 @@ from numpy.typing import ArrayLike
 from . import Texture
 )";
   for (const RootModel& root : model) {
-    // The call form, since the keys of a class body cannot hold dots.
-    const std::string name = root.root.type_name + "Fields";
-    out << '\n' << name << " = TypedDict(\n    \"" << name << "\",\n    {\n";
-    for (const TableModel* table : root.tables()) {
-      for (const FieldModel& field : table->fields) {
-        out << "        \"" << field.path << "\": " << python_type(field) << " | None,\n";
-      }
+    if (const TableModel* slot = root.first_slot()) {
+      std::string entries;
+      for (const FieldModel& field : slot->fields) entries += entry(field.name, python_type(field));
+      out << typed_dict(slot->type_name, entries);
     }
-    out << "    },\n    total=False,\n)\n";
+    std::string entries;
+    for (const TableModel* table : root.tables()) {
+      if (table->is_slot()) {
+        entries += entry(table->name, "Texture | TextureSlotFields");
+        continue;
+      }
+      for (const FieldModel& field : table->fields)
+        entries += entry(field.path, python_type(field));
+    }
+    out << typed_dict(root.root.type_name, entries);
   }
   return out.str();
 }
@@ -76,14 +111,11 @@ so does `PATH=none`, unless `none` is one of its values.
 )";
   for (const RootModel& root : model) {
     for (const TableModel* table : root.tables()) {
+      if (table->is_slot()) continue;
       out << (table->name.empty() ? "\n## " + table->type_name : "\n### " + table->name) << "\n\n";
-      if (!table->doc.empty()) out << table->doc << "\n\n";
-      out << "| Field | Values | Default | Meaning |\n|---|---|---|---|\n";
-      for (const FieldModel& field : table->fields) {
-        out << "| `" << field.path << "` | " << allowed_values(field) << " | " << defaults(field)
-            << " | " << field.doc << " |\n";
-      }
+      write_fields(out, *table);
     }
+    if (root.first_slot() != nullptr) write_slots(out, root);
   }
   return out.str();
 }

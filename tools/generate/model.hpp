@@ -45,6 +45,11 @@ struct TableModel {
   std::string name;
   std::uint16_t offset = 0;
   std::vector<FieldModel> fields;
+  /// For a group: what its field in the root says.
+  std::string field_doc;
+
+  /// Materials have many of these, so each output describes the type once.
+  bool is_slot() const { return type_name == "TextureSlot"; }
 };
 
 /// Settings, Material or Light.
@@ -57,6 +62,14 @@ struct RootModel {
     std::vector<const TableModel*> all{&root};
     for (const TableModel& group : groups) all.push_back(&group);
     return all;
+  }
+
+  /// Null if it has none.
+  const TableModel* first_slot() const {
+    for (const TableModel& group : groups) {
+      if (group.is_slot()) return &group;
+    }
+    return nullptr;
   }
 };
 

@@ -106,6 +106,7 @@ RootModel read_root(const std::string& bfbs, const std::string& type_name) {
       continue;
     }
     TableModel group{short_name(*object), doc_of(*object), field->name()->str(), field->offset()};
+    group.field_doc = doc_of(*field);
     for (const auto* member : fields_of(*object)) {
       group.fields.push_back(read_field(schema, *member, group.name));
     }
