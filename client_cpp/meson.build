@@ -1,3 +1,5 @@
+subdir('import')
+
 client_dep = declare_dependency(
   link_with: static_library(
     'oriel_client',

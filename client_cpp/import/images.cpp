@@ -167,7 +167,9 @@ std::vector<TexturePtr> decode_images(std::span<const ImageSource> sources,
     job_of_source.push_back(entry->second);
   }
 
-  const auto run = [&](std::size_t i) { jobs[i].texture = decode(jobs[i].content, *jobs[i].source); };
+  const auto run = [&](std::size_t i) {
+    jobs[i].texture = decode(jobs[i].content, *jobs[i].source);
+  };
   run_jobs(jobs.size(), run, "images", progress);
 
   std::vector<TexturePtr> textures;

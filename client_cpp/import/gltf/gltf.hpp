@@ -1,0 +1,10 @@
+#pragma once
+
+#include "client_cpp/import/import.hpp"
+
+namespace oriel {
+
+/// Reads glTF 2.0, as JSON or as GLB. An error's path is the place in the file.
+Model import_gltf(const std::filesystem::path& path, const ImportOptions& options);
+
+}  // namespace oriel

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "client_cpp/import/gltf/views.hpp"
+#include "client_cpp/import/images.hpp"
+
+namespace oriel::gltf {
+
+/// The images that materials use, which are gathered first and then decoded together.
+class Textures {
+ public:
+  Textures(const Document& document, const Views& views, TextureSearch& search, Model& model)
+      : document_(document), views_(views), search_(search), model_(model) {}
+
+  /// Which of the gathered images a texture shows; none, with a warning, if it is missing.
+  std::optional<std::size_t> image_of(std::size_t texture);
+  /// Of the image's file; empty for an embedded one.
+  std::string file_name(std::size_t image) const;
+
+  struct Use {
+    std::size_t material = 0;  ///< in the model
+    std::string slot;
+    std::size_t image = 0;
+    /// The slot wants, as its green, 1 - this * alpha.
+    std::optional<double> glossiness;
+  };
+  void use(Use use) { uses_.push_back(std::move(use)); }
+
+  /// Gives each use its image.
+  void decode(const ImportProgress& progress);
+
+ private:
+  std::optional<std::size_t> gather(std::size_t image);
+
+  const Document& document_;
+  const Views& views_;
+  TextureSearch& search_;
+  Model& model_;
+  std::map<std::size_t, std::optional<std::size_t>> gathered_;
+  std::vector<ImageSource> sources_;
+  std::vector<Use> uses_;
+};
+
+}  // namespace oriel::gltf
