@@ -77,6 +77,12 @@ MapName split_name(const fs::path& file) {
   return {joined(words, "_"), ""};
 }
 
+std::array<std::string, 2> spellings_of(std::string_view reference) {
+  std::array<std::string, 2> spellings{std::string(reference), percent_decoded(reference)};
+  for (std::string& spelling : spellings) std::ranges::replace(spelling, '\\', '/');
+  return spellings;
+}
+
 bool is_file(const fs::path& path) {
   std::error_code unreadable;
   return fs::is_regular_file(path, unreadable);
@@ -132,18 +138,22 @@ std::vector<fs::path> TextureSearch::usual_folders() {
   return folders;
 }
 
+FoundFile TextureSearch::find_in(const fs::path& folder, std::string_view reference) {
+  for (const std::string& spelling : spellings_of(reference)) {
+    if (is_file(folder / spelling)) return {folder / spelling};
+    if (fs::path path = in_any_case(folder, spelling); is_file(path)) return {path, true};
+  }
+  return {};
+}
+
 FoundFile TextureSearch::find(std::string_view reference) {
   if (reference.starts_with("file://")) reference.remove_prefix(7);
-  std::array<std::string, 2> spellings{std::string(reference), percent_decoded(reference)};
-  for (std::string& spelling : spellings) {
-    std::ranges::replace(spelling, '\\', '/');
-    if (is_file(folder_ / spelling)) return {folder_ / spelling};
-  }
+  if (FoundFile found = find_in(folder_, reference); !found.path.empty()) return found;
 
   // Ever shorter ends of the path, so that "C:/me/wood/a.png" prefers "wood/a.png" to "a.png".
   constexpr std::ptrdiff_t kMostParts = 16;
   const std::vector<fs::path> folders = usual_folders();
-  for (const std::string& spelling : spellings) {
+  for (const std::string& spelling : spellings_of(reference)) {
     const fs::path relative = fs::path(spelling).relative_path();
     const std::vector<fs::path> parts(relative.begin(), relative.end());
     for (auto first = parts.end() - std::min(std::ssize(parts), kMostParts); first != parts.end();

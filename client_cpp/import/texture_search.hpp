@@ -35,6 +35,9 @@ class TextureSearch {
   /// letter case or the author's absolute folder.
   FoundFile find(std::string_view reference);
 
+  /// The same, but only at `reference` from `folder`, and with no `sought`.
+  FoundFile find_in(const std::filesystem::path& folder, std::string_view reference);
+
   /// The maps that are named like `known`, an image that a material has: "wood_normal.png" beside
   /// "wood_albedo.png" or "wood.png". At most one for each slot.
   std::vector<SiblingMap> maps_like(const std::filesystem::path& known);

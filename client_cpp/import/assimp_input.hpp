@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "client_cpp/import/mesh_file.hpp"
+
+// assimp skips what it does not understand, believes counts, and trips over the ways in which
+// editors save text. So it reads only what these have checked and tidied, and never the disk.
+
+namespace oriel {
+
+struct AssimpInput {
+  /// What assimp reads in place of the file's own bytes, if anything.
+  std::optional<std::string> content;
+  /// An OBJ's material libraries, as one, which the content calls `kMaterialLibrary`.
+  std::string materials;
+  /// Materials that the file uses but lacks, for which assimp makes something up.
+  std::set<std::string> undefined;
+  /// Blender writes linear colours, and has its own measure of shininess.
+  bool from_blender = false;
+};
+
+inline constexpr std::string_view kMaterialLibrary = "model.mtl";
+
+/// Whether assimp or Blender gives this name to the material of faces that have none.
+inline bool is_placeholder(std::string_view name) {
+  return name == "DefaultMaterial" || name == "None" || name == "(null)";
+}
+
+// Each throws if the file is damaged, and puts into `file` what assimp would not tell.
+AssimpInput prepare_obj(std::string_view content, TextureSearch& search, bool bare, MeshFile& file);
+AssimpInput prepare_stl(std::string_view content);
+AssimpInput prepare_dae(std::string_view content, MeshFile& file);
+AssimpInput prepare_fbx(std::string_view content);
+
+}  // namespace oriel

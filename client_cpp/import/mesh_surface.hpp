@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "protocol/geometry.hpp"
+
+namespace oriel {
+
+/// Triangles that are being gathered. Each array is as in `MeshData`.
+struct Surface {
+  std::vector<float> vertices;
+  std::vector<std::uint32_t> faces;
+  std::vector<float> normals;
+  std::vector<float> colors;
+  std::array<std::vector<float>, 4> uv;
+
+  /// Adds the triangles that fill a polygon of three or more of `vertices`, concave or not.
+  void add_polygon(std::span<const std::uint32_t> corners);
+
+  /// Merges equal vertices. Most formats give each corner its own, which is six times as many.
+  void weld();
+
+  /// Throws if a number is not finite.
+  Geometry finish() &&;
+};
+
+/// Takes r, g, b, a as mesh files have them: in sRGB, up to 1 or else up to 255, and perhaps with
+/// an alpha that is 0 throughout because nobody set it.
+void make_colors_linear(std::vector<float>& colors);
+
+}  // namespace oriel
