@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <set>
 
@@ -80,11 +81,10 @@ class ObjTidier {
     std::array<std::string_view, 6> words{};
     std::size_t count = 0;
     for (std::string_view word; !(word = take_word(rest)).empty() && word[0] != '#'; ++count) {
-      if (!to_number<double>(word)) {
-        // Such as Windows's "-1.#IND", for the normal of a face with no area.
-        if (kind != 2 || word.find('#') == std::string_view::npos) {
-          fail(in_quotes(word) + " is not a number");
-        }
+      if (const auto number = to_number<double>(word); !number || !std::isfinite(*number)) {
+        // A face with no area gets a normal of "nan", or on Windows "-1.#IND".
+        const bool undefined = number || word.find('#') != std::string_view::npos;
+        if (kind == 0 || !undefined) fail(in_quotes(word) + " is not a number");
         word = "0";
       }
       if (count < words.size()) words[count] = word;

@@ -61,12 +61,13 @@ std::string tidy_text(std::string_view text) {
 }  // namespace
 
 AssimpInput prepare_stl(std::string_view content) {
-  // Many binary files start with "solid" too, but their count's high byte is never a letter.
+  // Many binary files start with "solid" too, but their count's high byte is no letter, and their
+  // first faces have zero bytes.
   const std::string_view head = content.substr(0, kHeaderBytes);
   std::string_view text = without_bom(content);
   const bool count_is_text =
       head.size() < kHeaderBytes || static_cast<unsigned char>(head.back()) >= '\t';
-  if (count_is_text && head.find('\0') == std::string_view::npos &&
+  if (count_is_text && content.substr(0, 512).find('\0') == std::string_view::npos &&
       lower_case(take_word(text).substr(0, 5)) == "solid") {
     return {.content = tidy_text(without_bom(content))};
   }

@@ -1,0 +1,206 @@
+"""The colours and textures of mesh files."""
+
+import numpy as np
+import pytest
+
+from mesh_inputs import (
+    BLUE,
+    GREEN,
+    RED,
+    SQUARE,
+    WHITE,
+    Top,
+    corners,
+    dae,
+    fbx,
+    info,
+    obj,
+    painted_square,
+    ply,
+    png,
+    refusal,
+    write,
+)
+
+HALF = 0.214  # what sRGB's 0.5 stands for
+QUARTERS = png([[RED, GREEN], [BLUE, WHITE]])
+# A normal that leans to the image's top, and one that does not lean.
+LEANING, FLAT = png((0.5, 0.8, 0.9)), png((0.5, 0.5, 1))
+
+
+def top_of(scene, path, **options):
+    scene.load(path)
+    return Top(scene, **options)
+
+
+def assert_upright(top):
+    for x, y, color in (-0.5, 0.5, RED), (0.5, 0.5, GREEN), (-0.5, -0.5, BLUE):
+        top.assert_color(x, y, color)
+
+
+def guesses(path):
+    return "\n".join(info(path)["report"]["guessed"])
+
+
+def test_two_material_groups_are_one_object(tmp_path, scene):
+    write(tmp_path / "two.mtl", "\ufeffnewmtl red\r\nKd 1 0 0\r\nnewmtl sky blue\r\n\tKd 0 0 1")
+    vertices = "".join(f"v {x} {y} 0\n" for x in range(4) for y in (0, 1))
+    faces = "f 5 7 8 6\nusemtl red\ng a\nf 1 3 4 2\no b\nusemtl sky blue\nf 3 5 6 4\n"
+    top = top_of(scene, write(tmp_path / "two.obj", f"{vertices}{faces}mtllib two.mtl\n"))
+    top.assert_color(0.5, 0.5, RED)
+    top.assert_color(1.5, 0.5, BLUE)
+    top.assert_color(2.5, 0.5, (0.5, 0.5, 0.5))
+    assert len(np.unique(top.frame.id)) == 2
+
+
+@pytest.mark.parametrize(("comment", "value"), [("", HALF), ("# Blender 4.0\n", 0.5)])
+@pytest.mark.parametrize("color", ["0.5 0.5 0.5", "0.5"])
+def test_colours_are_srgb_but_for_blenders(tmp_path, scene, comment, value, color):
+    path = painted_square(tmp_path, f"Kd {color}")
+    top_of(scene, write(path, comment + path.read_text())).assert_color(0, 0, [value] * 3)
+
+
+def test_dae_colour(tmp_path, scene):
+    path = write(tmp_path / "a.dae", dae(corners(), color=(1, 0.5, 0)))
+    top_of(scene, path).assert_color(0.5, 1, (1, HALF, 0))
+
+
+@pytest.mark.parametrize(("opacity", "green"), [("d 0.25", 0.75), ("Tr 0.25", 0.25), ("d 0", 0)])
+def test_opacity(tmp_path, scene, opacity, green):
+    top = top_of(scene, painted_square(tmp_path, f"Kd 1 0 0\n{opacity}"))
+    assert top.at(0, 0) == pytest.approx([1, green, green], abs=0.07)
+
+
+def test_shininess_narrows_the_highlight(tmp_path, scene):
+    sun = {"sun.enabled": True, "sun.direction": (0, 0, -1), "environment.intensity": 0}
+    peaks = []
+    for exponent in 18, 198:
+        model = scene.load(painted_square(tmp_path, f"Kd 0 0 0\nKs 1 1 1\nNs {exponent}"))
+        peaks.append(Top(scene, sun).at(0, 0)[0])
+        model.remove()
+    # The peak of Phong's lobe goes with n + 2.
+    assert peaks[1] / peaks[0] == pytest.approx(10, rel=0.1)
+
+
+@pytest.mark.parametrize("name", ["a.ply", "a.obj"])
+def test_vertex_colours(tmp_path, scene, name):
+    content = {
+        "a.ply": ply(corners(), colors=[(255, 128, 0)] * 8),
+        "a.obj": obj(np.hstack([corners(), [(1, 0.5, 0)] * 8])),
+    }
+    top_of(scene, write(tmp_path / name, content[name])).assert_color(0.5, 1, (1, HALF, 0))
+
+
+def test_ply_with_a_texture_on_its_faces(tmp_path, scene):
+    write(tmp_path / "my scan.png", QUARTERS)
+    text = (
+        "ply\nformat ascii 1.0\ncomment TextureFile my scan.png\nelement vertex 4\n"
+        "property float x\nproperty float y\nproperty float z\nelement face 1\n"
+        "property list uchar int vertex_indices\nproperty list uchar float texcoord\nend_header\n"
+        "-1 -1 0\n1 -1 0\n1 1 0\n-1 1 0\n4 0 1 2 3 8 0 0 1 0 1 1 0 1\n"
+    )
+    assert_upright(top_of(scene, write(tmp_path / "scan.ply", text)))
+
+
+@pytest.mark.parametrize("binary", [True, False])
+def test_embedded_texture(tmp_path, scene, binary):
+    path = write(tmp_path / "a.fbx", fbx(corners(), binary, image=png((0, 0.5, 1))))
+    top_of(scene, path).assert_color(0.5, 1, (0, HALF, 1))
+
+
+@pytest.mark.parametrize(
+    ("reference", "file"),
+    [
+        ("skin.png", "skin.png"),
+        ("maps\\new\\skin.png", "maps/new/skin.png"),
+        ("my peau é.png", "my peau é.png"),
+        ("my%20skin.png", "my skin.png"),
+        ("Art/SKIN.PNG", "art/Skin.png"),
+        ("C:\\Users\\Ann Lee\\Desktop\\skin.png", "skin.png"),
+        ("/home/ann/project/art/skin.png", "art/skin.png"),
+        ("file:///D:/work/skin.png", "Textures/skin.png"),
+    ],
+)
+def test_textures_are_found_and_upright(tmp_path, scene, reference, file):
+    write(tmp_path / file, QUARTERS)
+    path = painted_square(tmp_path, f"Kd 0 0 0\nmap_Kd {reference}")
+    assert info(path)["warnings"] == []
+    assert_upright(top_of(scene, path))
+
+
+def test_a_missing_texture_warns_and_leaves_the_colour(tmp_path, scene):
+    path = painted_square(tmp_path, "Kd 0 0 1\nmap_Kd art/gone.png")
+    (warning,) = info(path)["warnings"]
+    assert "art/gone.png" in warning
+    assert str(tmp_path) in warning
+    top_of(scene, path).assert_color(0, 0, BLUE)
+
+
+def test_a_missing_library_warns(tmp_path):
+    (warning,) = info(write(tmp_path / "a.obj", "mtllib gone.mtl\n" + SQUARE))["warnings"]
+    assert "gone.mtl" in warning
+
+
+def test_a_damaged_texture_is_named(tmp_path):
+    write(tmp_path / "skin.png", QUARTERS[:60])
+    assert "skin.png" in refusal(painted_square(tmp_path, "map_Kd skin.png"))
+
+
+@pytest.mark.parametrize(
+    ("statement", "name", "sign"),
+    [
+        ("norm", "n.png", 1),
+        ("map_Bump -bm 1.0", "n.png", 1),
+        ("norm", "wall_normal_dx.png", -1),
+        ("map_Bump", "Wall_NormalDX.png", -1),
+        ("#", "paint_nor_gl_2k.png", 1),
+        ("#", "square_Normal_DirectX.png", -1),
+    ],
+)
+def test_normal_maps_are_data_and_directx_ones_are_flipped(tmp_path, scene, statement, name, sign):
+    write(tmp_path / name, LEANING)
+    model = scene.load(painted_square(tmp_path, f"Kd 1 1 1\n{statement} {name}"))
+    sun = {"sun.enabled": True, "sun.direction": (0, -1, -2), "environment.intensity": 0}
+    leaning = Top(scene, sun).at(0, 0)[0]
+    model.remove()
+    write(tmp_path / name, FLAT)
+    flat = top_of(scene, tmp_path / "square.obj", settings=sun).at(0, 0)[0]
+    assert leaning / flat == pytest.approx((sign * 0.6 + 2 * 0.8) / 2, abs=0.06)
+
+
+def test_a_height_map_is_not_taken_for_normals(tmp_path):
+    write(tmp_path / "height.png", png((0.3, 0.3, 0.3)))
+    (warning,) = info(painted_square(tmp_path, "bump height.png"))["warnings"]
+    assert "height.png" in warning
+
+
+@pytest.mark.parametrize("pixel", [(0.25, 0.25, 0.25), (1, 1, 1, 0.25)], ids=["grey", "alpha"])
+def test_an_opacity_map_is_data(tmp_path, scene, pixel):
+    write(tmp_path / "mask.png", png(pixel))
+    top = top_of(scene, painted_square(tmp_path, "Kd 1 0 0\nmap_d mask.png"))
+    assert top.at(0, 0) == pytest.approx([1, 0.75, 0.75], abs=0.07)
+
+
+def test_siblings_fill_omitted_slots(tmp_path):
+    grey = png((0.5, 0.5, 0.5))
+    right = {"oak_Normal.png": FLAT, "oak_roughness.png": grey, "oak_AO.png": grey}
+    wrong = {"oak_leaf_metallic.png": grey, "pine_metallic.png": grey, "oak_metallic.png": QUARTERS}
+    for name, content in (right | wrong | {"oak_Base_Color.png": QUARTERS}).items():
+        write(tmp_path / "art" / name, content)
+    guessed = guesses(painted_square(tmp_path, "map_Kd art/oak_Base_Color.png"))
+    assert [name for name in right | wrong if name in guessed] == list(right)
+
+
+def test_siblings_dress_a_mesh_with_no_material(tmp_path, scene):
+    write(tmp_path / "textures/crate_albedo.png", QUARTERS)
+    assert_upright(top_of(scene, write(tmp_path / "crate.obj", SQUARE)))
+
+
+def test_siblings_leave_alone_what_is_not_theirs(tmp_path):
+    for name in "square.png", "square_normal.png", "square_r.png", "wall.png":
+        write(tmp_path / name, FLAT)
+    assert ".png" not in guesses(painted_square(tmp_path, "map_Kd wall.png"))
+    assert ".png" not in guesses(painted_square(tmp_path, "norm wall.png"))
+    # It has no UVs.
+    write(tmp_path / "box_albedo.png", QUARTERS)
+    assert ".png" not in guesses(write(tmp_path / "box.obj", obj(corners())))
