@@ -8,6 +8,8 @@
 
 #include "client_cpp/import/files.hpp"
 #include "client_cpp/import/gltf/gltf.hpp"
+#include "client_cpp/import/mesh_file.hpp"
+#include "client_cpp/import/urdf.hpp"
 #include "protocol/error.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
@@ -23,6 +25,13 @@ struct Format {
 constexpr auto kFormats = std::to_array<Format>({
     {".gltf", import_gltf},
     {".glb", import_gltf},
+    {".obj", import_mesh_file},
+    {".dae", import_mesh_file},
+    {".stl", import_mesh_file},
+    {".ply", import_mesh_file},
+    {".fbx", import_mesh_file},
+    {".urdf", import_urdf},
+    {".xacro", import_urdf},
 });
 
 const Format* format_of(const std::filesystem::path& path) {
