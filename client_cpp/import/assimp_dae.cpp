@@ -73,7 +73,7 @@ class DaeChecker {
   }
 
   void check_faces(pugi::xml_node faces) const {
-    if (faces.attribute("count").as_ullong() > 0 && trimmed(faces.child_value("p")).empty()) {
+    if (faces.attribute("count").as_ullong() > 0 && faces.child("p").text().empty()) {
       xml_.fail(faces, "the faces' indices are missing");
     }
     std::string_view sizes = faces.child_value("vcount");
@@ -121,12 +121,16 @@ AssimpInput prepare_dae(std::string_view content, MeshFile& file) {
   if (!file.unit || !(*file.unit > 0 && std::isfinite(*file.unit))) {
     xml.fail(asset.child("unit"), "the unit must be a positive number of metres");
   }
-  const std::string_view up = trimmed(asset.child_value("up_axis"));
+  const std::string_view up = asset.child_value("up_axis");
   // Under X_UP the format has -Y to the right and Z towards the viewer.
   file.to_z_up = up == "X_UP" ? std::array<double, 4>{1, -1, 1, 1}
                               : z_up_rotation(up == "Z_UP" ? UpAxis::z : UpAxis::y);
   const std::string_view tool = asset.child("contributor").child_value("authoring_tool");
-  return {.from_blender = tool.find("Blender") != std::string_view::npos};
+  // assimp fails on UTF-16, on a space before a colour, and on animations that nobody asked for.
+  while (xml.root().remove_child("library_animations") ||
+         xml.root().remove_child("library_animation_clips")) {
+  }
+  return {.content = xml.to_text(), .from_blender = tool.find("Blender") != std::string_view::npos};
 }
 
 }  // namespace oriel

@@ -63,6 +63,7 @@ class PartMaker {
         std::ranges::count_if(std::span(mesh.mFaces, mesh.mNumFaces),
                               [](const aiFace& face) { return face.mNumIndices > 2; }));
     undrawn_ += (mesh.mNumFaces - polygons) * uses.size();
+    drawn_ += polygons * uses.size();
     if (polygons == 0) return;
     const bool share = uses.size() > 1 && uses.size() * polygons >= kFacesWorthSharing;
     Geometry shared;
@@ -89,7 +90,9 @@ class PartMaker {
                finish(std::move(surface)), material);
     }
     if (undrawn_ > 0 && options_.colors_and_uv) {
-      model_.report.warnings.push_back(fmt::format("{} lines or points are not drawn", undrawn_));
+      // A few are edges that the author forgot to delete.
+      (undrawn_ > drawn_ / 20 ? model_.report.warnings : model_.report.found)
+          .push_back(fmt::format("{} lines or points, which are not drawn", undrawn_));
     }
   }
 
@@ -160,6 +163,7 @@ class PartMaker {
   Model& model_;
   /// By material, and by the arrays that the vertices have.
   std::map<std::tuple<std::optional<std::size_t>, bool, bool, unsigned>, Surface> merged_;
+  std::size_t drawn_ = 0;
   std::size_t undrawn_ = 0;
 };
 

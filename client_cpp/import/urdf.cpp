@@ -160,8 +160,9 @@ class RobotBuilder {
       node.material.reset();
     } else if (shape.collision) {
       node.material = collision_material();
-    } else if (shape.material && !has_own_color(node)) {
-      node.material = material(*shape.material);
+    } else if (!has_own_color(node)) {
+      if (shape.material) node.material = material(*shape.material);
+      if (!shape.undefined.empty()) model_.report.warnings.push_back(shape.undefined);
     }
     model_.nodes.push_back(std::move(node));
   }

@@ -208,13 +208,15 @@ class UrdfParser {
     if (is_new) file_.materials.push_back(std::move(material));
   }
 
-  std::optional<std::size_t> material_of(pugi::xml_node element) {
-    if (defined_at_.contains(element)) return defined_at_[element];
+  void read_material(pugi::xml_node element, UrdfShape& shape) const {
     const std::string name = xml_.text(element, "name");
-    if (name.empty()) return {};
-    const auto [entry, is_new] = named_.try_emplace(name);
-    if (is_new) warn(element, "material " + in_quotes(name) + " is not defined");
-    return entry->second;
+    if (defined_at_.contains(element)) {
+      shape.material = defined_at_.at(element);
+    } else if (named_.contains(name)) {
+      shape.material = named_.at(name);
+    } else if (!name.empty()) {
+      shape.undefined = xml_.at(element, "material " + in_quotes(name) + " is not defined");
+    }
   }
 
   /// None for a shape of no size, which stands in for no geometry in many robots.
@@ -262,7 +264,7 @@ class UrdfParser {
       if (!shape.collision) xml_.fail(element.child("geometry"), reason);
       return warn(element.child("geometry"), reason + "; this collision shape is left out");
     }
-    if (!shape.collision) shape.material = material_of(element.child("material"));
+    if (!shape.collision) read_material(element.child("material"), shape);
     file_.shapes.push_back(std::move(shape));
   }
 
@@ -276,7 +278,7 @@ class UrdfParser {
   std::map<std::tuple<std::string, std::optional<std::array<double, 4>>, std::string>, std::size_t>
       distinct_;
   std::map<pugi::xml_node, std::size_t> defined_at_;
-  std::map<std::string, std::optional<std::size_t>> named_;
+  std::map<std::string, std::size_t> named_;
 };
 
 }  // namespace

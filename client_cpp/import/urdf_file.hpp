@@ -26,6 +26,8 @@ struct UrdfShape {
   bool collision = false;
   /// Of `UrdfFile::materials`.
   std::optional<std::size_t> material;
+  /// The warning to give if a part has no colour because its material is not defined.
+  std::string undefined;
   /// "line 12: ", to start a message with.
   std::string where;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "client_cpp/import/mesh_text.hpp"
 
@@ -24,7 +25,8 @@ struct Lister : pugi::xml_tree_walker {
 }  // namespace
 
 XmlFile::XmlFile(std::string_view content) {
-  const pugi::xml_parse_result result = document_.load_buffer(content.data(), content.size());
+  const pugi::xml_parse_result result = document_.load_buffer(
+      content.data(), content.size(), pugi::parse_default | pugi::parse_trim_pcdata);
   // Offsets do not lead back into a file of wider characters, whose messages so have no line.
   if (result.encoding == pugi::encoding_utf8 || result.encoding == pugi::encoding_latin1) {
     const char end = content.find('\n') == std::string_view::npos ? '\r' : '\n';
@@ -42,6 +44,12 @@ XmlFile::XmlFile(std::string_view content) {
          fmt::format("elements are nested past the limit of {}", kMaxDepth));
   }
   elements_ = std::move(lister.elements);
+}
+
+std::string XmlFile::to_text() const {
+  std::ostringstream text;
+  document_.save(text, "", pugi::format_raw, pugi::encoding_utf8);
+  return std::move(text).str();
 }
 
 std::string XmlFile::at(std::ptrdiff_t offset, std::string_view text) const {

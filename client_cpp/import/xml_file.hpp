@@ -17,6 +17,9 @@ class XmlFile {
   /// Every element, in the file's order.
   const std::vector<pugi::xml_node>& elements() const { return elements_; }
 
+  /// The document as it is now, in UTF-8, with no space around any element's text.
+  std::string to_text() const;
+
   /// "line 12: TEXT"
   std::string at(pugi::xml_node node, std::string_view text) const;
   [[noreturn]] void fail(pugi::xml_node node, std::string_view reason) const;

@@ -78,6 +78,11 @@ def test_text_stl_may_shout_and_have_broken_normals(tmp_path):
     assert_is_box(write(tmp_path / "box.stl", text))
 
 
+def test_dae_may_be_utf16_and_spaced_out(tmp_path):
+    text = dae(BOX, color=RED).replace("utf-8", "utf-16").replace("<color>", "<color>\n  ")
+    assert_is_box(write(tmp_path / "box.dae", text.encode("utf-16")))
+
+
 def test_binary_ply_may_start_with_a_line_feed(tmp_path):
     vertices = BOX.copy()
     (vertices[0, 0],) = struct.unpack("<f", b"\n\0\0\0")

@@ -83,6 +83,12 @@ def test_the_urdf_colours_only_meshes_with_no_material(tmp_path, scene):
         top.assert_color(x - 2.8, 0.2, color)
 
 
+def test_an_undefined_material_warns(tmp_path):
+    text = one_link(shape(CUBE, material='<material name="mauve"/>'))
+    (warning,) = info(write(tmp_path / "r.urdf", text))["warnings"]
+    assert 'line 3: material "mauve" is not defined' in warning
+
+
 def test_a_material_may_be_a_texture(tmp_path, scene):
     write(tmp_path / "bot/art/skin.png", png(GREEN))
     material = '<material name="m"><texture filename="package://bot/art/skin.png"/></material>'
@@ -250,6 +256,6 @@ def test_real_robots(scene, path, joints):
     if "ORIEL_TEST_DATA" not in os.environ:
         pytest.skip("ORIEL_TEST_DATA names no folder of test data")
     path = Path(os.environ["ORIEL_TEST_DATA"], "robots", path)
-    assert not any("not found" in warning for warning in info(path)["warnings"])
+    assert info(path)["warnings"] == []
     assert len(scene.load(path).joint_names) == joints
     assert Top(scene).at(0, 0, "id") != 0
