@@ -33,6 +33,7 @@ class DaeChecker {
       }
       if (name == "accessor") check_accessor(element);
       if (name == "triangles" || name == "polylist") check_faces(element);
+      if (name == "p") check_indices(element);
       if (name == "instance_geometry") target(element, "url", "geometry");
       if (name == "instance_controller") target(element, "url", "controller");
       if (name == "visual_scene") count_nodes(element, 0);
@@ -69,6 +70,16 @@ class DaeChecker {
     if (array && std::string_view(accessor.parent().parent().parent().name()) == "mesh" &&
         needed + accessor.attribute("offset").as_double() > array.attribute("count").as_double()) {
       xml_.fail(accessor, "an accessor reads past the end of its array");
+    }
+  }
+
+  /// assimp never gets past anything else.
+  void check_indices(pugi::xml_node list) const {
+    const auto fits = [](char c) {
+      return (c >= '0' && c <= '9') || c == '-' || c == ' ' || c == '\t' || c == '\n';
+    };
+    if (!std::ranges::all_of(std::string_view(list.text().get()), fits)) {
+      xml_.fail(list, "the faces' indices are not all whole numbers");
     }
   }
 

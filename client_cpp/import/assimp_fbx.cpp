@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdint>
 #include <cstring>
 
@@ -83,14 +85,35 @@ class FbxChecker {
   bool wide_ = false;
 };
 
+/// An embedded file is pieces of base64, in quotes and between commas. assimp crashes on others.
+void check_embedded(std::string_view pieces) {
+  const auto fits = [](unsigned char c) {
+    return c < 0x80 && (std::isalnum(c) != 0 || c == '+' || c == '/');
+  };
+  while (!pieces.empty()) {
+    std::string_view piece = pieces.substr(0, pieces.find(','));
+    pieces.remove_prefix(std::min(piece.size() + 1, pieces.size()));
+    piece = trimmed(piece);
+    if (piece.empty() || piece == "\"\"") continue;
+    const bool framed = piece.size() % 4 == 2 && piece.front() == '"' && piece.back() == '"';
+    if (!framed || !std::ranges::all_of(piece.substr(1, piece.find_last_not_of("=\"")), fits)) {
+      throw_malformed("has a damaged embedded file");
+    }
+  }
+}
+
 /// In text an array is "*COUNT {", and the connections come after all geometry.
 void check_text(std::string_view text) {
   int depth = 0;
   bool connected = false;
+  bool in_file = false;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = trimmed(take_line(rest));
     if (line.starts_with(';')) continue;
     connected |= line.starts_with("Connections:");
+    const bool starts_file = line.starts_with("Content:");
+    in_file = starts_file || (in_file && (line.empty() || line[0] == '"' || line[0] == ','));
+    if (in_file) check_embedded(line.substr(starts_file ? 8 : 0));
     if (line.starts_with('}')) --depth;
     if (!line.ends_with('{')) continue;
     if (++depth > kMaxDepth) throw_malformed("is damaged: its blocks are nested too deep");

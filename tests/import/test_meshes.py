@@ -124,6 +124,7 @@ def test_stl_with_a_wrong_count_is_refused(tmp_path, scene, header, count):
         ("box.dae", b'count="8"', b'count="80"', "line 6"),
         ("box.dae", b'count="12"', b'count="13"', "cannot be read"),
         ("box.dae", b"<p>0", b"<p>99", "cannot be read"),
+        ("box.dae", b"<p>0", b"<p>x", "line 9"),
         ("box.dae", b'url="#g"', b'url="#h"', '"#h"'),
         ("box.dae", b"</node>", b'<instance_node url="#n0"/></node>', "contains itself"),
         ("box.fbx", b"*24", b"*2000000000", "damaged"),

@@ -108,6 +108,11 @@ def test_embedded_texture(tmp_path, scene, binary):
     top_of(scene, path).assert_color(0.5, 1, (0, HALF, 1))
 
 
+def test_a_damaged_embedded_texture_is_refused(tmp_path):
+    text = fbx(corners(), binary=False, image=png(RED)).replace('"iVBOR', '"iV OR')
+    assert "embedded" in refusal(write(tmp_path / "a.fbx", text))
+
+
 @pytest.mark.parametrize(
     ("reference", "file"),
     [

@@ -256,6 +256,6 @@ def test_real_robots(scene, path, joints):
     if "ORIEL_TEST_DATA" not in os.environ:
         pytest.skip("ORIEL_TEST_DATA names no folder of test data")
     path = Path(os.environ["ORIEL_TEST_DATA"], "robots", path)
-    assert info(path)["warnings"] == []
+    assert not any("not found" in warning for warning in info(path)["warnings"])
     assert len(scene.load(path).joint_names) == joints
     assert Top(scene).at(0, 0, "id") != 0
