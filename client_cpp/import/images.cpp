@@ -97,8 +97,10 @@ TexturePtr decode_webp(std::string_view file) {
 struct StbReader {
   static int read(void* user, char* out, int size) {
     auto& reader = *static_cast<StbReader*>(user);
-    if (size > 0 && reader.rest.empty()) reader.overran = true;
     const auto count = static_cast<int>(reader.rest.copy(out, size));
+    // Only into its own buffer, which it fills first, does it ask for more than it needs.
+    if (reader.buffer == nullptr) reader.buffer = out;
+    if (count < (out == reader.buffer ? 1 : size)) reader.overran = true;
     skip(user, count);
     return count;
   }
@@ -109,6 +111,7 @@ struct StbReader {
   static int ended(void* user) { return int{static_cast<StbReader*>(user)->rest.empty()}; }
 
   std::string_view rest;
+  const char* buffer = nullptr;
   bool overran = false;
 };
 

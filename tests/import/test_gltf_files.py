@@ -48,7 +48,7 @@ def test_whole_numbers_may_have_a_fraction_and_a_glb_any_extension(tmp_path):
         "C:\\Users\\me\\Old Wood.png",
         "file:///home/me/Old%20Wood.png",
         data_uri(PNG, "image/x-unheard-of"),
-        "data:image/png," + "".join(f"%{byte:02x}" for byte in PNG),
+        data_uri(PNG, "image/png").replace("A", "%41"),
     ],
     ids=lambda uri: uri[:20],
 )

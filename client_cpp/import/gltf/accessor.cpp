@@ -61,7 +61,7 @@ bool is_packed(const Accessor& accessor, int component_type) {
 }
 
 /// Gives an accessor its part of a view. A stride of 0 is that of packed rows.
-void bind(Accessor& accessor, const Bytes& view, std::size_t offset, std::size_t stride) {
+void attach(Accessor& accessor, const Bytes& view, std::size_t offset, std::size_t stride) {
   const std::size_t row = row_size(accessor);
   accessor.stride = stride == 0 ? row : stride;
   if (accessor.stride < row) {
@@ -78,7 +78,7 @@ void apply_sparse(const tinygltf::Accessor& source, const Views& views, std::siz
                    .count = static_cast<std::size_t>(sparse.count),
                    .components = 1,
                    .component_type = sparse.indices.componentType};
-  bind(targets, views[sparse.indices.bufferView], sparse.indices.byteOffset, 0);
+  attach(targets, views[sparse.indices.bufferView], sparse.indices.byteOffset, 0);
   const Bytes values =
       part_of(views[sparse.values.bufferView], sparse.values.byteOffset, targets.count * row,
               accessor.place + ".sparse.values", "its buffer view");
@@ -139,8 +139,8 @@ Accessor load_accessor(const Document& document, const Views& views, std::size_t
       .normalized = source.normalized};
   const bool has_view = source.bufferView >= 0;
   if (has_view) {
-    bind(accessor, views[source.bufferView], source.byteOffset,
-         document.bufferViews[source.bufferView].byteStride);
+    attach(accessor, views[source.bufferView], source.byteOffset,
+           document.bufferViews[source.bufferView].byteStride);
     if (!source.sparse.isSparse) return accessor;
   } else {
     check_limit(accessor.count, kMaxRowsWithoutView, "rows without a buffer view",
@@ -153,7 +153,7 @@ Accessor load_accessor(const Document& document, const Views& views, std::size_t
     std::memcpy(&rows[i * row], accessor.bytes.data() + i * accessor.stride, row);
   }
   if (source.sparse.isSparse) apply_sparse(source, views, row, accessor, rows.data());
-  bind(accessor, Bytes(std::move(rows)), 0, 0);
+  attach(accessor, Bytes(std::move(rows)), 0, 0);
   return accessor;
 }
 

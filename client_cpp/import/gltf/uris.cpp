@@ -29,12 +29,12 @@ Bytes decode_base64(std::string_view text, const std::string& place) {
 
 Bytes decode_data_uri(std::string_view uri, const std::string& place) {
   const std::size_t comma = uri.find(',');
-  if (comma == std::string_view::npos) damaged(place, "its data URI has no comma");
-  std::string_view data = uri.substr(comma + 1);
-  std::string unescaped;
-  if (data.find('%') != std::string_view::npos) data = unescaped = percent_decoded(data);
-  if (lower_case(uri.substr(0, comma)).ends_with(";base64")) return decode_base64(data, place);
-  return pooled_copy(std::as_bytes(std::span(data)));
+  if (comma == std::string_view::npos || !lower_case(uri.substr(0, comma)).ends_with(";base64")) {
+    damaged(place, "its data URI is not in base64");
+  }
+  const std::string_view data = uri.substr(comma + 1);
+  if (data.find('%') == std::string_view::npos) return decode_base64(data, place);
+  return decode_base64(percent_decoded(data), place);
 }
 
 }  // namespace
