@@ -69,19 +69,28 @@ std::vector<Listing> live_listings() {
   return listings;
 }
 
-}  // namespace
-
-fs::path state_directory() {
+/// Empty for a user with no home.
+fs::path user_directory(const char* variable, const char* below_home) {
   // The XDG specification has a relative path ignored.
-  if (const fs::path xdg = environment("XDG_STATE_HOME"); xdg.is_absolute()) return xdg / "oriel";
+  if (const fs::path xdg = environment(variable); xdg.is_absolute()) return xdg / "oriel";
   fs::path home = environment("HOME");
   if (home.empty()) {
     const passwd* user = ::getpwuid(::getuid());
-    if (user == nullptr) throw Error(ErrorCode::io, "", "neither XDG_STATE_HOME nor HOME is set");
+    if (user == nullptr) return {};
     home = user->pw_dir;
   }
-  return home / ".local/state/oriel";
+  return home / below_home / "oriel";
 }
+
+}  // namespace
+
+fs::path state_directory() {
+  fs::path path = user_directory("XDG_STATE_HOME", ".local/state");
+  if (path.empty()) throw Error(ErrorCode::io, "", "neither XDG_STATE_HOME nor HOME is set");
+  return path;
+}
+
+fs::path cache_directory() { return user_directory("XDG_CACHE_HOME", ".cache"); }
 
 std::vector<Address> running_daemons() {
   const std::string own_job = environment("SLURM_JOB_ID");

@@ -13,6 +13,10 @@ namespace oriel {
 /// `~/.local/state/oriel`. It may be shared by all the hosts of a cluster.
 std::filesystem::path state_directory();
 
+/// Holds what can be made again: `$XDG_CACHE_HOME/oriel`, by default `~/.cache/oriel`. Empty
+/// for a user with no home.
+std::filesystem::path cache_directory();
+
 /// The addresses, with edit tokens, of the user's daemons on this host that this process would
 /// use: those of its own Slurm job, or else those of no job. Outside any job, those of no job, or
 /// else those of any.

@@ -12,16 +12,13 @@ bool DeviceScene::request(const SceneVersion& version, Resources& resources) con
                                 });
   version.materials.for_each_change(
       version_->materials, [&](Slot, auto*, const SceneMaterial* now) {
-        if (now == nullptr || now->values.base_color_texture.image == nullptr) return;
-        ready &= resources.textures.request(now->values.base_color_texture.image);
+        if (now != nullptr) ready &= MaterialTable::request(now->values, resources.textures);
       });
   return ready;
 }
 
 void DeviceScene::update(const VersionPtr& version, Resources& resources) {
   if (version == version_) return;
-  // So that all are prepared side by side, and not each as it is reached.
-  request(*version, resources);
   materials_.update(*version_, *version, resources.textures);
   if (instances_.update(*version_, *version, materials_, resources.meshes)) {
     for (auto& [key, cache] : shadows_) cache.clear();

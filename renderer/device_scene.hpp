@@ -1,22 +1,28 @@
 #pragma once
 
 #include "renderer/geometry/instance_table.hpp"
+#include "renderer/lighting/environment_store.hpp"
 #include "renderer/lighting/shadow_cache.hpp"
+#include "renderer/renderer.hpp"
 
 namespace oriel {
 
-/// The meshes and textures of all scenes.
+/// The meshes, textures and environments of all scenes.
 struct Resources {
-  explicit Resources(std::function<void()> on_prepared) : workshop(std::move(on_prepared)) {}
+  explicit Resources(const RendererOptions& options)
+      : workshop(options.on_prepared),
+        meshes(workshop, options.cache.empty() ? "" : options.cache / "meshes") {}
 
   void drop_unused() {
     meshes.drop_unused();
     textures.drop_unused();
+    environments.drop_unused();
   }
 
   Workshop workshop;
-  MeshStore meshes{workshop};
+  MeshStore meshes;
   TextureStore textures{workshop};
+  EnvironmentStore environments{workshop, filter_environment};
 };
 
 /// The device's copy of one scene, at the version that was drawn last. If `update` throws, the copy

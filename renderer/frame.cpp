@@ -2,13 +2,17 @@
 
 #include "protocol/lens.hpp"
 #include "renderer/effects/fxaa.hpp"
+#include "renderer/glass/backdrop.hpp"
 #include "renderer/lighting/shading_inputs.hpp"
 #include "renderer/materials/albedo_table.hpp"
 
 namespace oriel {
 
-FramePasses::FramePasses(const DeviceInfo& info, const MeshStore& meshes)
-    : device_(info), hardware_(device_, meshes), albedo_table_(make_albedo_table()) {
+FramePasses::FramePasses(const DeviceInfo& info, Resources& resources)
+    : environments_(resources.environments),
+      device_(info),
+      hardware_(device_, resources.meshes),
+      albedo_table_(make_albedo_table()) {
   albedo_table_.bind(glsl::kAlbedoUnit);
 }
 
@@ -26,32 +30,52 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
     selections_[camera.world] = scene.instances().order().select(camera.world, job.layers);
   }
 
-  const Features features = scene.instances().features(job.layers);
+  const SceneFeatures features = scene.instances().features(job.layers);
   for (const std::vector<Strip>& strips : group_strips(job)) {
-    const Camera& camera = strips.front().camera;
-    const glm::ivec2 size(camera.width, camera.height);
-    const LensMap* lens = nullptr;
-    if (has_lens(camera)) {
-      lens = &lenses_.get([&](const LensMap& map) { return map.fits(camera); }, camera,
-                          ShadowSizes(size).block);
-      lens->bind();
-    }
-    Targets& targets = targets_.get([&](const Targets& set) { return set.size == size; }, size);
-    draw_group({job, scene, timer, features, strips, targets, lens});
+    Group group{job, scene, timer, features, strips, &job.settings};
+    draw_group(group);
   }
   gl::barrier();
   return images;
 }
 
-void FramePasses::draw_group(const Group& group) {
+void FramePasses::choose_targets(Group& group) {
+  const Camera& camera = group.strips.front().camera;
+  const glm::ivec2 size(camera.width, camera.height);
+  group.targets = &targets_.get([&](const Targets& set) { return set.size == size; }, size);
+  if (!has_lens(camera)) return;
+  group.lens = &lenses_.get([&](const LensMap& map) { return map.fits(camera); }, camera,
+                            ShadowSizes(size).block);
+  group.lens->bind();
+}
+
+void FramePasses::draw_backdrop(const Group& group) {
+  const std::vector<Strip> strips = backdrop_strips(group.job, group.strips);
+  Settings settings = group.job.settings;
+  settings.msaa.samples = 1;
+  Group behind{group.job, group.scene, group.timer, group.features, strips, &settings};
+  choose_targets(behind);
+  gl::Texture& backdrop = behind.targets->backdrop;
+  backdrop.reserve(behind.cameras());
+  find_surfaces(behind, glsl::kOpaquePass);
+  shade(behind, {.linear = &backdrop, .backdrop = true}, [] {});
+  backdrop.make_mipmaps();
+  backdrop.bind(glsl::kBackdropUnit);
+  group.timer.mark("backdrop");
+}
+
+void FramePasses::draw_group(Group& group) {
   const Settings& settings = group.job.settings;
   const Channels channels = group.job.channels;
   const bool shaded = channels.has(Channel::color) || channels.has(Channel::linear);
   const bool geometry = channels.has(Channel::depth) || channels.has(Channel::id) ||
                         channels.has(Channel::label) || channels.has(Channel::normal);
+  if (shaded && group.features.has(Features::kRefraction)) draw_backdrop(group);
+  choose_targets(group);
   // Depth, id and normal come from the shaded surfaces only if those are the exact ones.
-  const bool shared = shaded && settings.msaa.samples == 1 && !group.features.blended &&
-                      !(group.features.lods && settings.geometry.lod_error > 0);
+  const bool shared = shaded && settings.msaa.samples == 1 &&
+                      !group.features.has(Features::kBlended) &&
+                      !(group.features.has(Features::kLods) && settings.geometry.lod_error > 0);
   if (geometry && !shared) {
     find_surfaces(group, glsl::kExactPass);
     write_geometry_channels(group);
@@ -59,28 +83,24 @@ void FramePasses::draw_group(const Group& group) {
   if (!shaded) return;
 
   find_surfaces(group, glsl::kOpaquePass);
-  const SunShadows::Work work{group.scene.instances(),
-                              group.features,
-                              group.scene.shadows(),
-                              rasterizer(settings, false),
-                              settings,
-                              group.job.layers,
-                              views_,
-                              group.cameras(),
-                              group.lens};
-  const bool shadows = settings.sun.enabled && settings.shadows.enabled;
-  if (shadows) {
-    shadows_.measure(work);
-    group.timer.mark("depth ranges");
+  gl::Texture* color = group.output(Channel::color, group.targets->color);
+  gl::Texture* linear = group.output(Channel::linear, group.targets->linear);
+  shade(group, {color, linear}, [&] {
+    if (geometry && shared) write_geometry_channels(group);
+  });
+  if (color != nullptr && settings.fxaa.enabled) {
+    gl::Texture* smoothed = group.output(Channel::color, group.targets->smoothed);
+    fxaa(screen_, settings.fxaa, views_, group.cameras(), *color, *smoothed);
+    color = smoothed;
+    group.timer.mark("fxaa");
   }
-  // The device does this while the CPU plans the shadows.
-  if (geometry && shared) write_geometry_channels(group);
-  if (shadows) shadows_.plan(work);
-  shade(group, shadows ? &work : nullptr);
+  read_back_.copy(Channel::color, color, group.strips);
+  read_back_.copy(Channel::linear, linear, group.strips);
+  group.timer.mark("read back");
 }
 
 void FramePasses::find_surfaces(const Group& group, int kind) {
-  const Settings& settings = group.job.settings;
+  const Settings& settings = *group.settings;
   const bool exact = kind == glsl::kExactPass;
   const int samples = exact ? 1 : settings.msaa.samples;
   views_.clear();
@@ -89,13 +109,14 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
       glsl::View view = make_view(strip.camera, sample_offset(sample, samples),
                                   exact ? 0 : settings.geometry.lod_error);
       view.anisotropy = static_cast<float>(settings.textures.anisotropy);
+      view.top_row = strip.top();
       view.shadow_scale = SunShadows::scale_for(strip.camera, settings);
       views_.add(view, selections_.at(strip.camera.world));
     }
   }
   views_.upload();
 
-  Targets& targets = group.targets;
+  Targets& targets = *group.targets;
   targets.surfaces.reserve(views_.size());
   RasterPass pass{kind, group.scene.instances(), group.features,       views_, targets.surfaces,
                   0,    &targets.depth_buffer,   group.lens != nullptr};
@@ -103,7 +124,7 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
   chosen.draw(pass);
   targets.surfaces.bind(glsl::kSurfaceUnit);
   group.timer.mark(exact ? "exact geometry" : "geometry");
-  if (exact || !group.features.blended) return;
+  if (exact || !group.features.has(Features::kBlended)) return;
 
   pass.kind = glsl::kBlendPass;
   blend_lists_.collect(chosen, pass, targets.blend_heads);
@@ -117,10 +138,10 @@ gl::Texture* FramePasses::Group::output(Channel channel, gl::Texture& texture) c
 }
 
 void FramePasses::write_geometry_channels(const Group& group) {
-  gl::Texture* depth = group.output(Channel::depth, group.targets.depth);
-  gl::Texture* id = group.output(Channel::id, group.targets.id);
-  gl::Texture* label = group.output(Channel::label, group.targets.label);
-  gl::Texture* normal = group.output(Channel::normal, group.targets.normal);
+  gl::Texture* depth = group.output(Channel::depth, group.targets->depth);
+  gl::Texture* id = group.output(Channel::id, group.targets->id);
+  gl::Texture* label = group.output(Channel::label, group.targets->label);
+  gl::Texture* normal = group.output(Channel::normal, group.targets->normal);
   screen_.use("geometry/channels.pass.glsl", gl::Options()
                                                  .set("LENS", group.lens != nullptr)
                                                  .set("DEPTH", depth != nullptr)
@@ -136,49 +157,72 @@ void FramePasses::write_geometry_channels(const Group& group) {
   group.timer.mark("read back");
 }
 
-void FramePasses::shade(const Group& group, const SunShadows::Work* shadows) {
-  const Settings& settings = group.job.settings;
-  gl::Texture* color = group.output(Channel::color, group.targets.color);
-  gl::Texture* linear = group.output(Channel::linear, group.targets.linear);
-  glsl::Shading block = shading_block(settings);
+void FramePasses::shade(const Group& group, const Shaded& outputs,
+                        const std::function<void()>& meanwhile) {
+  const Settings& settings = *group.settings;
+  const bool shadows = settings.sun.enabled && settings.shadows.enabled;
+  const SunShadows::Work work{.scene = group.scene.instances(),
+                              .features = group.features,
+                              .caches = group.scene.shadows(),
+                              .rasterizer = rasterizer(settings, false),
+                              .settings = settings,
+                              .layers = group.job.layers,
+                              .views = views_,
+                              .cameras = group.cameras(),
+                              .lens = group.lens};
+  if (shadows) {
+    shadows_.measure(work);
+    group.timer.mark("depth ranges");
+  }
+  meanwhile();
+  if (shadows) shadows_.plan(work);
+
+  gl::Options options = bind_shading(group);
+  options.set("SHADOWS", shadows)
+      .set("SMOOTH_SHADOWS", shadows && settings.shadows.smooth)
+      .set("COLOR", outputs.color != nullptr)
+      .set("LINEAR", outputs.linear != nullptr)
+      .set("BACKDROP", outputs.backdrop);
+  if (outputs.color != nullptr)
+    options.set("TONE_CURVE", settings.tone.curve).set("TRANSFER", settings.tone.transfer);
+  for (int first = 0, end = group.cameras(); first < group.cameras(); first = end) {
+    if (shadows) {
+      end = shadows_.draw(work, first);
+      group.timer.mark("shadows");
+    }
+    screen_.use("lighting/shade.pass.glsl", options);
+    screen_.run(views_, first, end, {outputs.color, outputs.linear});
+    group.timer.mark("shading");
+  }
+}
+
+gl::Options FramePasses::bind_shading(const Group& group) {
+  const Settings& settings = *group.settings;
+  const DeviceEnvironment* environment = nullptr;
+  if (settings.environment.image != nullptr) {
+    const auto upload = [](const auto& filtered) {
+      return std::make_shared<DeviceEnvironment>(filtered);
+    };
+    environment = environments_.get(settings.environment.image, upload).get();
+    environment->bind();
+  }
+  const Camera& whole = group.job.cameras[group.strips.front().camera_index];
+  glsl::Shading block = shading_block(settings, environment);
   block.camera_count = group.cameras();
   block.light_count = light_count_;
-  block.shadow_tile_size = static_cast<float>(ShadowSizes(group.targets.size).tile);
+  block.shadow_tile_size = static_cast<float>(ShadowSizes(group.targets->size).tile);
+  block.picture_size = {whole.width, whole.height};
   shading_.assign(std::span(&block, 1));
   shading_.bind_uniform(glsl::kShadingBlock, 0, sizeof block);
 
   gl::Options options;
-  group.features.add_to(options);
-  options.set("LENS", group.lens != nullptr)
+  group.features.all.add_shading_options(options);
+  return options.set("LENS", group.lens != nullptr)
       .set("SAMPLES", settings.msaa.samples)
-      .set("BLENDING", group.features.blended)
+      .set("BLENDING", group.features.has(Features::kBlended))
+      .set("ENVIRONMENT_IMAGE", environment != nullptr)
       .set("SUN", settings.sun.enabled)
-      .set("SHADOWS", shadows != nullptr)
-      .set("SMOOTH_SHADOWS", shadows != nullptr && settings.shadows.smooth)
-      .set("LIGHTS", light_count_ > 0)
-      .set("COLOR", color != nullptr)
-      .set("LINEAR", linear != nullptr)
-      .set("TONE_CURVE", settings.tone.curve)
-      .set("TRANSFER", settings.tone.transfer);
-  for (int first = 0, end = group.cameras(); first < group.cameras(); first = end) {
-    if (shadows != nullptr) {
-      end = shadows_.draw(*shadows, first);
-      group.timer.mark("shadows");
-    }
-    screen_.use("lighting/shade.pass.glsl", options);
-    screen_.run(views_, first, end, {color, linear});
-    group.timer.mark("shading");
-  }
-
-  if (color != nullptr && settings.fxaa.enabled) {
-    gl::Texture* smoothed = group.output(Channel::color, group.targets.smoothed);
-    fxaa(screen_, settings.fxaa, views_, group.cameras(), *color, *smoothed);
-    color = smoothed;
-    group.timer.mark("fxaa");
-  }
-  read_back_.copy(Channel::color, color, group.strips);
-  read_back_.copy(Channel::linear, linear, group.strips);
-  group.timer.mark("read back");
+      .set("LIGHTS", light_count_ > 0);
 }
 
 Rasterizer& FramePasses::rasterizer(const Settings& settings, bool lens) {

@@ -19,7 +19,7 @@ namespace oriel {
 /// The order of the passes, from a scene on the device to pixels on their way back.
 class FramePasses {
  public:
-  FramePasses(const DeviceInfo& info, const MeshStore& meshes);
+  FramePasses(const DeviceInfo& info, Resources& resources);
 
   /// The scene is up to date and bound. The pixels are there once a later fence has passed.
   std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, gl::PassTimer& timer);
@@ -30,22 +30,36 @@ class FramePasses {
     const RenderJob& job;
     DeviceScene& scene;
     gl::PassTimer& timer;
-    Features features;
+    SceneFeatures features;
     std::span<const Strip> strips;
-    Targets& targets;
-    const LensMap* lens;
+    /// The job's, unless this is a backdrop.
+    const Settings* settings;
+    Targets* targets = nullptr;
+    const LensMap* lens = nullptr;
 
     int cameras() const { return static_cast<int>(strips.size()); }
     /// With a layer for each camera, if the channel was asked for; or null.
     gl::Texture* output(Channel channel, gl::Texture& texture) const;
   };
 
-  void draw_group(const Group& group);
+  /// Where shading writes. A backdrop is a `linear` of its own kind.
+  struct Shaded {
+    gl::Texture* color = nullptr;
+    gl::Texture* linear = nullptr;
+    bool backdrop = false;
+  };
+
+  void choose_targets(Group& group);
+  void draw_backdrop(const Group& group);
+  void draw_group(Group& group);
   void find_surfaces(const Group& group, int pass);
   void write_geometry_channels(const Group& group);
-  void shade(const Group& group, const SunShadows::Work* shadows);
+  /// Calls `meanwhile` at a point where the device would otherwise wait for the CPU.
+  void shade(const Group& group, const Shaded& outputs, const std::function<void()>& meanwhile);
+  gl::Options bind_shading(const Group& group);
   Rasterizer& rasterizer(const Settings& settings, bool lens);
 
+  EnvironmentStore& environments_;
   gl::Device device_;
   HardwareRasterizer hardware_;
   ComputeRasterizer compute_{device_};

@@ -20,10 +20,8 @@ class Renderer::State {
     gl::Fence fence;
   };
 
-  explicit State(RendererOptions options)
-      : context(options.device),
-        resources(std::move(options.on_prepared)),
-        passes(context.device(), resources.meshes) {}
+  explicit State(const RendererOptions& options)
+      : context(options.device), resources(options), passes(context.device(), resources) {}
 
   /// Resources die with the versions that hold them, on any thread, so they are looked for.
   void sweep() {
@@ -42,14 +40,16 @@ class Renderer::State {
   std::chrono::steady_clock::time_point last_sweep;
 };
 
-Renderer::Renderer(RendererOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Renderer::Renderer(const RendererOptions& options) : state_(std::make_unique<State>(options)) {}
 
 Renderer::~Renderer() = default;
 
 const DeviceInfo& Renderer::device() const { return state_->context.device(); }
 
 bool Renderer::prepare(const RenderJob& job) {
-  return state_->scenes[job.scene].request(*job.version, state_->resources);
+  const TexturePtr& image = job.settings.environment.image;
+  const bool environment = image == nullptr || state_->resources.environments.request(image);
+  return state_->scenes[job.scene].request(*job.version, state_->resources) && environment;
 }
 
 void Renderer::submit(const RenderJob& job) {
@@ -58,6 +58,8 @@ void Renderer::submit(const RenderJob& job) {
     // An older job may be of this scene, whose buffers were unbound since: see bindings.glsl.
     if (state.flights.size() > 1) state.flights[state.flights.size() - 2]->fence.wait();
     state.sweep();
+    // So that all resources are prepared side by side, and not each as it is reached.
+    prepare(job);
     const auto start = std::chrono::steady_clock::now();
     DeviceScene& scene = state.scenes[job.scene];
     scene.update(job.version, state.resources);

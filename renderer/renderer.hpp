@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -42,6 +43,8 @@ struct RenderResult {
 struct RendererOptions {
   /// auto, gpu, cpu, an index or a UUID.
   std::string device = "auto";
+  /// A folder under which large meshes are kept with their levels of detail; or empty.
+  std::filesystem::path cache;
   /// Called, on another thread, when something that `prepare` waited for is done.
   std::function<void()> on_prepared;
 };
@@ -50,7 +53,7 @@ struct RendererOptions {
 /// such as running out of device memory, throw `Error` and leave it usable.
 class Renderer {
  public:
-  explicit Renderer(RendererOptions options = {});
+  explicit Renderer(const RendererOptions& options = {});
   ~Renderer();
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <future>
 #include <map>
 #include <memory>
@@ -15,9 +16,10 @@ template <class Source, class Prepared, class Resident>
 class ResourceCache {
  public:
   using SourcePtr = std::shared_ptr<const Source>;
-  using Prepare = Prepared (*)(const Source&, const std::stop_token&);
+  using Prepare = std::function<Prepared(const Source&, const std::stop_token&)>;
 
-  ResourceCache(Workshop& workshop, Prepare prepare) : workshop_(workshop), prepare_(prepare) {}
+  ResourceCache(Workshop& workshop, Prepare prepare)
+      : workshop_(workshop), prepare_(std::move(prepare)) {}
 
   /// Starts preparing it if need be. True if `get` will not wait.
   bool request(const SourcePtr& source) {

@@ -7,8 +7,9 @@
 // and of the culling. shaders/gl/dialect.glsl gives the rules.
 namespace oriel::glsl {
 
-using glm::abs, glm::ceil, glm::clamp, glm::floor, glm::max, glm::min, glm::mix, glm::sqrt;
-using glm::ivec4, glm::mat3, glm::vec2, glm::vec3, glm::vec4;
+using glm::abs, glm::ceil, glm::clamp, glm::floor, glm::max, glm::min, glm::mix, glm::pow,
+    glm::sqrt;
+using glm::ivec4, glm::mat3, glm::mat3x4, glm::vec2, glm::vec3, glm::vec4;
 using glm::packSnorm2x16, glm::unpackSnorm2x16;
 using uint = std::uint32_t;
 
@@ -17,6 +18,7 @@ using uint = std::uint32_t;
 #include "shaders/gl/bindings.glsl"
 #include "shaders/lighting/records.glsl"
 #include "shaders/materials/records.glsl"
+#include "shaders/materials/sheen.glsl"
 
 /// The functions that shaders apply to their global `view`.
 struct ViewMath {
@@ -28,7 +30,9 @@ struct ViewMath {
 };
 
 static_assert(sizeof(Instance) == 80 && sizeof(Look) == 32 && sizeof(Vertex) == 32);
-static_assert(sizeof(MaterialRecord) == 48 && sizeof(LightRecord) == 80);
+static_assert(sizeof(VertexExtras) == sizeof(Vertex) && sizeof(LightRecord) == 80);
+static_assert(sizeof(MaterialRecord) == sizeof(vec4) * kMaterialTexels);
+static_assert(sizeof(MapRecord) == sizeof(vec4) * kMapTexels);
 // A multiple of every driver's alignment for uniform blocks.
 static_assert(sizeof(View) == 256);
 

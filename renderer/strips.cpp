@@ -10,15 +10,14 @@
 namespace oriel {
 namespace {
 
-/// At eight bytes each, with room for the buffer's growth, this fits the 128 MiB storage block and
-/// the 2,048 layers that OpenGL promises.
-constexpr std::size_t kMostSamples = 11'000'000;
+/// What OpenGL promises.
 constexpr std::size_t kMostLayers = 2048;
 
 /// Cameras with equal keys can share a group.
-auto key_of(const Camera& camera) {
+auto key_of(const Camera& camera, int picture_height) {
   const bool lens = has_lens(camera);
-  return std::tuple(camera.width, camera.height, lens ? camera.projection : Projection::pinhole,
+  return std::tuple(camera.width, camera.height, picture_height,
+                    lens ? camera.projection : Projection::pinhole,
                     lens ? camera.K : std::array<double, 9>{}, camera.distortion);
 }
 
@@ -28,7 +27,7 @@ std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
   const auto samples = static_cast<std::size_t>(job.settings.msaa.samples);
   const int margin = job.settings.fxaa.enabled ? kFxaaReach : 0;
   std::vector<std::vector<Strip>> groups;
-  std::map<decltype(key_of({})), std::size_t> open_groups;
+  std::map<decltype(key_of({}, 0)), std::size_t> open_groups;
   for (std::size_t index = 0; index < job.cameras.size(); ++index) {
     const Camera& whole = job.cameras[index];
     const auto height = static_cast<int>(whole.height);
@@ -37,14 +36,14 @@ std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
     const int step = height <= most_rows ? height : (most_rows - 2 * margin) / 4 * 4;
     for (int row = 0; row < height; row += step) {
       Strip strip{index, whole, row, std::min(margin, row), std::min(step, height - row)};
-      const int top = row - strip.own_row;
+      const int top = strip.top();
       strip.camera.height = std::min(row + strip.rows + margin, height) - top;
       strip.camera.K[5] -= top;
 
       const std::size_t capacity =
           std::min(kMostSamples / (std::size_t{whole.width} * strip.camera.height), kMostLayers) /
           samples;
-      const auto [open, is_new] = open_groups.try_emplace(key_of(strip.camera));
+      const auto [open, is_new] = open_groups.try_emplace(key_of(strip.camera, height));
       if (is_new || groups[open->second].size() >= capacity) {
         open->second = groups.size();
         groups.emplace_back();

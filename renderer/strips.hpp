@@ -7,6 +7,10 @@
 
 namespace oriel {
 
+/// In one group. At eight bytes each, with room for the buffer's growth, they fit the storage block
+/// of 128 MiB that OpenGL promises.
+inline constexpr std::size_t kMostSamples = 11'000'000;
+
 /// Rows of one camera's picture. All but very large pictures are one strip.
 struct Strip {
   /// In the job.
@@ -17,6 +21,9 @@ struct Strip {
   int picture_row = 0;
   int own_row = 0;
   int rows = 0;
+
+  /// Where its camera's first row is in the picture.
+  int top() const { return picture_row - own_row; }
 };
 
 /// Cuts a job into groups that are each drawn in one go. A group's strips have one size and one

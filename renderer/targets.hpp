@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <list>
 
@@ -19,6 +20,8 @@ struct Targets {
   gl::Texture color{"color", gl::Format::rgba8, size};
   gl::Texture smoothed{"smoothed color", gl::Format::rgba8, size};
   gl::Texture linear{"linear", gl::Format::rgba32f, size};
+  gl::Texture backdrop{
+      "backdrop", gl::Format::rgba16f, size, {.levels = std::ilogb(std::max(size.x, size.y)) + 1}};
   gl::Texture depth{"depth", gl::Format::r32f, size};
   gl::Texture id{"id", gl::Format::r32ui, size};
   gl::Texture label{"label", gl::Format::r32ui, size};
@@ -28,7 +31,8 @@ struct Targets {
   std::uint64_t bytes() const { return surfaces.bytes(); }
 };
 
-/// Keeps the items used last, up to a number and a sum of their `bytes()`.
+/// Keeps the items used last, up to a number and a sum of their `bytes()`. The last two are always
+/// kept.
 template <class Item>
 class RecentlyUsed {
  public:
@@ -43,7 +47,8 @@ class RecentlyUsed {
     std::uint64_t bytes = 0;
     std::size_t count = 0;
     items_.remove_if([&](const Item& item) {
-      return (bytes += item.bytes()) > kMostBytes || ++count > kMostItems;
+      bytes += item.bytes();
+      return ++count > 1 && (bytes > kMostBytes || count > kMostItems);
     });
     return items_.emplace_front(arguments...);
   }

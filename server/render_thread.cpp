@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "protocol/discovery.hpp"
 #include "server/scheduler.hpp"
 
 namespace oriel::server {
@@ -59,6 +60,7 @@ void RenderThread::run(const std::string& device_choice) {
   std::optional<Renderer> renderer;
   try {
     renderer.emplace(RendererOptions{.device = device_choice,
+                                     .cache = cache_directory(),
                                      .on_prepared = [this] { send_mail([](Mail&) {}); }});
     spin_ = spin_time(renderer->device().cpu);
   } catch (const std::exception&) {

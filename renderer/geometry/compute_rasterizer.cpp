@@ -95,12 +95,13 @@ void ComputeRasterizer::cull(const RasterPass& pass, const Batch& batch) {
 void ComputeRasterizer::rasterize(const RasterPass& pass, const Batch& batch) {
   const bool surfaces = pass.kind == glsl::kOpaquePass || pass.kind == glsl::kExactPass;
   const bool see_through =
-      pass.features.masked || (pass.features.blended && pass.kind != glsl::kOpaquePass);
+      pass.features.has(Features::kMasked) ||
+      (pass.features.has(Features::kBlended) && pass.kind != glsl::kOpaquePass);
   const bool two_rounds = surfaces && !device_.has_wide_atomics();
   gl::Options options;
   options.set("LENS", pass.lens).set("WIDE_ATOMICS", surfaces && !two_rounds);
   options.set("PASS", surfaces ? glsl::kOpaquePass : pass.kind);
-  if (see_through) pass.features.add_to(options.set("SEE_THROUGH", true));
+  if (see_through) pass.features.see_through.add_coverage_options(options.set("SEE_THROUGH", true));
   if (pass.kind == glsl::kShadowPass) pass.target.bind_word_image(glsl::kTargetImage);
   glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, counters_.id());
 

@@ -1,34 +1,80 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <string_view>
+
 #include "renderer/gl/programs.hpp"
 
 namespace oriel {
 
 /// What some instances use. Shaders are built without the rest.
-struct Features {
-  bool blended = false;
-  bool masked = false;
-  bool patterned_meshes = false;
-  bool patterned_shapes = false;
-  bool textures = false;
-  bool lods = false;
+class Features {
+ public:
+  enum Feature : std::uint8_t {
+    // Those of `kOptions`, in its order.
+    kPatternedMeshes,
+    kPatternedShapes,
+    kExtras,
+    kTextures,
+    kNormalMaps,
+    kUnlit,
+    kSpecular,
+    kClearcoat,
+    kSheen,
+    kTransmission,
+    kAnisotropy,
+    kIridescence,
+    // These decide which passes run.
+    kBlended,
+    kMasked,
+    kRefraction,
+    kLods,
+  };
 
-  Features& operator|=(const Features& other) {
-    blended |= other.blended;
-    masked |= other.masked;
-    patterned_meshes |= other.patterned_meshes;
-    patterned_shapes |= other.patterned_shapes;
-    textures |= other.textures;
-    lods |= other.lods;
+  bool has(Feature feature) const { return (bits_ >> feature & 1) != 0; }
+
+  Features& add(Feature feature, bool used) {
+    bits_ |= static_cast<unsigned>(used) << feature;
     return *this;
   }
 
-  /// For a shader that finds a surface's colour.
-  void add_to(gl::Options& options) const {
-    options.set("PATTERNED_MESHES", patterned_meshes)
-        .set("PATTERNED_SHAPES", patterned_shapes)
-        .set("TEXTURES", textures);
+  Features& operator|=(const Features& other) {
+    bits_ |= other.bits_;
+    return *this;
   }
+
+  /// For a shader that only asks where a surface exists.
+  void add_coverage_options(gl::Options& options) const { add_options(options, kTextures + 1); }
+  void add_shading_options(gl::Options& options) const { add_options(options, kOptions.size()); }
+
+ private:
+  static constexpr std::array<std::string_view, kBlended> kOptions{
+      "PATTERNED_MESHES", "PATTERNED_SHAPES", "EXTRAS",
+      "TEXTURES",         "NORMAL_MAPS",      "UNLIT",
+      "SPECULAR",         "CLEARCOAT",        "SHEEN",
+      "TRANSMISSION",     "ANISOTROPY",       "IRIDESCENCE"};
+
+  void add_options(gl::Options& options, std::size_t count) const {
+    for (std::size_t i = 0; i < count; ++i) options.set(kOptions[i], has(static_cast<Feature>(i)));
+  }
+
+  std::uint32_t bits_ = 0;
+};
+
+/// Of a scene's instances: all, and those that are masked or blended. Coverage is tested only for
+/// the latter, so one plain window does not make every rasteriser sample textures.
+struct SceneFeatures {
+  Features all;
+  Features see_through;
+
+  SceneFeatures& operator|=(const SceneFeatures& other) {
+    all |= other.all;
+    see_through |= other.see_through;
+    return *this;
+  }
+
+  bool has(Features::Feature feature) const { return all.has(feature); }
 };
 
 }  // namespace oriel

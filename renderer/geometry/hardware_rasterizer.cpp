@@ -31,7 +31,8 @@ void add_placement(GLuint layout, GLuint location, GLuint binding, std::size_t o
 gl::Options options_for(const RasterPass& pass, unsigned state) {
   gl::Options options;
   if ((state & DrawList::kSeeThrough) != 0) {
-    pass.features.add_to(options.set("SEE_THROUGH", true).set("PASS", pass.kind));
+    pass.features.see_through.add_coverage_options(
+        options.set("SEE_THROUGH", true).set("PASS", pass.kind));
   } else if (pass.kind == glsl::kShadowPass) {
     options.set("PASS", pass.kind);
   }

@@ -34,7 +34,8 @@ class Uploader {
 
 bool same_layout(const SceneNode& a, const SceneNode& b) {
   return a.count == b.count && a.first_id == b.first_id && a.parent == b.parent &&
-         a.layer == b.layer && a.instances.worlds.same_as(b.instances.worlds);
+         a.layer == b.layer && a.part_of_parent == b.part_of_parent && a.label == b.label &&
+         a.instances.worlds.same_as(b.instances.worlds);
 }
 
 bool same_poses(const Instances& a, const Instances& b) {
@@ -92,7 +93,7 @@ bool InstanceTable::note_change(Slot slot, const SceneNode* before, const SceneN
   if (reshaped || !same_layout(*before, *now)) return true;
 
   mark(slot, deformed || !same_poses(before->instances, now->instances),
-       before->material != now->material || before->label != now->label ||
+       before->material != now->material ||
            !before->instances.colors.same_as(now->instances.colors));
   return false;
 }
@@ -178,8 +179,8 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
   }
 }
 
-Features InstanceTable::features(const LayerFilter& layers) const {
-  Features all;
+SceneFeatures InstanceTable::features(const LayerFilter& layers) const {
+  SceneFeatures all;
   for (const auto& [name, features] : layer_features_) {
     if (layers.shows(name)) all |= features;
   }

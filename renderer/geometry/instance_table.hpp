@@ -27,7 +27,7 @@ class InstanceTable {
   Extent extent(std::uint32_t world, const LayerFilter& layers) {
     return order_.extent(world, layers, instances_);
   }
-  Features features(const LayerFilter& layers) const;
+  SceneFeatures features(const LayerFilter& layers) const;
 
   void bind() const;
 
@@ -37,9 +37,9 @@ class InstanceTable {
     std::uint32_t records = 0;
     std::shared_ptr<DeviceMesh> mesh;
     std::vector<Slot> children;
-    Features features;
+    SceneFeatures features;
     /// Its layer's, in `layer_features_`.
-    Features* layer = nullptr;
+    SceneFeatures* layer = nullptr;
     bool moved = false;
     bool restyled = false;
   };
@@ -52,7 +52,7 @@ class InstanceTable {
 
   std::vector<PlacedNode> nodes_;
   std::vector<Slot> marked_;
-  std::map<std::string, Features> layer_features_;
+  std::map<std::string, SceneFeatures> layer_features_;
   std::vector<glsl::Instance> instances_;
   std::vector<glsl::Look> looks_;
   InstanceOrder order_;

@@ -1,9 +1,12 @@
 #include "renderer/geometry/mesh_store.hpp"
 
+#include "renderer/geometry/mesh_cache.hpp"
+
 namespace oriel {
 
-MeshStore::MeshStore(Workshop& workshop)
-    : rigid_(workshop, prepare_rigid), deformable_(workshop, prepare_deformable) {
+MeshStore::MeshStore(Workshop& workshop, const std::filesystem::path& cache_folder)
+    : rigid_(workshop, std::bind_front(prepare_through_cache, cache_folder)),
+      deformable_(workshop, prepare_deformable) {
   vertices_.reserve(0);
   faces_.reserve(0);
   piece_buffer_.reserve(0);
@@ -18,7 +21,7 @@ std::shared_ptr<DeviceMesh> MeshStore::get(const SceneNode& node) {
     return rigid_.get(node.geometry.mesh, [this](const PreparedMesh& prepared) {
       auto mesh = upload_faces(prepared);
       add_vertices(*mesh, prepared.vertices.size());
-      vertices_.buffer().write(mesh->first_vertex, prepared.vertices);
+      write_vertices(*mesh, prepared.vertices, prepared.extras);
       return mesh;
     });
   }
@@ -35,7 +38,7 @@ std::shared_ptr<DeviceMesh> MeshStore::get(const SceneNode& node) {
 
 void MeshStore::deform(DeviceMesh& mesh, std::span<const float> positions) {
   oriel::deform(*mesh.rest, positions, mesh.vertices, mesh.outline);
-  vertices_.buffer().write(mesh.first_vertex, mesh.vertices);
+  write_vertices(mesh, mesh.vertices, mesh.rest->extras);
 }
 
 std::shared_ptr<DeviceMesh> MeshStore::upload_faces(const PreparedMesh& prepared) {
@@ -43,7 +46,11 @@ std::shared_ptr<DeviceMesh> MeshStore::upload_faces(const PreparedMesh& prepared
   auto faces = std::make_shared<RangeAllocator::Lease>(face_runs_, prepared.faces.size() / 3);
   auto pieces = std::make_shared<RangeAllocator::Lease>(piece_runs_, piece_count);
   faces_.reserve(faces->end() * sizeof(glm::uvec3), true);
-  faces_.buffer().write(3 * std::size_t{faces->first()}, prepared.faces);
+  const bool has_extras = !prepared.extras.empty();
+  std::vector<std::uint32_t> doubled;
+  if (has_extras) doubled = prepared.faces;
+  for (std::uint32_t& index : doubled) index *= 2;
+  faces_.buffer().write(3 * std::size_t{faces->first()}, has_extras ? doubled : prepared.faces);
 
   if (pieces_.size() < pieces->end()) pieces_.resize(pieces->end());
   const auto own = std::span(pieces_).subspan(pieces->first(), piece_count);
@@ -53,15 +60,28 @@ std::shared_ptr<DeviceMesh> MeshStore::upload_faces(const PreparedMesh& prepared
   }
   piece_buffer_.reserve(pieces->end() * sizeof(glsl::Piece), true);
   piece_buffer_.write(pieces->first(), own);
-  return std::make_shared<DeviceMesh>(DeviceMesh{
-      .outline = prepared.outline, .first_piece = pieces->first(), .leases = {faces, pieces}});
+  return std::make_shared<DeviceMesh>(DeviceMesh{.outline = prepared.outline,
+                                                 .first_piece = pieces->first(),
+                                                 .has_extras = has_extras,
+                                                 .leases = {faces, pieces}});
 }
 
 void MeshStore::add_vertices(DeviceMesh& mesh, std::size_t count) {
-  auto lease = std::make_shared<RangeAllocator::Lease>(vertex_runs_, count);
+  auto lease =
+      std::make_shared<RangeAllocator::Lease>(vertex_runs_, mesh.has_extras ? 2 * count : count);
   vertices_.reserve(lease->end() * sizeof(glsl::Vertex), true);
   mesh.first_vertex = lease->first();
   mesh.leases.push_back(std::move(lease));
+}
+
+void MeshStore::write_vertices(const DeviceMesh& mesh, std::span<const glsl::Vertex> vertices,
+                               std::span<const glsl::VertexExtras> extras) {
+  std::vector<std::pair<glsl::Vertex, glsl::VertexExtras>> pairs;
+  pairs.reserve(extras.size());
+  for (std::size_t i = 0; i < extras.size(); ++i) pairs.emplace_back(vertices[i], extras[i]);
+  vertices_.buffer().write(
+      mesh.first_vertex * sizeof(glsl::Vertex),
+      mesh.has_extras ? std::as_bytes(std::span(pairs)) : std::as_bytes(vertices));
 }
 
 void MeshStore::drop_unused() {

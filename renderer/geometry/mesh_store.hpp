@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct DeviceMesh {
   MeshOutline outline;
   std::uint32_t first_piece = 0;
   std::uint32_t first_vertex = 0;
+  /// Then each vertex takes two places in the table, and faces count in those.
+  bool has_extras = false;
   /// Keeps the runs of the tables that it uses.
   std::vector<std::shared_ptr<RangeAllocator::Lease>> leases;
   /// For a deformable.
@@ -31,7 +34,8 @@ inline bool same_geometry(const SceneNode& a, const SceneNode& b) {
 /// The vertices, faces and pieces of every scene's meshes, each in one table.
 class MeshStore {
  public:
-  explicit MeshStore(Workshop& workshop);
+  /// See `prepare_through_cache` for the folder.
+  MeshStore(Workshop& workshop, const std::filesystem::path& cache_folder);
 
   /// Starts preparing a mesh node's geometry. True if `get` will not wait.
   bool request(const SceneNode& node);
@@ -51,6 +55,8 @@ class MeshStore {
  private:
   std::shared_ptr<DeviceMesh> upload_faces(const PreparedMesh& prepared);
   void add_vertices(DeviceMesh& mesh, std::size_t count);
+  void write_vertices(const DeviceMesh& mesh, std::span<const glsl::Vertex> vertices,
+                      std::span<const glsl::VertexExtras> extras);
 
   RangeAllocator vertex_runs_;
   RangeAllocator face_runs_;

@@ -94,10 +94,32 @@ glm::vec3 smooth_normal(const std::vector<Wedge>& wedges, const Wedge& own) {
   return sum;
 }
 
+glm::vec2 uv_at(const Array<float>& uv, std::size_t index) {
+  return uv.empty() ? glm::vec2(0) : glm::vec2(uv[2 * index], uv[2 * index + 1]);
+}
+
+glsl::VertexExtras extras_of(const MeshData& mesh, std::size_t index) {
+  const auto set = [&](int i) {
+    return uv_at(mesh.more_uv[i].empty() ? mesh.uv : mesh.more_uv[i], index);
+  };
+  glsl::VertexExtras extras{set(0), set(1), set(2)};
+  if (mesh.tangents.empty()) return extras;
+  const float* given = &mesh.tangents[4 * index];
+  if (const glm::vec3 tangent(given[0], given[1], given[2]); tangent != glm::vec3(0)) {
+    extras.tangent = glsl::pack_normal(tangent);
+    extras.handedness = given[3] < 0 ? -1 : 1;
+  }
+  return extras;
+}
+
+template <class Record>
+bool same_bytes(const Record& a, const Record& b) {
+  return std::memcmp(&a, &b, sizeof a) == 0;
+}
+
 glsl::Vertex vertex_of(const MeshData& mesh, std::size_t index, const glm::vec3& normal) {
   glsl::Vertex vertex{vec3_at(mesh.vertices.span(), index) + 0.0F, glsl::pack_normal(normal),
-                      glm::vec2(0), ~0U, ~0U};
-  if (!mesh.uv.empty()) vertex.uv = {mesh.uv[2 * index], mesh.uv[2 * index + 1]};
+                      uv_at(mesh.uv, index), ~0U, ~0U};
   if (!mesh.colors.empty()) {
     const float* color = &mesh.colors[4 * index];
     vertex.red_green = glm::packUnorm2x16({color[0], color[1]});
@@ -123,6 +145,9 @@ WeldedMesh weld(const MeshData& mesh, bool keep_apart) {
     corners[ends[points[corner]]++] = corner;
   }
 
+  const bool has_extras =
+      !mesh.tangents.empty() || std::any_of(mesh.more_uv.begin(), mesh.more_uv.end(),
+                                            [](const auto& uv) { return !uv.empty(); });
   std::vector<Wedge> wedges;
   for (std::size_t point = 0, begin = 0; point < point_count; begin = ends[point++]) {
     const auto around = std::span(corners).subspan(begin, ends[point] - begin);
@@ -137,14 +162,17 @@ WeldedMesh weld(const MeshData& mesh, bool keep_apart) {
         normal = smooth_normal(wedges, wedges[i]);
       }
       const glsl::Vertex vertex = vertex_of(mesh, source, normal);
+      const glsl::VertexExtras extras = has_extras ? extras_of(mesh, source) : glsl::VertexExtras{};
       const std::size_t end = welded.vertices.size();
       std::size_t same = end - std::min(end - first_vertex, kMostCorners);
-      while (same < end && (std::memcmp(&welded.vertices[same], &vertex, sizeof vertex) != 0 ||
+      while (same < end && (!same_bytes(welded.vertices[same], vertex) ||
+                            (has_extras && !same_bytes(welded.extras[same], extras)) ||
                             (keep_apart && welded.sources[same] != source))) {
         ++same;
       }
       if (same == end) {
         welded.vertices.push_back(vertex);
+        if (has_extras) welded.extras.push_back(extras);
         welded.sources.push_back(source);
       }
       welded.faces[around[i]] = static_cast<std::uint32_t>(same);

@@ -12,6 +12,8 @@ namespace oriel {
 /// Triangles over vertices that are all different.
 struct WeldedMesh {
   std::vector<glsl::Vertex> vertices;
+  /// One for each vertex, if the mesh has tangents or more UV sets.
+  std::vector<glsl::VertexExtras> extras;
   std::vector<std::uint32_t> faces;
   /// For each vertex, the one of the source that it came from.
   std::vector<std::uint32_t> sources;

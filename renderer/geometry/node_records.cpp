@@ -56,38 +56,51 @@ bool is_scaled(const SceneVersion& version, const SceneNode& node) {
   return false;
 }
 
-std::uint32_t see_through_flags(const Material& material, bool has_alpha, ShapeKind kind) {
+std::uint32_t see_through_flags(const Material& material, bool transmits, bool has_alpha,
+                                ShapeKind kind) {
   const bool masked = material.alpha_mode == AlphaMode::mask;
-  const bool blended = has_alpha && !masked && material.alpha_mode != AlphaMode::opaque;
+  const bool blended =
+      transmits || (has_alpha && !masked && material.alpha_mode != AlphaMode::opaque);
   const bool both_sides =
       (masked && material.sides != Sides::front) || (blended && material.sides == Sides::both);
   return (masked ? glsl::kMasked : 0) | (blended ? glsl::kBlended : 0) |
          (both_sides && kind != ShapeKind::plane ? glsl::kBothSides : 0);
 }
 
+/// The node whose ids and label the pixels show.
+const SceneNode& whole_of(const SceneVersion& version, const SceneNode& node) {
+  const SceneNode* whole = &node;
+  while (whole->part_of_parent) whole = version.nodes.get(whole->parent);
+  return *whole;
+}
+
 }  // namespace
 
-Features write_looks(const NodeRecords& records, const MaterialTable& materials) {
+SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials) {
+  static const Material kDefaultMaterial;
   const SceneNode& node = records.node;
+  const SceneNode& whole = whole_of(records.version, node);
   const ShapeKind kind = node.geometry.kind;
   const DeviceMesh* mesh = records.mesh;
   const SceneMaterial* own = records.version.materials.get(node.material);
-  const Material material = own != nullptr ? own->values : Material{};
-  const DeviceTexture* texture = materials.texture_of(node.material);
+  const Material& material = own != nullptr ? own->values : kDefaultMaterial;
+  const MaterialTable::Entry& entry = materials.entry(node.material);
   const Array<float>& colors = node.instances.colors;
 
+  Features features = entry.features;
   const bool vertex_colors = mesh != nullptr && mesh->outline.has_colors;
-  const bool patterned = texture != nullptr || vertex_colors;
-  const bool pattern_has_alpha =
-      (texture != nullptr && texture->has_alpha) || (mesh != nullptr && mesh->outline.has_alpha);
+  const bool patterned =
+      vertex_colors || features.has(Features::kTextures) || features.has(Features::kAnisotropy);
+  const bool extras = patterned && mesh != nullptr && mesh->has_extras;
+  const bool pattern_has_alpha = entry.has_alpha || (mesh != nullptr && mesh->outline.has_alpha);
   const bool solid = mesh != nullptr ? mesh->outline.solid : kind != ShapeKind::plane;
   const std::uint32_t flags = static_cast<std::uint32_t>(kind) | (solid ? glsl::kSolid : 0) |
                               (material.sides == Sides::front ? glsl::kFrontOnly : 0) |
-                              (patterned ? glsl::kPatterned : 0);
+                              (patterned ? glsl::kPatterned : 0) | (extras ? glsl::kExtras : 0);
   const bool plain = own == nullptr && colors.empty() && !vertex_colors;
   glsl::Look look{.metallic_roughness = glm::packUnorm2x16({material.metallic, material.roughness}),
-                  .material = MaterialTable::row_of(node.material),
-                  .label = node.label,
+                  .material = entry.texels->first(),
+                  .label = whole.label,
                   .piece = std::bit_cast<std::uint32_t>(stretch_of(node.geometry)),
                   .first_vertex = mesh != nullptr ? mesh->first_vertex : 0};
 
@@ -100,9 +113,10 @@ Features write_looks(const NodeRecords& records, const MaterialTable& materials)
     }
     look.red_green = glm::packUnorm2x16({color.r, color.g});
     look.blue_alpha = glm::packUnorm2x16({color.b, color.a});
-    look.id = node.first_id + i;
+    look.id = whole.first_id + (whole.count == 1 ? 0 : i);
     const std::uint32_t all =
-        flags | see_through_flags(material, pattern_has_alpha || color.a < 1, kind);
+        flags | see_through_flags(material, features.has(Features::kTransmission),
+                                  pattern_has_alpha || color.a < 1, kind);
     used |= all;
     for (std::size_t at = i, piece = 0; at < records.looks.size(); at += node.count, ++piece) {
       if (mesh != nullptr) look.piece = mesh->first_piece + piece;
@@ -110,12 +124,12 @@ Features write_looks(const NodeRecords& records, const MaterialTable& materials)
       records.instances[at].flags = all | (records.instances[at].flags & glsl::kMirrored);
     }
   }
-  return {.blended = (used & glsl::kBlended) != 0,
-          .masked = (used & glsl::kMasked) != 0,
-          .patterned_meshes = patterned && mesh != nullptr,
-          .patterned_shapes = patterned && mesh == nullptr,
-          .textures = texture != nullptr,
-          .lods = mesh != nullptr && mesh->outline.has_lods && !patterned};
+  features.add(Features::kBlended, (used & glsl::kBlended) != 0)
+      .add(Features::kMasked, (used & glsl::kMasked) != 0)
+      .add(mesh != nullptr ? Features::kPatternedMeshes : Features::kPatternedShapes, patterned)
+      .add(Features::kExtras, extras)
+      .add(Features::kLods, mesh != nullptr && mesh->outline.has_lods && !patterned);
+  return {features, (used & (glsl::kBlended | glsl::kMasked)) != 0 ? features : Features{}};
 }
 
 void write_poses(const NodeRecords& records) {

@@ -21,7 +21,7 @@ struct NodeRecords {
 };
 
 /// Writes the looks and the instances' flags, and returns what they use.
-Features write_looks(const NodeRecords& records, const MaterialTable& materials);
+SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials);
 
 /// Writes where the instances are, and whether each is mirrored.
 void write_poses(const NodeRecords& records);

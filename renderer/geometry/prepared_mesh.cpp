@@ -3,7 +3,10 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 #include <limits>
+#include <numeric>
 
 #include "renderer/geometry/mesh_vertices.hpp"
 
@@ -92,9 +95,15 @@ Sphere3 sphere_around(std::span<const glsl::Vertex> vertices,
   return {center, std::sqrt(radius2) * 1.0001F};
 }
 
-/// Appends one piece's levels of detail to the mesh.
-void add_piece(PreparedMesh& mesh, std::span<const std::uint32_t> indices, bool simplify,
-               unsigned options) {
+/// One piece, which counts faces from the first of its own.
+struct PieceLevels {
+  glsl::Piece piece{};
+  Sphere3 sphere;
+  std::vector<std::uint32_t> faces;
+};
+
+PieceLevels make_levels(const PreparedMesh& mesh, std::span<const std::uint32_t> indices,
+                        bool simplify, unsigned options) {
   // meshoptimizer's time grows with the vertices it is given, so it gets only the piece's own.
   std::vector<std::uint32_t> used(indices.begin(), indices.end());
   std::sort(used.begin(), used.end());
@@ -111,12 +120,13 @@ void add_piece(PreparedMesh& mesh, std::span<const std::uint32_t> indices, bool 
   const Sphere3 sphere = sphere_around(mesh.vertices, used);
   const float scale = meshopt_simplifyScale(&positions[0].x, used.size(), sizeof(glm::vec3));
   glsl::Piece piece{};
+  std::vector<std::uint32_t> faces;
   for (float error = 0; piece.lod_count < glsl::kMaxLods;) {
     meshopt_optimizeVertexCache(level.data(), level.data(), level.size(), used.size());
-    piece.first_face[piece.lod_count] = mesh.faces.size() / 3;
+    piece.first_face[piece.lod_count] = faces.size() / 3;
     piece.face_count[piece.lod_count] = level.size() / 3;
     piece.error[piece.lod_count++] = error / sphere.radius;
-    for (const std::uint32_t index : level) mesh.faces.push_back(used[index]);
+    for (const std::uint32_t index : level) faces.push_back(used[index]);
 
     const std::size_t before = level.size();
     const auto target = static_cast<std::size_t>(static_cast<float>(before) * kLodRatio) / 3;
@@ -127,15 +137,38 @@ void add_piece(PreparedMesh& mesh, std::span<const std::uint32_t> indices, bool 
     if (level.empty() || 5 * level.size() > 4 * before) break;
     error += added * scale;
   }
-  mesh.outline.has_lods |= piece.lod_count > 1;
-  mesh.outline.pieces.push_back(piece);
-  mesh.outline.spheres.push_back(sphere);
+  return {piece, sphere, std::move(faces)};
+}
+
+/// Shares the pieces out among the cores. `sizes` says how many of the faces each has.
+std::vector<PieceLevels> make_pieces(const PreparedMesh& mesh, std::span<const std::uint32_t> faces,
+                                     const std::vector<std::size_t>& sizes, bool simplify,
+                                     const std::stop_token& stop) {
+  std::vector<std::size_t> firsts(sizes.size());
+  std::exclusive_scan(sizes.begin(), sizes.end(), firsts.begin(), std::size_t{0});
+  std::vector<PieceLevels> pieces(sizes.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < sizes.size() && !stop.stop_requested(); i = next++) {
+      // Pieces keep their borders, so that neighbours at different levels still meet.
+      pieces[i] = make_levels(mesh, faces.subspan(3 * firsts[i], 3 * sizes[i]), simplify,
+                              sizes.size() > 1 ? meshopt_SimplifyLockBorder : 0);
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 <
+         std::min<std::size_t>({sizes.size(), std::thread::hardware_concurrency(), 16})) {
+    helpers.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  return pieces;
 }
 
 PreparedMesh prepare(const MeshData& source, bool deformable, const std::stop_token& stop) {
   WeldedMesh welded = weld(source, deformable);
   const std::vector<std::size_t> sizes = cut_into_pieces(welded);
-  PreparedMesh mesh{.vertices = std::move(welded.vertices)};
+  PreparedMesh mesh{.vertices = std::move(welded.vertices), .extras = std::move(welded.extras)};
   if (deformable) mesh.sources = std::move(welded.sources);
   MeshOutline& outline = mesh.outline;
   outline.origin = recentre(mesh.vertices);
@@ -147,16 +180,15 @@ PreparedMesh prepare(const MeshData& source, bool deformable, const std::stop_to
     mesh_radius = std::max(mesh_radius, glm::length(vertex.position));
   }
 
-  std::span<const std::uint32_t> rest = welded.faces;
-  for (const std::size_t size : sizes) {
-    if (stop.stop_requested()) break;
-    // Pieces keep their borders, so that neighbours at different levels still meet.
-    add_piece(mesh, rest.first(3 * size), !deformable && !outline.has_colors,
-              sizes.size() > 1 ? meshopt_SimplifyLockBorder : 0);
+  const bool simplify = !deformable && !outline.has_colors;
+  for (auto& [piece, sphere, faces] : make_pieces(mesh, welded.faces, sizes, simplify, stop)) {
+    for (std::uint32_t& first : piece.first_face) first += mesh.faces.size() / 3;
     // Nothing is known of where a deformable will reach, so any eye may be inside it.
-    outline.pieces.back().mesh_radius =
-        deformable ? 1e20F : mesh_radius / outline.spheres.back().radius;
-    rest = rest.subspan(3 * size);
+    piece.mesh_radius = deformable ? 1e20F : mesh_radius / sphere.radius;
+    outline.has_lods |= piece.lod_count > 1;
+    outline.pieces.push_back(piece);
+    outline.spheres.push_back(sphere);
+    mesh.faces.insert(mesh.faces.end(), faces.begin(), faces.end());
   }
   return mesh;
 }
@@ -169,6 +201,8 @@ PreparedMesh prepare_rigid(const MeshData& mesh, const std::stop_token& stop) {
 
 PreparedMesh prepare_deformable(const MeshData& source, const std::stop_token& stop) {
   PreparedMesh mesh = prepare(source, true, stop);
+  // Tangents would not follow the vertices; shading makes its own where there are none.
+  for (glsl::VertexExtras& extras : mesh.extras) extras.handedness = 0;
   // Vertices at one point are neighbours in the array. They differ by texture seams, or creases.
   constexpr std::uint32_t kFarthestLeader = 64;
   for (std::uint32_t i = 0; i < mesh.vertices.size(); ++i) {

@@ -15,24 +15,29 @@ struct Sphere3 {
   float radius = 0;
 };
 
-/// What placing and culling a mesh take.
-struct MeshOutline {
+struct MeshTraits {
   /// Vertices are stored relative to this point of the mesh's frame. It is 0 unless they lie far
   /// from there, where they would lose precision on the way to the eye.
   glm::vec3 origin{0};
-  std::vector<glsl::Piece> pieces;
-  /// One for each piece.
-  std::vector<Sphere3> spheres;
   bool solid = false;
   bool has_colors = false;
   bool has_alpha = false;
   bool has_lods = false;
 };
 
+/// What placing and culling a mesh take.
+struct MeshOutline : MeshTraits {
+  std::vector<glsl::Piece> pieces;
+  /// One for each piece.
+  std::vector<Sphere3> spheres;
+};
+
 /// A mesh as the device stores it. Pieces count faces from the first of `faces`.
 struct PreparedMesh {
   MeshOutline outline;
   std::vector<glsl::Vertex> vertices;
+  /// One for each vertex, or none.
+  std::vector<glsl::VertexExtras> extras;
   std::vector<std::uint32_t> faces;
   /// For a deformable: each vertex's source, and the first vertex that shares its normal.
   std::vector<std::uint32_t> sources;

@@ -12,7 +12,7 @@ struct RasterPass {
   /// `glsl::kOpaquePass` and so on.
   int kind;
   const InstanceTable& scene;
-  Features features;
+  SceneFeatures features;
   const ViewList& views;
   /// Gets view i in layer `first_layer + i`: surfaces, or a shadow pass's depths. The blend pass
   /// only reads it, and adds to the bound `BlendLists`.

@@ -18,10 +18,10 @@ struct FormatInfo {
 const FormatInfo& info(Format format) {
   static constexpr std::array<FormatInfo, 8> kFormats{{
       {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4, GL_LINEAR},
-      {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
       {GL_R32F, GL_RED, GL_FLOAT, 4},
       {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
-      {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, 4, GL_LINEAR},
+      {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, 8, GL_LINEAR},
+      {GL_RGBA16F, GL_RGB, GL_FLOAT, 8, GL_LINEAR},
       {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
       {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16},
       {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, 4},
@@ -29,10 +29,11 @@ const FormatInfo& info(Format format) {
   return kFormats.at(static_cast<std::size_t>(format));
 }
 
-void set_sampling(GLuint texture, GLint filter) {
-  glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, filter);
+void set_sampling(GLuint texture, GLint filter, TextureLayout layout = {}) {
+  glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER,
+                      layout.levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : filter);
   glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
-  glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTextureParameteri(texture, GL_TEXTURE_WRAP_S, layout.wraps_u ? GL_REPEAT : GL_CLAMP_TO_EDGE);
   glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
@@ -40,16 +41,16 @@ void set_sampling(GLuint texture, GLint filter) {
 
 bool Texture::reserve(int layers, bool keep) {
   if (layers <= layers_) return false;
-  if (!keep) *this = Texture(label_, format_, size_);
+  if (!keep) *this = Texture(label_, format_, size_, layout_);
 
-  Texture grown(label_, format_, size_);
+  Texture grown(label_, format_, size_, layout_);
   GLuint name = 0;
   glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
   grown.object_ = Object(Object::Kind::texture, name);
   grown.layers_ = layers;
-  glTextureStorage3D(name, 1, info(format_).internal, size_.x, size_.y, layers);
+  glTextureStorage3D(name, levels(), info(format_).internal, size_.x, size_.y, layers);
   grown.object_.allocated(label_, grown.bytes());
-  set_sampling(name, info(format_).filter);
+  set_sampling(name, info(format_).filter, layout_);
   if (layers_ != 0) {
     glCopyImageSubData(id(), GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, name, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0,
                        size_.x, size_.y, layers_);
@@ -63,8 +64,16 @@ void Texture::write(int layer, int first_row, int rows, const void* pixels) {
                       info(format_).type, pixels);
 }
 
+void Texture::write_level(int level, const void* pixels) {
+  glTextureSubImage3D(id(), level, 0, 0, 0, size_.x >> level, size_.y >> level, 1,
+                      info(format_).components, info(format_).type, pixels);
+}
+
+void Texture::make_mipmaps() { glGenerateTextureMipmap(id()); }
+
 std::uint64_t Texture::bytes() const {
-  return std::uint64_t{info(format_).bytes} * size_.x * size_.y * layers_;
+  const std::uint64_t first = std::uint64_t{info(format_).bytes} * size_.x * size_.y * layers_;
+  return levels() > 1 ? first * 4 / 3 : first;
 }
 
 void Texture::bind(int unit) const { glBindTextureUnit(unit, id()); }

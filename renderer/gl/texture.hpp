@@ -9,27 +9,37 @@ namespace oriel::gl {
 
 enum class Format : std::uint8_t {
   rgba8,
-  srgba8,
   r32f,
   r32ui,
-  rg16,
+  rgba16,
+  rgba16f,
   rgba32f,
   rgba32ui,
   depth32f,
 };
 
-/// A two-dimensional array texture of one level, clamped at its edges. `rgba8` and `rg16` are
-/// filtered linearly.
+struct TextureLayout {
+  int levels = 1;
+  /// Otherwise it is clamped there, as at its other edges.
+  bool wraps_u = false;
+};
+
+/// A two-dimensional array texture. Formats of 8 and 16 bits a component are filtered linearly.
 class Texture {
  public:
-  Texture(const char* label, Format format, glm::ivec2 size = {})
-      : label_(label), format_(format), size_(size) {}
+  Texture(const char* label, Format format, glm::ivec2 size = {}, TextureLayout layout = {})
+      : label_(label), format_(format), size_(size), layout_(layout) {}
 
   /// True if the storage was replaced, which loses the content unless `keep` is set.
   bool reserve(int layers, bool keep = false);
 
   /// Overwrites whole rows of one layer.
   void write(int layer, int first_row, int rows, const void* pixels);
+
+  /// Overwrites one level of the first layer. `rgba16f` takes three floats a texel.
+  void write_level(int level, const void* pixels);
+  /// Makes each level from the one before.
+  void make_mipmaps();
 
   void bind(int unit) const;
   /// Binds the same texels as words, so that a shader can copy them exactly.
@@ -42,12 +52,14 @@ class Texture {
   Format format() const { return format_; }
   glm::ivec2 size() const { return size_; }
   int layers() const { return layers_; }
+  int levels() const { return layout_.levels; }
   std::uint64_t bytes() const;
 
  private:
   const char* label_;
   Format format_;
   glm::ivec2 size_;
+  TextureLayout layout_;
   int layers_ = 0;
   Object object_;
   Object words_;

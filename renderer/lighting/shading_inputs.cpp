@@ -1,7 +1,9 @@
 #include "renderer/lighting/shading_inputs.hpp"
 
 #include <algorithm>
+#include <glm/gtc/quaternion.hpp>
 
+#include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
 #include "renderer/geometry/views.hpp"
 #include "renderer/lighting/sun_frame.hpp"
@@ -31,6 +33,13 @@ glsl::LightRecord record_of(const Light& light, float exposure) {
   return record;
 }
 
+/// The shortest turn from Z to `up`, and then the rotation about Z.
+glm::mat3 environment_axes(const EnvironmentSettings& environment) {
+  const glm::vec3 z(0, 0, 1);
+  return glm::mat3_cast(glm::angleAxis(glm::radians(environment.rotation), z) *
+                        glm::quat(z, unit(environment.up)));
+}
+
 }  // namespace
 
 std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float exposure) {
@@ -42,38 +51,57 @@ std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float 
             [](const auto* a, const auto* b) { return a->name < b->name; });
   std::vector<glsl::LightRecord> records;
   records.reserve(lights.size());
-  for (const SceneLight* light : lights) records.push_back(record_of(light->values, exposure));
+  for (const SceneLight* light : lights) {
+    const SceneNode* parent = version.nodes.get(light->parent);
+    if (parent == nullptr) records.push_back(record_of(light->values, exposure));
+    for (std::uint32_t i = 0; parent != nullptr && i < parent->count; ++i) {
+      const Transform frame = world_transform(version, *parent, i);
+      Light carried = light->values;
+      carried.position = frame.linear * carried.position + frame.position;
+      carried.direction = frame.linear * glm::dvec3(carried.direction);
+      if (const int world = world_of(version, *parent, i); world != kEveryWorld)
+        carried.world = world;
+      // A scale of zero hides a node, and so its light.
+      if (glm::determinant(frame.linear) != 0) records.push_back(record_of(carried, exposure));
+    }
+  }
   return records;
 }
 
-glsl::Shading shading_block(const Settings& settings) {
+glsl::Shading shading_block(const Settings& settings, const DeviceEnvironment* image) {
   const float exposure = settings.tone.exposure;
   const glm::mat3 sun = sun_axes(settings.sun.direction);
   const EnvironmentSettings& environment = settings.environment;
-  const float cosine = std::cos(glm::radians(environment.rotation));
-  const float sine = std::sin(glm::radians(environment.rotation));
-  const float half = environment.intensity * exposure / 2;
+  const BackgroundSettings& background = settings.background;
   glsl::Shading block{
       .to_sun = sun[2],
       .sun_irradiance = settings.sun.color * settings.sun.intensity * exposure,
       .sun_right = sun[0],
       .sun_down = sun[1],
       .inverse_gamma = 1 / settings.tone.gamma,
-      .environment_up =
-          glm::mat3(cosine, sine, 0, -sine, cosine, 0, 0, 0, 1) * unit(environment.up),
-      .exposure = exposure,
-      .environment_mean = (environment.sky_color + environment.ground_color) * half,
-      .environment_slope = (environment.sky_color - environment.ground_color) * half};
+      .environment_axes = environment_axes(environment),
+      .background_blur = background.blur * background.blur,
+      .background_alpha = background.mode == BackgroundMode::transparent ? 0.0F : 1.0F,
+      .exposure = exposure};
+  const float strength = environment.intensity * exposure;
+  if (image != nullptr) {
+    block.environment_scale = strength * image->scale();
+    block.roughest_level = static_cast<float>(image->roughest_level());
+  } else {
+    block.environment_mean = (environment.sky_color + environment.ground_color) * strength / 2.0F;
+    block.environment_slope = (environment.sky_color - environment.ground_color) * strength / 2.0F;
+  }
 
-  const BackgroundSettings& background = settings.background;
-  block.background_alpha = background.mode == BackgroundMode::transparent ? 0 : 1;
-  if (background.mode == BackgroundMode::environment) {
+  if (background.mode == BackgroundMode::color) {
+    block.background_mean = background.color * background.intensity * exposure;
+  } else {
     block.background_mean = block.environment_mean * background.intensity;
     block.background_slope = block.environment_slope * background.intensity;
-    block.background_dither = block.background_slope != glm::vec3(0) ? 1 : 0;
-  } else if (background.mode == BackgroundMode::color) {
-    block.background_mean = background.color * background.intensity * exposure;
+    block.background_scale = block.environment_scale * background.intensity;
   }
+  const bool gradual =
+      block.background_slope != glm::vec3(0) || block.background_scale * background.blur > 0;
+  block.background_dither = gradual ? block.background_alpha : 0;
   const int samples = settings.msaa.samples;
   for (int i = 0; i < samples; ++i) {
     block.sample_offsets[i] = {sample_offset(i, samples) - sample_offset(0, samples), 0, 0};

@@ -57,9 +57,10 @@ void SunShadows::measure(const Work& work) {
   ranges_.reserve(sizeof(DepthRange) * sizes.blocks.x * sizes.blocks.y * work.cameras);
   ranges_.bind_storage(glsl::kResultStorage);
   gl::barrier();
-  device_.programs().use(
-      {"lighting/depth_ranges.comp"},
-      gl::Options().set("BLOCK", sizes.block).set("BLENDING", work.features.blended));
+  device_.programs().use({"lighting/depth_ranges.comp"},
+                         gl::Options()
+                             .set("BLOCK", sizes.block)
+                             .set("BLENDING", work.features.has(Features::kBlended)));
   glUniform1i(0, work.views.size());
   glDispatchCompute(sizes.blocks.x, sizes.blocks.y, work.cameras);
   gl::barrier();

@@ -17,7 +17,7 @@ class SunShadows {
   /// What is being drawn. The first `cameras` views are the cameras' first samples.
   struct Work {
     InstanceTable& scene;
-    Features features;
+    SceneFeatures features;
     ShadowCaches& caches;
     Rasterizer& rasterizer;
     const Settings& settings;

@@ -4,6 +4,8 @@
 #include <glm/glm.hpp>
 #include <numbers>
 
+#include "renderer/shared_glsl.hpp"
+
 namespace oriel {
 namespace {
 
@@ -38,6 +40,17 @@ glm::vec2 albedo(float cos_v, float alpha, const Lattice& lattice) {
   return sum / static_cast<float>(kSamples);
 }
 
+/// The lobe lies near the horizon, so the lattice is spread evenly over the hemisphere.
+float sheen_albedo(float cos_v, float roughness, const Lattice& lattice) {
+  const glm::vec3 view{std::sqrt(1 - cos_v * cos_v), 0, cos_v};
+  float sum = 0;
+  for (const glm::vec3& point : lattice) {
+    const glm::vec3 light{glm::vec2(point) * std::sqrt(1 - point.z * point.z), point.z};
+    sum += light.z * glsl::sheen_lobe(glm::normalize(view + light).z, cos_v, light.z, roughness);
+  }
+  return sum * 2 * glsl::kPi / kSamples;
+}
+
 }  // namespace
 
 gl::Texture make_albedo_table() {
@@ -46,15 +59,18 @@ gl::Texture make_albedo_table() {
     const double angle = 2 * std::numbers::pi * (i * 89 % kSamples + 0.5) / kSamples;
     lattice[i] = glm::vec3(std::cos(angle), std::sin(angle), (i + 0.5) / kSamples);
   }
-  std::array<std::uint32_t, std::size_t{kSide} * kSide> texels{};
+  std::array<glm::u16vec4, std::size_t{kSide} * kSide> texels{};
   for (int y = 0; y < kSide; ++y) {
     for (int x = 0; x < kSide; ++x) {
       const glm::vec2 roots = glm::vec2(x, y) / static_cast<float>(kSide - 1);
       const glm::vec2 squares = glm::max(roots * roots, 1e-3F);
-      texels[y * kSide + x] = glm::packUnorm2x16(albedo(squares.x, squares.y, lattice));
+      const float sheen =
+          sheen_albedo(squares.x, std::max(roots.y, glsl::kMinSheenRoughness), lattice);
+      const glm::vec4 shares(albedo(squares.x, squares.y, lattice), std::min(sheen, 1.0F), 0);
+      texels[y * kSide + x] = glm::round(shares * 65535.0F);
     }
   }
-  gl::Texture table("specular albedo", gl::Format::rg16, {kSide, kSide});
+  gl::Texture table("specular albedo", gl::Format::rgba16, {kSide, kSide});
   table.reserve(1);
   table.write(0, 0, kSide, texels.data());
   return table;

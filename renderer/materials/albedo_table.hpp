@@ -4,8 +4,8 @@
 
 namespace oriel {
 
-/// The `albedo_table` of shaders/materials/brdf.glsl: the share of uniform light that the specular
-/// lobe reflects, split between f0 and f90 (Karis 2013).
+/// The `albedo_table` of shaders/materials/ggx.glsl: the share of uniform light that the specular
+/// lobe reflects, split between f0 and f90 (Karis 2013), and that which sheen does.
 gl::Texture make_albedo_table();
 
 }  // namespace oriel

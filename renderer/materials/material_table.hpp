@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "protocol/scene_version.hpp"
+#include "renderer/geometry/features.hpp"
 #include "renderer/gl/buffer.hpp"
 #include "renderer/materials/texture_store.hpp"
 #include "renderer/shared_glsl.hpp"
@@ -13,22 +14,32 @@ namespace oriel {
 /// One scene's materials on the device.
 class MaterialTable {
  public:
+  struct Entry {
+    /// Of the table. It moves whenever the material changes.
+    std::unique_ptr<RangeAllocator::Lease> texels;
+    std::vector<std::shared_ptr<DeviceTexture>> textures;
+    Features features;
+    /// Its textures make alpha vary.
+    bool has_alpha = false;
+  };
+
+  /// Starts preparing a material's textures. True if all are ready.
+  static bool request(const Material& material, TextureStore& textures);
+
   /// Brings it up to date with `now`, from `before`, which it holds.
   void update(const SceneVersion& before, const SceneVersion& now, TextureStore& textures);
 
-  /// The row of a node's material. Row 0 is the default material's.
-  static std::uint32_t row_of(Slot material) { return material + 1; }
-
-  /// Null if the material has none.
-  const DeviceTexture* texture_of(Slot material) const { return textures_[row_of(material)].get(); }
+  /// `kNoSlot` gives the default material's.
+  const Entry& entry(Slot material) const { return entries_[material + 1]; }
 
   void bind() const { table_.bind(glsl::kMaterialUnit); }
 
  private:
-  void set(std::uint32_t row, const Material& material, TextureStore& textures);
+  Entry upload(const Material& material, TextureStore& textures);
 
+  RangeAllocator runs_;
   gl::Table table_{"materials", 4};
-  std::vector<std::shared_ptr<DeviceTexture>> textures_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace oriel

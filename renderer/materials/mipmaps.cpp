@@ -11,11 +11,12 @@
 namespace oriel {
 namespace {
 
-class Srgb {
+/// Between bytes and linear values.
+class Coding {
  public:
-  Srgb() {
-    const auto to_linear = [](float byte) {
-      return glm::convertSRGBToLinear(glm::vec1(byte / 255)).x;
+  explicit Coding(bool srgb) {
+    const auto to_linear = [srgb](float byte) {
+      return srgb ? glm::convertSRGBToLinear(glm::vec1(byte / 255)).x : byte / 255;
     };
     for (int byte = 0; byte < 256; ++byte) {
       linear_[byte] = to_linear(static_cast<float>(byte));
@@ -43,8 +44,9 @@ float overlap(std::uint32_t from, std::uint32_t to, double ratio) {
                             std::max<double>(from, to * ratio));
 }
 
-void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to) {
-  static const Srgb srgb;
+void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, bool srgb) {
+  static const std::array kCodings{Coding(false), Coding(true)};
+  const Coding& coding = kCodings[srgb ? 1 : 0];
   const glm::dvec2 ratio = glm::dvec2(from) / glm::dvec2(to);
   for (std::uint32_t y = 0; y < to.y; ++y) {
     for (std::uint32_t x = 0; x < to.x; ++x) {
@@ -56,14 +58,14 @@ void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to) 
           const Texel& texel = source[std::size_t{v} * from.x + u];
           const float area = overlap(u, x, ratio.x) * overlap(v, y, ratio.y);
           // Where all are clear, the colour is still their mean.
-          const float share = area * (static_cast<float>(texel.a) + 0.01F);
-          color += share * srgb.decode(texel);
+          const float share = srgb ? area * (static_cast<float>(texel.a) + 0.01F) : area;
+          color += share * coding.decode(texel);
           weight += share;
           alpha += area * static_cast<float>(texel.a);
         }
       }
       color /= weight;
-      *target++ = Texel(srgb.encode(color.r), srgb.encode(color.g), srgb.encode(color.b),
+      *target++ = Texel(coding.encode(color.r), coding.encode(color.g), coding.encode(color.b),
                         std::lround(alpha / (ratio.x * ratio.y)));
     }
   }
@@ -71,7 +73,7 @@ void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to) 
 
 }  // namespace
 
-Mipmaps make_mipmaps(const TextureData& texture, const std::stop_token& stop) {
+Mipmaps make_mipmaps(const TextureData& texture, bool srgb, const std::stop_token& stop) {
   const glm::uvec2 size{texture.width, texture.height};
   const auto levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.x, size.y)));
   const auto offset = [&](std::uint32_t level) { return glsl::mip_offset(size.x, size.y, level); };
@@ -84,7 +86,8 @@ Mipmaps make_mipmaps(const TextureData& texture, const std::stop_token& stop) {
   mipmaps.has_alpha = std::any_of(texels, texels + texture.rgba.size() / 4,
                                   [](const Texel& texel) { return texel.a != 255; });
   for (std::uint32_t level = 1; level < levels && !stop.stop_requested(); ++level) {
-    shrink(texels + offset(level - 1), size_of(level - 1), texels + offset(level), size_of(level));
+    shrink(texels + offset(level - 1), size_of(level - 1), texels + offset(level), size_of(level),
+           srgb);
   }
   return mipmaps;
 }

@@ -17,8 +17,8 @@ struct Mipmaps {
   bool has_alpha = false;
 };
 
-/// For an sRGB texture. Each texel is the mean, in linear light and weighted by alpha, of the area
-/// that it covers in the level before.
-Mipmaps make_mipmaps(const TextureData& texture, const std::stop_token& stop);
+/// Each texel is the mean of the area that it covers in the level before. With `srgb`, that mean is
+/// of linear light, and weighted by alpha.
+Mipmaps make_mipmaps(const TextureData& texture, bool srgb, const std::stop_token& stop);
 
 }  // namespace oriel

@@ -17,10 +17,15 @@ constexpr int kMostLayers = 2048;
 std::uint32_t DeviceTexture::first_texel() const { return rows.first() * kSide; }
 
 TextureStore::TextureStore(Workshop& workshop)
-    : texels_("textures", gl::Format::srgba8, {kSide, kSide}), cache_(workshop, make_mipmaps) {}
+    : texels_("textures", gl::Format::r32ui, {kSide, kSide}),
+      colors_(workshop, [](const auto& texture,
+                           const auto& stop) { return make_mipmaps(texture, true, stop); }),
+      data_(workshop, [](const auto& texture, const auto& stop) {
+        return make_mipmaps(texture, false, stop);
+      }) {}
 
-std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture) {
-  return cache_.get(texture, [this](const Mipmaps& mipmaps) {
+std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, bool srgb) {
+  return (srgb ? colors_ : data_).get(texture, [this](const Mipmaps& mipmaps) {
     auto resident =
         std::make_shared<DeviceTexture>(rows_, mipmaps.texels.size() / kSide, mipmaps.has_alpha);
     if (resident->rows.end() > std::uint64_t{kMostLayers} * kSide) {

@@ -24,18 +24,24 @@ class TextureStore {
  public:
   explicit TextureStore(Workshop& workshop);
 
-  /// Starts making the mipmaps. True if `get` will not wait.
-  bool request(const TexturePtr& texture) { return cache_.request(texture); }
+  /// Starts making the mipmaps, for colours or for data. True if `get` will not wait.
+  bool request(const TexturePtr& texture, bool srgb) {
+    return (srgb ? colors_ : data_).request(texture);
+  }
 
-  std::shared_ptr<DeviceTexture> get(const TexturePtr& texture);
+  std::shared_ptr<DeviceTexture> get(const TexturePtr& texture, bool srgb);
 
-  void drop_unused() { cache_.drop_unused(); }
+  void drop_unused() {
+    colors_.drop_unused();
+    data_.drop_unused();
+  }
   void bind() const;
 
  private:
   RangeAllocator rows_;
   gl::Texture texels_;
-  ResourceCache<TextureData, Mipmaps, DeviceTexture> cache_;
+  ResourceCache<TextureData, Mipmaps, DeviceTexture> colors_;
+  ResourceCache<TextureData, Mipmaps, DeviceTexture> data_;
 };
 
 }  // namespace oriel

@@ -3,10 +3,12 @@
 #include "shaders/materials/material.glsl"
 
 bool covers(ivec2 pixel, Hit hit, uint flags) {
-  Look look = look_at(hit.instance);
-  MaterialRecord record = material_at(look.material);
-  float alpha = base_color_at(look, record, surface_at(pixel, hit)).a;
-  if ((flags & kMasked) != 0) return alpha >= record.alpha_cutoff;
+  MaterialPoint point = material_point(look_at(hit.instance), surface_at(pixel, hit), true);
+  float alpha = point.base_color.a;
+  if ((flags & kMasked) != 0 && alpha < point.values.alpha_cutoff) return false;
+  if ((point.values.flags & kIgnoresAlpha) != 0) alpha = 1;
+  // Clear glass keeps a faint shadow, for the light that it reflects and bends away.
+  if (PASS == kShadowPass) alpha *= 1 - 0.75 * point.values.transmission * (1 - point.metallic);
   if (PASS == kBlendPass) return alpha > 0;
   // The shadow filter weighs the four texels of this pattern equally, so it sees an even tint.
   if (PASS == kShadowPass) return alpha * 4 > ((pixel.x ^ pixel.y) & 1) * 2 + (pixel.y & 1) + 0.5;

@@ -23,6 +23,7 @@ const uint kBothSides = 64u;   // back faces show through front faces
 const uint kMasked = 128u;
 const uint kBlended = 256u;
 const uint kPatterned = 512u;  // a texture or vertex colours make its colour vary
+const uint kExtras = 1024u;    // each of its vertices is followed by a VertexExtras
 
 // One shape, or one piece of a mesh, where it stands now. The axes map the mesh, or a shape that
 // fills -1 to 1, to the world. The bounding sphere's centre and the origin are offsets in the cell.
@@ -45,7 +46,7 @@ struct Look {
   uint red_green;
   uint blue_alpha;
   uint metallic_roughness;
-  uint material;
+  uint material;  // its first texel in the table
   uint id;
   uint label;
   uint piece;  // for a capsule, the bits of the float: half its length over its radius
@@ -58,6 +59,14 @@ struct Vertex {
   vec2 uv;
   uint red_green;
   uint blue_alpha;
+};
+
+struct VertexExtras {
+  vec2 uv_1;
+  vec2 uv_2;
+  vec2 uv_3;
+  uint tangent;
+  float handedness;  // 0 if the mesh gives no tangents
 };
 
 const uint kMaxLods = 8u;
@@ -101,7 +110,7 @@ struct View {
   int first_shadow_level;
   int last_shadow_level;
   int first_shadow_page;
-  int unused;
+  int top_row;  // in the whole picture, if this is a strip
 };
 
 // What a raster pass draws.

@@ -1,6 +1,7 @@
 // From a hit to what shading and coverage need. Only patterned surfaces fetch any geometry.
 //! option PATTERNED_MESHES 1
 //! option PATTERNED_SHAPES 1
+//! option EXTRAS 1
 #include "shaders/geometry/shape_uv.glsl"
 #include "shaders/geometry/triangle.glsl"
 
@@ -8,9 +9,13 @@ struct Surface {
   vec3 position;  // in eye space
   vec3 normal;
   vec4 color;  // of the vertices
-  vec2 uv;
-  vec2 uv_dx;  // the change from one pixel to the next
-  vec2 uv_dy;
+  // A column for each UV set, and its change from one pixel to the next.
+  mat4x2 uv;
+  mat4x2 uv_dx;
+  mat4x2 uv_dy;
+  mat2x3 position_steps;
+  // The mesh's own tangent and bitangent, or zeros.
+  mat2x3 tangents;
 };
 
 // How far a point on a plane moves when its ray moves to a neighbour's.
@@ -20,45 +25,91 @@ vec3 step_on_plane(Ray ray, Ray neighbour, float t, vec3 normal) {
   return shift - ray.direction * dot(shift, normal) / (abs(facing) < 1e-12 ? 1e-12 : facing);
 }
 
+void read_extras(inout Surface surface, Instance instance, Triangle triangle, mat3 weights) {
+  VertexExtras e[3];
+  mat3 tangents;
+  mat3 normals;
+  for (int i = 0; i < 3; ++i) {
+    e[i] = extras_after(triangle.indices[i]);
+    tangents[i] = unpack_normal(e[i].tangent);
+    normals[i] = unpack_normal(triangle.vertices[i].normal);
+  }
+  mat3x2 sets[3] = {mat3x2(e[0].uv_1, e[1].uv_1, e[2].uv_1) * weights,
+                    mat3x2(e[0].uv_2, e[1].uv_2, e[2].uv_2) * weights,
+                    mat3x2(e[0].uv_3, e[1].uv_3, e[2].uv_3) * weights};
+  for (int i = 0; i < 3; ++i) {
+    surface.uv[i + 1] = sets[i][0];
+    surface.uv_dx[i + 1] = sets[i][1];
+    surface.uv_dy[i + 1] = sets[i][2];
+  }
+  // The bitangent is made in the mesh's frame, where mirroring cannot upset it. Seen from behind,
+  // the whole frame is reversed.
+  vec3 tangent = tangents * weights[0];
+  vec3 normal = normals * weights[0];
+  mat3 axes = axes_of(instance);
+  float side = dot(axes * normal, surface.normal) < 0 ? -1.0 : 1.0;
+  surface.tangents = axes * mat2x3(tangent * abs(e[0].handedness), cross(normal, tangent) * e[0].handedness) * side;
+}
+
+void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
+  // Of the corners: here, and their change along x and y.
+  mat3 weights = mat3(weights_at(triangle, surface.position),
+                      weights_along(triangle, surface.position_steps[0]),
+                      weights_along(triangle, surface.position_steps[1]));
+  Vertex v[3] = triangle.vertices;
+  surface.color = mat3x4(unpack_color(v[0].red_green, v[0].blue_alpha),
+                         unpack_color(v[1].red_green, v[1].blue_alpha),
+                         unpack_color(v[2].red_green, v[2].blue_alpha)) * weights[0];
+  mat3x2 uv = mat3x2(v[0].uv, v[1].uv, v[2].uv) * weights;
+  surface.uv = outerProduct(uv[0], vec4(1));
+  surface.uv_dx = outerProduct(uv[1], vec4(1));
+  surface.uv_dy = outerProduct(uv[2], vec4(1));
+#if EXTRAS
+  if ((instance.flags & kExtras) != 0) read_extras(surface, instance, triangle, weights);
+#endif
+}
+
+void read_shape(inout Surface surface, Instance instance, float stretch) {
+  uint kind = instance.flags & kKindMask;
+  mat3 axes = axes_of(instance);
+  mat3 to_shape = inverse(axes);
+  vec3 point = to_shape * (surface.position - origin_of(instance));
+  vec3 normal = surface.normal * mat3(normalize(axes[0]), normalize(axes[1]), normalize(axes[2]));
+  vec2 uv = shape_uv(kind, stretch, point, normal);
+  mat2x3 steps = to_shape * surface.position_steps;
+  surface.uv = outerProduct(uv, vec4(1));
+  surface.uv_dx = outerProduct(shape_uv_step(kind, stretch, point, normal, uv, steps[0]), vec4(1));
+  surface.uv_dy = outerProduct(shape_uv_step(kind, stretch, point, normal, uv, steps[1]), vec4(1));
+}
+
+mat2x3 steps_on_plane(vec2 pixel, float t, vec3 normal) {
+  Ray ray = ray_at(pixel);
+  return mat2x3(step_on_plane(ray, ray_at(pixel + vec2(1, 0)), t, normal),
+                step_on_plane(ray, ray_at(pixel + vec2(0, 1)), t, normal));
+}
+
+// A UV set that the geometry lacks is the first again.
 Surface surface_at(vec2 pixel, Hit hit) {
   Ray ray = ray_at(pixel);
   Surface surface = Surface(ray.origin + hit.t * ray.direction, unpack_normal(hit.normal), vec4(1),
-                            vec2(0), vec2(0), vec2(0));
+                            mat4x2(0), mat4x2(0), mat4x2(0), mat2x3(0), mat2x3(0));
 #if PATTERNED_MESHES || PATTERNED_SHAPES
   Instance instance = instance_at(hit.instance);
   if ((instance.flags & kPatterned) == 0) return surface;
   Look look = look_at(hit.instance);
-  uint kind = instance.flags & kKindMask;
-  Ray right = ray_at(pixel + vec2(1, 0));
-  Ray below = ray_at(pixel + vec2(0, 1));
+  bool mesh = (instance.flags & kKindMask) == kMesh;
 #endif
 #if PATTERNED_MESHES
-  if (kind == kMesh) {
+  if (mesh) {
     Triangle triangle = triangle_at(instance, look, hit.face);
-    Vertex v[3] = triangle.vertices;
-    vec3 weights = weights_at(triangle, surface.position);
-    surface.color = mat3x4(unpack_color(v[0].red_green, v[0].blue_alpha),
-                           unpack_color(v[1].red_green, v[1].blue_alpha),
-                           unpack_color(v[2].red_green, v[2].blue_alpha)) *
-                    weights;
-    mat3x2 uvs = mat3x2(v[0].uv, v[1].uv, v[2].uv);
-    surface.uv = uvs * weights;
-    surface.uv_dx = uvs * weights_along(triangle, step_on_plane(ray, right, hit.t, triangle.normal));
-    surface.uv_dy = uvs * weights_along(triangle, step_on_plane(ray, below, hit.t, triangle.normal));
+    surface.position_steps = steps_on_plane(pixel, hit.t, triangle.normal);
+    read_mesh(surface, instance, triangle);
   }
 #endif
 #if PATTERNED_SHAPES
-  if (kind != kMesh) {
-    mat3 axes = axes_of(instance);
-    mat3 to_shape = inverse(axes);
-    vec3 point = to_shape * (surface.position - origin_of(instance));
-    vec3 normal = surface.normal * mat3(normalize(axes[0]), normalize(axes[1]), normalize(axes[2]));
-    float stretch = uintBitsToFloat(look.piece);
-    surface.uv = shape_uv(kind, stretch, point, normal);
-    surface.uv_dx = shape_uv_step(kind, stretch, point, normal, surface.uv,
-                                  to_shape * step_on_plane(ray, right, hit.t, surface.normal));
-    surface.uv_dy = shape_uv_step(kind, stretch, point, normal, surface.uv,
-                                  to_shape * step_on_plane(ray, below, hit.t, surface.normal));
+  if (!mesh) {
+    surface.position_steps = steps_on_plane(pixel, hit.t, surface.normal);
+    read_shape(surface, instance, uintBitsToFloat(look.piece));
   }
 #endif
   return surface;

@@ -31,6 +31,12 @@ Vertex vertex_at(uint index) {
   return Vertex(uintBitsToFloat(a.xyz), a.w, uintBitsToFloat(b.xy), b.z, b.w);
 }
 
+VertexExtras extras_after(uint vertex) {
+  vec4 a = uintBitsToFloat(texelFetch(vertex_table, int(vertex) * 2 + 2));
+  uvec4 b = texelFetch(vertex_table, int(vertex) * 2 + 3);
+  return VertexExtras(a.xy, a.zw, uintBitsToFloat(b.xy), b.z, uintBitsToFloat(b.w));
+}
+
 vec4 unpack_color(uint red_green, uint blue_alpha) {
   return vec4(unpackUnorm2x16(red_green), unpackUnorm2x16(blue_alpha));
 }

@@ -4,6 +4,7 @@
 #include "shaders/geometry/vertex.glsl"
 
 struct Triangle {
+  uvec3 indices;
   Vertex vertices[3];
   mat3 corners;  // in eye space
   vec3 edge_1;
@@ -16,6 +17,7 @@ Triangle triangle_at(Instance instance, Look look, uint face) {
   mat3 axes = axes_of(instance);
   vec3 origin = origin_of(instance);
   Triangle triangle;
+  triangle.indices = indices;
   for (int i = 0; i < 3; ++i) {
     triangle.vertices[i] = vertex_at(indices[i]);
     triangle.corners[i] = place_vertex(axes, origin, triangle.vertices[i].position);

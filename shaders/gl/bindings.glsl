@@ -14,6 +14,9 @@ const int kShadowPageUnit = 8;
 const int kAlbedoUnit = 9;
 const int kLensUnit = 10;
 const int kSourceUnit = 11;
+const int kEnvironmentUnit = 12;
+const int kIrradianceUnit = 13;
+const int kBackdropUnit = 14;
 
 // Image units. A screen pass's outputs take 0 to 3.
 const int kTargetImage = 0;

@@ -1,7 +1,7 @@
 // Point, spot and directional lights, with the falloff of KHR_lights_punctual.
 #include "shaders/geometry/views.glsl"
 #include "shaders/lighting/shading.glsl"
-#include "shaders/materials/brdf.glsl"
+#include "shaders/materials/bsdf.glsl"
 
 layout(std430, binding = kLightStorage) readonly buffer Lights { LightRecord lights[]; };
 

@@ -14,17 +14,23 @@ struct Shading {
   float shadow_tile_size;
   vec3 sun_down;
   float inverse_gamma;
-  // Radiance from direction d is environment_mean + environment_slope * dot(d, environment_up).
-  vec3 environment_up;
-  float exposure;
+  // The environment's own axes in the world. Its sky is along the third.
+  mat3x4 environment_axes;
+  // A gradient's radiance is the mean, plus the slope times the cosine from the sky. An image's
+  // texels are multiplied by the scale.
   vec3 environment_mean;
-  float unused_1;
+  float environment_scale;
   vec3 environment_slope;
-  float unused_2;
+  float roughest_level;  // of the image; it is blurred by a lobe with an alpha of 1
   vec3 background_mean;
-  float background_alpha;
+  float background_scale;
   vec3 background_slope;
+  float background_blur;  // as a lobe's alpha
+  float background_alpha;
   float background_dither;  // 1 or 0
+  vec2 picture_size;        // of the whole, if strips are being drawn
+  vec3 unused;
+  float exposure;
   vec4 sample_offsets[kMaxSamples];  // from the first sample, in pixels
 };
 

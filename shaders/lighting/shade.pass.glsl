@@ -1,70 +1,13 @@
 // Shades each distinct surface of a pixel once, blends, and applies the tone curve.
 //! option SAMPLES 1 4 8
-//! option BLENDING 1
-//! option SUN 1
-//! option SHADOWS 1
-//! option LIGHTS 1
 //! option COLOR 1
 //! option LINEAR 1
 #include "shaders/effects/tone.glsl"
-#include "shaders/geometry/blend_lists.glsl"
 #include "shaders/gl/screen_pass.glsl"
-#include "shaders/lighting/environment.glsl"
-#include "shaders/lighting/lights.glsl"
-#include "shaders/lighting/shadows.glsl"
-#include "shaders/materials/material.glsl"
+#include "shaders/lighting/composite.glsl"
 
 FLOAT_OUTPUT(0, color);
 FLOAT_OUTPUT(1, linear);
-
-const int kMaxBlendedSurfaces = 64;
-
-// Radiance, and the surface's alpha. With no hit, the background's.
-vec4 shade(vec2 pixel, Hit hit) {
-  vec3 direction = normalize(ray_at(pixel).direction);
-  if (hit.instance == kNothing) return background(direction);
-
-  Surface surface = surface_at(pixel, hit);
-  Look look = look_at(hit.instance);
-  MaterialRecord record = material_at(look.material);
-  vec4 base_color = base_color_at(look, record, surface);
-  vec2 metallic_roughness = unpackUnorm2x16(look.metallic_roughness);
-  Bsdf bsdf = make_bsdf(base_color.rgb, metallic_roughness.x, metallic_roughness.y,
-                        record.reflectance, surface.normal, -direction);
-
-  vec3 radiance = record.emissive * shading.exposure + reflect_environment(bsdf);
-#if SUN
-  vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
-#if SHADOWS
-  sun *= sunlight(hit.t, surface.position, surface.normal);
-#endif
-  radiance += sun;
-#endif
-#if LIGHTS
-  radiance += reflect_lights(surface.position, bsdf);
-#endif
-  return vec4(radiance, base_color.a);
-}
-
-// One sample's blended surfaces, front to back, over its opaque one. Alpha is premultiplied.
-vec4 composite(vec2 pixel, Hit opaque, uint blended) {
-#if BLENDING
-  vec4 sum = vec4(0);
-  Hit last = Hit(0, 0, 0, -3e38);
-  for (int count = 0; sum.a < 0.9999; ++count) {
-    last = blended_behind(count < kMaxBlendedSurfaces ? blended : 0, last);
-    bool final = last.instance == kNothing;
-    vec4 shaded = shade(pixel, final ? opaque : last);
-    float alpha = final && opaque.instance != kNothing ? 1 : shaded.a;
-    sum += (1 - sum.a) * alpha * vec4(shaded.rgb, 1);
-    if (final) break;
-  }
-  return sum;
-#else
-  vec4 shaded = shade(pixel, opaque);
-  return vec4(shaded.rgb, opaque.instance != kNothing ? 1 : shaded.a);
-#endif
-}
 
 uint blended_at(ivec3 texel) { return BLENDING != 0 ? first_blended(texel) : 0; }
 
@@ -108,7 +51,7 @@ vec4 resolve(ivec3 here) {
     }
     hit.t += total.z / total.w;
     hit.normal = packSnorm2x16(normal / total.w);
-    sum += total.w * composite(here.xy + total.xy / total.w, hit, list);
+    sum += total.w * composite(here.xy + total.xy / total.w, here.z, hit, list);
   }
   return sum / SAMPLES;
 }
@@ -116,7 +59,7 @@ vec4 resolve(ivec3 here) {
 #else
 
 vec4 resolve(ivec3 here) {
-  return composite(here.xy, hit_at(here), blended_at(here));
+  return composite(here.xy, here.z, hit_at(here), blended_at(here));
 }
 
 #endif
@@ -131,7 +74,8 @@ float background_dither(ivec3 here) {
 void run(ivec3 here) {
   vec4 radiance = has_ray(here.xy) ? resolve(here) : vec4(0, 0, 0, shading.background_alpha);
 #if LINEAR
-  WRITE(linear, radiance);
+  // The backdrop holds half floats.
+  WRITE(linear, BACKDROP != 0 ? min(radiance, 6e4) : radiance);
 #endif
 #if COLOR
   // Devices differ in how they would round.

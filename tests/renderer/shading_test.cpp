@@ -1,34 +1,7 @@
 // Radiance against optics.
-#include <numbers>
-
-#include "tests/renderer/support.hpp"
+#include "tests/renderer/optics.hpp"
 
 namespace oriel::test {
-namespace {
-
-constexpr double kPi = std::numbers::pi;
-
-/// With an index of 1 there is no specular lobe, which leaves Lambert's law.
-Material matte(const glm::vec3& color) { return {.base_color = {color, 1}, .ior = 1}; }
-
-TestScene dark_floor(const Material& material) {
-  TestScene scene;
-  darken(scene);
-  scene.add(made_of(shape(ShapeKind::plane, {50, 50, 0}), scene.add_material(material)));
-  return scene;
-}
-
-/// The radiance of the origin toward a direction.
-glm::vec3 seen_from(const TestScene& scene, const glm::dvec3& direction) {
-  return render(scene, looking(3.0 * direction, {0, 0, 0}, {1, 1}, 1), {Channel::linear})
-      .linear(0, 0);
-}
-
-glm::dvec3 direction_at(double tilt, double azimuth) {
-  return {std::sin(tilt) * std::cos(azimuth), std::sin(tilt) * std::sin(azimuth), std::cos(tilt)};
-}
-
-}  // namespace
 
 TEST_CASE("the sun lights a matte floor by the cosine, times the exposure") {
   TestScene scene = dark_floor(matte({0.8, 0.4, 0.2}));
@@ -49,9 +22,9 @@ TEST_CASE("a smooth dielectric's highlight is that of glTF's BRDF") {
   const double d = a2 / kPi / std::pow(h.z * h.z * (a2 - 1) + 1, 2);
   const auto lambda = [&](double c) { return (std::sqrt(1 + a2 * (1 - c * c) / (c * c)) - 1) / 2; };
   const double f = 0.04 + 0.96 * std::pow(1 - glm::dot(v, h), 5);
-  const double brdf =
+  const double expected =
       (1 - f) * 0.5 / kPi + f * d / (1 + lambda(l.z) + lambda(v.z)) / (4 * l.z * v.z);
-  CHECK(seen_from(scene, v).x == doctest::Approx(brdf * l.z).epsilon(2e-3));
+  CHECK(seen_from(scene, v).x == doctest::Approx(expected * l.z).epsilon(2e-3));
 }
 
 TEST_CASE("white bodies vanish in a white furnace") {

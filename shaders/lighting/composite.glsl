@@ -1,0 +1,90 @@
+// The light that one sample gathers from the surfaces along its ray.
+//! option BLENDING 1
+//! option SUN 1
+//! option SHADOWS 1
+//! option LIGHTS 1
+//! option BACKDROP 1
+#include "shaders/geometry/blend_lists.glsl"
+#include "shaders/glass/refraction.glsl"
+#include "shaders/lighting/lights.glsl"
+#include "shaders/lighting/shadows.glsl"
+
+const int kMaxBlendedSurfaces = 64;
+
+struct Layer {
+  vec3 radiance;
+  float alpha;
+  vec3 passed;  // the share of the light from straight behind that comes through where it covers
+  bool refracts;
+};
+
+Layer shade(vec2 pixel, int camera, Hit hit, float behind) {
+  Surface surface = surface_at(pixel, hit);
+  MaterialPoint point = material_point(look_at(hit.instance), surface, false);
+  Bsdf bsdf = make_bsdf(point, surface, -normalize(ray_at(pixel).direction));
+
+  vec3 radiance = point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
+                  point.occlusion * reflect_environment(bsdf);
+#if SUN
+  vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
+#if SHADOWS
+  sun *= sunlight(hit.t, surface.position, surface.normal);
+#endif
+  radiance += sun;
+#endif
+#if LIGHTS
+  radiance += reflect_lights(surface.position, bsdf);
+#endif
+  Layer layer = Layer(radiance, (point.values.flags & kIgnoresAlpha) != 0 ? 1 : point.base_color.a,
+                      bsdf.transmitted, TRANSMISSION != 0 && refracts(point));
+#if TRANSMISSION && !BACKDROP
+  if (layer.refracts) {
+    layer.radiance += refracted(pixel, camera, hit, behind, point, bsdf);
+    layer.passed = vec3(0);
+  }
+#elif TRANSMISSION
+  layer.passed *= exp(-point.values.absorption * point.values.thickness * thickness_scale(hit.instance));
+#endif
+#if UNLIT
+  if ((point.values.flags & kUnlit) != 0) {
+    layer = Layer(point.base_color.rgb * shading.exposure, layer.alpha, vec3(0), false);
+  }
+#endif
+  return layer;
+}
+
+// Blended surfaces, front to back, over the opaque one or the background. Alpha is premultiplied.
+vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
+  vec3 sum = vec3(0);
+  // Of the light from behind the surfaces so far: what reaches the eye, and what does so without
+  // touching any of them.
+  vec3 through = vec3(1);
+  float uncovered = 1;
+#if BLENDING
+  Hit last = Hit(0, 0, 0, -3e38);
+  uint glass = kNothing;
+  for (int count = 0; largest(through) > 1e-4; ++count) {
+    last = blended_behind(count < kMaxBlendedSurfaces ? blended : 0, last);
+    bool final = last.instance == kNothing;
+    if (final && opaque.instance == kNothing) break;
+    Layer layer = shade(pixel, camera, final ? opaque : last, opaque.t);
+    if (BACKDROP != 0 && layer.refracts && (glass == kNothing || glass == last.instance)) {
+      // The backdrop is what lies behind the nearest glass.
+      glass = last.instance;
+      sum = vec3(0);
+      through = vec3(1);
+      continue;
+    }
+    float alpha = final ? 1 : layer.alpha;
+    sum += through * alpha * layer.radiance;
+    through *= 1 - alpha + alpha * layer.passed;
+    uncovered *= 1 - alpha;
+    if (final) break;
+  }
+#else
+  if (opaque.instance != kNothing) return vec4(shade(pixel, camera, opaque, 0).radiance, 1);
+#endif
+  if (BACKDROP != 0) return vec4(sum, 1 - dot(through, vec3(1.0 / 3)));
+  uncovered *= 1 - shading.background_alpha;
+  return vec4(sum + (through - uncovered) * background(normalize(ray_at(pixel).direction), 0), 1 - uncovered);
+}
