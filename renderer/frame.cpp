@@ -19,10 +19,9 @@ FramePasses::FramePasses(const DeviceInfo& info, Resources& resources)
 std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
                                       gl::PassTimer& timer) {
   std::vector<Images> images = read_back_.begin(job);
-  const std::vector<glsl::LightRecord> lights =
+  light_records_ =
       light_records(*job.version, job.settings.tone.exposure);
-  light_count_ = static_cast<int>(lights.size());
-  lights_.assign(lights);
+  lights_.assign(light_records_);
   lights_.bind_storage(glsl::kLightStorage);
   selections_.clear();
   for (const Camera& camera : job.cameras) {
@@ -209,7 +208,8 @@ gl::Options FramePasses::bind_shading(const Group& group) {
   const Camera& whole = group.job.cameras[group.strips.front().camera_index];
   glsl::Shading block = shading_block(settings, environment);
   block.camera_count = group.cameras();
-  block.light_count = light_count_;
+  block.light_count = static_cast<int>(light_records_.size());
+  block.shared_light_count = static_cast<int>(std::count_if(light_records_.begin(), light_records_.end(), [](const auto& light) { return light.world == kEveryWorld; }));
   block.shadow_tile_size = static_cast<float>(ShadowSizes(group.targets->size).tile);
   block.picture_size = {whole.width, whole.height};
   shading_.assign(std::span(&block, 1));
@@ -222,7 +222,7 @@ gl::Options FramePasses::bind_shading(const Group& group) {
       .set("BLENDING", group.features.has(Features::kBlended))
       .set("ENVIRONMENT_IMAGE", environment != nullptr)
       .set("SUN", settings.sun.enabled)
-      .set("LIGHTS", light_count_ > 0);
+      .set("LIGHTS", !light_records_.empty());
 }
 
 Rasterizer& FramePasses::rasterizer(const Settings& settings, bool lens) {

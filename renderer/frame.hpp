@@ -77,7 +77,7 @@ class FramePasses {
 
   // Of the current job.
   std::map<std::uint32_t, Selection> selections_;
-  int light_count_ = 0;
+  std::vector<glsl::LightRecord> light_records_;
 };
 
 }  // namespace oriel

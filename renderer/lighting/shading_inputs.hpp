@@ -8,7 +8,7 @@
 
 namespace oriel {
 
-/// The lights that are on, in the order of their names, so that sums do not depend on history. One
+/// The lights that are on, by world and then by name, so that sums do not depend on history. One
 /// with a parent is listed for each of its instances.
 std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float exposure);
 

@@ -29,7 +29,8 @@ struct Shading {
   float background_alpha;
   float background_dither;  // 1 or 0
   vec2 picture_size;        // of the whole, if strips are being drawn
-  vec3 unused;
+  vec2 unused;
+  int shared_light_count;
   float exposure;
   vec4 sample_offsets[kMaxSamples];  // from the first sample, in pixels
 };
