@@ -127,8 +127,15 @@ Camera Camera::from_intrinsics(const std::array<double, 9>& K, ImageSize size,
                                const std::array<double, 16>& world_from_camera,
                                std::span<const double> distortion) {
   const std::size_t count = distortion.size();
-  require(count == 0 || count == 4 || count == 5 || count == 8, "camera.distortion",
-          "expected 4, 5 or 8 coefficients: k1, k2, p1, p2[, k3[, k4, k5, k6]]");
+  if (count == 12 || count == 14) {
+    // cv::calibrateCamera pads its rational model to this length.
+    require(std::ranges::all_of(distortion.subspan(8), [](double k) { return k == 0; }),
+            "camera.distortion", "thin prism and tilt terms, after the first 8, must be 0");
+    distortion = distortion.first(8);
+  } else {
+    require(count == 0 || count == 4 || count == 5 || count == 8, "camera.distortion",
+            "expected 4, 5 or 8 coefficients: k1, k2, p1, p2[, k3[, k4, k5, k6]]");
+  }
   return make_camera(Projection::pinhole, K, size, world_from_camera, distortion);
 }
 

@@ -140,3 +140,15 @@ def test_a_scaled_carrier_moves_a_camera_but_leaves_depth_in_metres(scene):
     rig = scene.add("rig", xyz=(0, 0, 1), scale=3)
     frame = shoot(scene, oriel.Camera.look_at((0, 0, 1), (0, 0, 0), 20, (8, 8), parent=rig))
     np.testing.assert_allclose(frame.depth, 4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("padding", [4, 6])
+def test_coefficients_may_be_padded_as_opencv_calibrates_them(padding):
+    model = MODELS["rational"]
+    padded = np.r_[model.distortion, np.zeros(padding)][None]
+    assert oriel.Camera.from_intrinsics(
+        model.K, model.size, POSE, padded
+    ) == oriel.Camera.from_intrinsics(model.K, model.size, POSE, model.distortion)
+    padded[0, -1] = 0.01
+    with pytest.raises(oriel.Error, match="thin prism and tilt"):
+        oriel.Camera.from_intrinsics(model.K, model.size, POSE, padded)
