@@ -35,13 +35,18 @@ std::uint32_t instance_count(const NodeOptions& options) {
 }  // namespace
 
 Node Client::add(const std::string& name, const Shape& shape, const NodeOptions& options) const {
+  std::uint32_t count = instance_count(options);
+  if (count == 1 && !options.count && !options.parent.empty()) {
+    const Session::Editor editor = session_->inspect();
+    if (const SceneNode* parent = editor.find_node(options.parent)) count = parent->count;
+  }
   AddNode add{.name = name,
               .parent = options.parent,
               .material = options.material,
               .geometry = shape.geometry,
               .layer = options.layer,
               .label = options.label,
-              .count = instance_count(options)};
+              .count = count};
   const auto expected = [&](std::string_view argument) {
     return per_instance(argument, name, add.count);
   };

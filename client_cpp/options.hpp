@@ -55,7 +55,7 @@ struct NodeOptions {
   std::string material;
   /// Linear RGB or RGBA, which multiplies the material's. Alpha under 1 blends.
   ArrayView color;
-  /// By default, the most rows that any of the arrays has, or 1.
+  /// By default, the most rows that any of the arrays has, or else the parent's count, or 1.
   std::optional<std::uint32_t> count;
   ArrayView xyz;
   ArrayView wxyz;

@@ -94,7 +94,7 @@ def test_children_and_cameras_follow_the_instance_in_their_world(scene):
     add_floor(scene)
     heights = 1 + WORLDS / 100
     drones = scene.add("drones", xyz=np.outer(heights, (0, 0, 1)), world=WORLDS)
-    loads = scene.add("loads", oriel.Box((1, 1, 0.2)), parent=drones, count=300, xyz=(0, 0, -0.5))
+    loads = scene.add("loads", oriel.Box((1, 1, 0.2)), parent=drones, xyz=(0, 0, -0.5))
     frames = shoot(scene, [above(world, parent=drones) for world in WORLDS])
     np.testing.assert_allclose([frame.depth[0, 0] for frame in frames], 10 + heights, rtol=1e-4)
     np.testing.assert_allclose([frame.depth[16, 16] for frame in frames], 10.4, rtol=1e-4)
