@@ -51,6 +51,23 @@ Framing make_framing(py::handle size, py::handle fov, py::handle eye, py::handle
   return framing;
 }
 
+// For pickle and copy: cameras go to worker processes, and are kept beside data sets.
+py::tuple to_state(const Camera& camera) {
+  return py::make_tuple(static_cast<int>(camera.projection),
+                        py::make_tuple(camera.width, camera.height), to_numpy(camera.K, "d", {9}),
+                        to_numpy(camera.distortion, "d", {8}),
+                        to_numpy(camera.world_from_camera, "d", {16}), camera.near, camera.far,
+                        camera.parent, camera.world);
+}
+
+Camera from_state(const py::tuple& state) {
+  const auto [width, height] = to_size(state[1]);
+  return finish({static_cast<Projection>(state[0].cast<std::uint8_t>()), width, height,
+                 to_numbers<9>(state[2], "K"), to_numbers<8>(state[3], "distortion"),
+                 to_numbers<16>(state[4], "world_from_camera")},
+                state[5], state[6], state[7], state[8]);
+}
+
 const char* projection_name(const Camera& camera) {
   constexpr std::array kNames{"pinhole", "orthographic", "fisheye"};
   return kNames.at(static_cast<std::size_t>(camera.projection));
@@ -119,6 +136,7 @@ void bind_cameras(py::module_& module) {
       .def_readonly("world", &Camera::world, "The index of the world that it sees.")
       .def(
           "__eq__", [](Self self, Self other) { return self == other; }, py::is_operator())
+      .def(py::pickle(&to_state, &from_state))
       .def("__repr__", [](Self self) {
         return py::str("<oriel.Camera {} {}x{}>")
             .format(projection_name(self), self.width, self.height);

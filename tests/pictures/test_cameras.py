@@ -1,5 +1,8 @@
 """Every kind of camera, against analytic solids and against OpenCV."""
 
+import copy
+import pickle
+
 import numpy as np
 import oriel
 import pytest
@@ -152,3 +155,9 @@ def test_coefficients_may_be_padded_as_opencv_calibrates_them(padding):
     padded[0, -1] = 0.01
     with pytest.raises(oriel.Error, match="thin prism and tilt"):
         oriel.Camera.from_intrinsics(model.K, model.size, POSE, padded)
+
+
+@pytest.mark.parametrize("options", [{}, {"near": 0.2, "far": 7, "parent": "wrist", "world": 3}])
+def test_a_camera_can_be_copied_and_sent_to_another_process(options):
+    cameras = [model.camera(EYE, TARGET, **options) for model in MODELS.values()]
+    assert pickle.loads(pickle.dumps(cameras)) == copy.deepcopy(cameras) == cameras
