@@ -44,8 +44,19 @@ Bounds transformed(const Bounds& bounds, const Transform& transform) {
   return {centre - half, centre + half};
 }
 
-Bounds content_bounds(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
-  Bounds content;
+/// What is to be shown: each instance's bounds, and those of them all.
+struct Content {
+  std::vector<Bounds> parts;
+  Bounds whole;
+
+  void add(const Bounds& part) {
+    parts.push_back(part);
+    whole.add(part);
+  }
+};
+
+Content content_of(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
+  Content content;
   std::vector<Bounds> level;  // thin and horizontal, so possibly the ground
   std::map<const float*, Bounds> meshes;
   const auto local_bounds = [&](const SceneNode& node) {
@@ -80,28 +91,31 @@ Bounds content_bounds(const SceneVersion& version, std::uint32_t world, const La
   std::sort(level.begin(), level.end(),
             [](const Bounds& a, const Bounds& b) { return a.radius() < b.radius(); });
   for (const Bounds& bounds : level) {
-    if (content.empty() || bounds.radius() <= 1.5 * content.radius()) content.add(bounds);
+    if (content.whole.empty() || bounds.radius() <= 1.5 * content.whole.radius())
+      content.add(bounds);
   }
-  return content.empty() ? Bounds{glm::dvec3(-1), glm::dvec3(1)} : content;
+  if (content.whole.empty()) content.add({glm::dvec3(-1), glm::dvec3(1)});
+  return content;
 }
 
 /// The nearest eye, in the direction `back` from the target, that has every corner in view.
-glm::dvec3 fitted_eye(const Bounds& bounds, const glm::dvec3& target, const Framing& framing) {
-  constexpr double kMargin = 1.08;
+glm::dvec3 fitted_eye(const Content& content, const glm::dvec3& target, const Framing& framing) {
+  constexpr double kMargin = 1.12;
   const glm::dvec3 back = glm::normalize(glm::dvec3(1, -1, 0.75));
   const glm::dvec3 right = glm::normalize(glm::cross(glm::dvec3(0, 0, 1), back));
   const glm::dvec3 up = glm::cross(back, right);
   const double tan_y = std::tan(glm::radians(framing.fov) / 2) / kMargin;
   const double tan_x = tan_y * framing.size[0] / framing.size[1];
   double distance = 0;
-  for (unsigned corner = 0; corner < 8; ++corner) {
-    const glm::dvec3 point = glm::dvec3((corner & 1U) != 0 ? bounds.high.x : bounds.low.x,
-                                        (corner & 2U) != 0 ? bounds.high.y : bounds.low.y,
-                                        (corner & 4U) != 0 ? bounds.high.z : bounds.low.z) -
-                             target;
-    const double depth = std::max({std::abs(glm::dot(point, right)) / tan_x,
-                                   std::abs(glm::dot(point, up)) / tan_y, 0.1 * bounds.radius()});
-    distance = std::max(distance, glm::dot(point, back) + depth);
+  // How far back the eye must be for each side of the view, and to keep clear of the content.
+  const std::array sides{back + right / tan_x, back - right / tan_x, back + up / tan_y,
+                         back - up / tan_y};
+  for (const Bounds& part : content.parts) {
+    const auto reach = [&](const glm::dvec3& along) {
+      return glm::dot(part.centre() - target, along) + glm::dot(part.half(), glm::abs(along));
+    };
+    distance = std::max(distance, reach(back) + 0.1 * content.whole.radius());
+    for (const glm::dvec3& side : sides) distance = std::max(distance, reach(side));
   }
   return target + distance * back;
 }
@@ -112,11 +126,11 @@ glm::dvec3 vector_of(const Point& p) { return {p[0], p[1], p[2]}; }
 }  // namespace
 
 Camera frame_scene(const SceneVersion& version, const Framing& framing, const LayerFilter& layers) {
-  const Bounds bounds =
-      framing.eye && framing.target ? Bounds{} : content_bounds(version, framing.world, layers);
-  const glm::dvec3 target = framing.target ? vector_of(*framing.target) : bounds.centre();
+  const Content content =
+      framing.eye && framing.target ? Content{} : content_of(version, framing.world, layers);
+  const glm::dvec3 target = framing.target ? vector_of(*framing.target) : content.whole.centre();
   const glm::dvec3 eye =
-      framing.eye ? vector_of(*framing.eye) : fitted_eye(bounds, target, framing);
+      framing.eye ? vector_of(*framing.eye) : fitted_eye(content, target, framing);
   Camera camera = Camera::look_at(point_of(eye), point_of(target), framing.fov, framing.size);
   camera.near = std::clamp(1e-3 * glm::distance(eye, target), 1e-15, camera.near);
   camera.world = framing.world;

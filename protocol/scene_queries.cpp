@@ -51,8 +51,11 @@ std::uint32_t carrier_of(const Parent& parent, std::uint32_t world) {
 }
 
 void attach(Camera& camera, const SceneVersion& version, const Parent& parent) {
-  const Transform carrier =
-      world_transform(version, *parent.node, carrier_of(parent, camera.world));
+  const std::uint32_t index = carrier_of(parent, camera.world);
+  const Transform carrier = world_transform(version, *parent.node, index);
+  // A camera cannot ride in one world and look at another.
+  if (const int world = world_of(version, *parent.node, index); world != kEveryWorld)
+    camera.world = world;
   const glm::dmat3 rotation = rotation_of(carrier.linear);
   auto& m = camera.world_from_camera;
   for (std::size_t column = 0; column < 4; ++column) {

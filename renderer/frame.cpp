@@ -19,8 +19,7 @@ FramePasses::FramePasses(const DeviceInfo& info, Resources& resources)
 std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
                                       gl::PassTimer& timer) {
   std::vector<Images> images = read_back_.begin(job);
-  light_records_ =
-      light_records(*job.version, job.settings.tone.exposure);
+  light_records_ = light_records(*job.version, job.settings.tone.exposure);
   lights_.assign(light_records_);
   lights_.bind_storage(glsl::kLightStorage);
   selections_.clear();
@@ -209,7 +208,9 @@ gl::Options FramePasses::bind_shading(const Group& group) {
   glsl::Shading block = shading_block(settings, environment);
   block.camera_count = group.cameras();
   block.light_count = static_cast<int>(light_records_.size());
-  block.shared_light_count = static_cast<int>(std::count_if(light_records_.begin(), light_records_.end(), [](const auto& light) { return light.world == kEveryWorld; }));
+  block.shared_light_count =
+      static_cast<int>(std::count_if(light_records_.begin(), light_records_.end(),
+                                     [](const auto& light) { return light.world == kEveryWorld; }));
   block.shadow_tile_size = static_cast<float>(ShadowSizes(group.targets->size).tile);
   block.picture_size = {whole.width, whole.height};
   shading_.assign(std::span(&block, 1));

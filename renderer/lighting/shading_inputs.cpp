@@ -65,7 +65,8 @@ std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float 
       if (glm::determinant(frame.linear) != 0) records.push_back(record_of(carried, exposure));
     }
   }
-  std::stable_sort(records.begin(), records.end(), [](const auto& a, const auto& b) { return a.world < b.world; });
+  std::stable_sort(records.begin(), records.end(),
+                   [](const auto& a, const auto& b) { return a.world < b.world; });
   return records;
 }
 

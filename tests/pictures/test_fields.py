@@ -15,6 +15,10 @@ CAMERA = MODELS["look_at"].camera(EYE, TARGET)
 FXAA = {"fxaa.enabled": True}
 SPOT = {"kind": "spot"}
 FAINT = {"base_color": (1, 1, 1, 0.7)}
+DARK = {"base_color": (0.02, 0.02, 0.02)}
+GLASS = {"transmission": 1, "roughness": 0, "thickness": 0.3}
+BRUSHED = {"metallic": 1, "roughness": 0.3, "anisotropy": 1}
+FILM = {"metallic": 1, "base_color": (0.3, 0.3, 0.3), "iridescence": 1}
 
 # For each field: values that must all look different, and the other fields that it needs to show.
 SETTINGS = {
@@ -34,6 +38,7 @@ SETTINGS = {
     "background.mode": (["environment", "color", "transparent"], {}),
     "background.color": ([(1, 0, 0), (0, 0, 1)], {"background.mode": "color"}),
     "background.intensity": ([0.5, 1], {}),
+    "background.blur": ([0, 1], {"environment.sky_color": (9, 0, 0), "tone.exposure": 0.2}),
     "tone.curve": (["none", "reinhard", "aces", "unreal", "filmic", "agx", "neutral"], {}),
     "tone.exposure": ([0.5, 1], {}),
     "tone.transfer": (["srgb", "gamma"], {}),
@@ -54,6 +59,22 @@ MATERIAL = {
     "alpha_mode": (["opaque", "mask", "blend"], FAINT | {"alpha_cutoff": 0.8}),
     "alpha_cutoff": ([0.6, 0.8], FAINT | {"alpha_mode": "mask"}),
     "sides": (["front", "both"], FAINT),
+    "shading_model": (["standard", "unlit"], {}),
+    "specular": ([0, 1], DARK),
+    "specular_color": ([(1, 1, 1), (9, 1, 1)], DARK),
+    "clearcoat": ([0, 1], DARK),
+    "clearcoat_roughness": ([0.1, 0.6], DARK | {"clearcoat": 1}),
+    "sheen_color": ([(0, 0, 0), (1, 0, 0)], DARK | {"sheen_roughness": 0.5}),
+    "sheen_roughness": ([0.2, 0.8], DARK | {"sheen_color": (1, 1, 1)}),
+    "transmission": ([0, 0.5, 1], {}),
+    "thickness": ([0, 0.3], GLASS),
+    "attenuation_color": ([(1, 1, 1), (1, 0.1, 0.1)], GLASS),
+    "attenuation_distance": ([0.1, 1], GLASS | {"attenuation_color": (1, 0.1, 0.1)}),
+    "anisotropy": ([0, 1], BRUSHED),
+    "anisotropy_rotation": ([0, 90], BRUSHED),
+    "iridescence": ([0, 1], FILM),
+    "iridescence_ior": ([1.3, 2], FILM),
+    "iridescence_thickness": ([(100, 300), (100, 400)], FILM),
 }
 LIGHT = {
     "kind": (["point", "spot", "directional"], {}),
@@ -77,10 +98,10 @@ def declared(table):
 
 
 def test_every_field_has_a_row():
-    assert declared("SettingsFields") == {*SETTINGS, "geometry.rasterizer"}
+    assert declared("SettingsFields") == {*SETTINGS, "geometry.rasterizer", "environment.image"}
     assert declared("LightFields") == set(LIGHT)
     # The renderer's tests have those that are about textures.
-    plain = {name for name in declared("MaterialFields") if not re.search("texture|^uv_", name)}
+    plain = {name for name in declared("MaterialFields") if not re.search("texture|normal|occlusion", name)}
     assert plain == set(MATERIAL)
 
 

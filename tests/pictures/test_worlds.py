@@ -107,3 +107,10 @@ def test_world_indices_need_not_be_dense(scene):
     balls = scene.add("balls", oriel.Sphere(1), world=worlds)
     frames = shoot(scene, map(above, [*worlds, 0, 6]))
     assert [frame.id[16, 16] for frame in frames] == [*balls.ids, *floor.ids, *floor.ids]
+
+
+def test_a_camera_looks_at_the_world_of_its_only_carrier(scene):
+    rover = scene.add("rover", oriel.Sphere(0.1), world=3)
+    rock = scene.add("rock", oriel.Sphere(0.5), xyz=(4, 0, 0), world=3)
+    camera = oriel.Camera.look_at(eye=(1, 0, 0), target=(4, 0, 0), size=(9, 9), parent=rover)
+    assert scene.capture(camera, channels=("id",)).id[4, 4] == rock.ids[0]

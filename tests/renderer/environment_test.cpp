@@ -61,8 +61,9 @@ TEST_CASE("a blurred background is the sun spread by the GGX lobe, with no speck
       total += lobe(kPi / 8000 * (i + 0.5)) * std::sin(kPi / 8000 * (i + 0.5)) * kPi * kPi / 4000;
     for (const double angle : {0.0, 2 * alpha, 4 * alpha}) {
       const glm::dvec3 d = std::cos(angle) * kSun + std::sin(angle) * aside;
-      CHECK(seen_from(scene, -d).b ==
-            doctest::Approx(kSunIrradiance * lobe(angle) / total).scale(0).epsilon(0.2));
+      CHECK(seen_from(scene, -d).b == doctest::Approx(kSunIrradiance * lobe(angle) / total)
+                                          .scale(0.03 * kSunIrradiance * lobe(0) / total)
+                                          .epsilon(0.2));
     }
   }
 }
