@@ -9,6 +9,7 @@
 
 #include "protocol/buffer.hpp"
 #include "protocol/error.hpp"
+#include "protocol/srgb.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::inline client {
@@ -137,6 +138,21 @@ Array<std::uint8_t> read_pixels_of(const ArrayView& view, const Expected& expect
   });
 }
 
+template <std::size_t Width>
+Array<float> read_radiance_of(const ArrayView& view, const Expected& expected) {
+  const std::array<float, 256>& linear = srgb_table();
+  return map_rows<float, Width, 3>(view, expected,
+                                   [&]<class In>(float* out, const std::array<In, Width>& row) {
+                                     for (std::size_t c = 0; c < 3; ++c) {
+                                       if constexpr (std::is_floating_point_v<In>) {
+                                         out[c] = static_cast<float>(row[c % Width]);
+                                       } else {
+                                         out[c] = linear[pixel_byte(row[c % Width], expected)];
+                                       }
+                                     }
+                                   });
+}
+
 }  // namespace
 
 std::size_t row_count(const ArrayView& view, std::size_t width) {
@@ -216,6 +232,22 @@ Array<std::uint8_t> read_pixels(const ArrayView& pixels, const Expected& expecte
   if (fits(pixels, 3, expected)) return read_pixels_of<3>(pixels, expected);
   if (fits(pixels, 1, expected)) return read_pixels_of<1>(pixels, expected);
   refuse_shape(pixels, "1, 3 or 4", expected);
+}
+
+Array<float> read_radiance(const ArrayView& pixels, const Expected& expected) {
+  if (fits(pixels, 4, expected)) return read_radiance_of<4>(pixels, expected);
+  if (fits(pixels, 3, expected)) return read_radiance_of<3>(pixels, expected);
+  if (fits(pixels, 1, expected)) return read_radiance_of<1>(pixels, expected);
+  refuse_shape(pixels, "1, 3 or 4", expected);
+}
+
+Array<double> read_numbers(const ArrayView& numbers, const Expected& expected) {
+  return read_reals<double, 1>(numbers, expected);
+}
+
+void check_shape(const ArrayView& view, std::size_t width, const Expected& expected) {
+  if (width == 0 || !fits(view, width, expected))
+    refuse_shape(view, std::to_string(width), expected);
 }
 
 }  // namespace oriel::inline client

@@ -42,6 +42,13 @@ Array<std::int32_t> read_worlds(const ArrayView& worlds, const Expected& expecte
 Array<std::uint8_t> read_mask(const ArrayView& mask, const Expected& expected);
 /// From grey, RGB or RGBA, as RGBA. Floats run from 0 to 1, and integers to 255.
 Array<std::uint8_t> read_pixels(const ArrayView& pixels, const Expected& expected);
+/// From the same, as RGB. Floats are linear, and integers sRGB.
+Array<float> read_radiance(const ArrayView& pixels, const Expected& expected);
+/// One number a row.
+Array<double> read_numbers(const ArrayView& numbers, const Expected& expected);
+
+/// Throws unless the view has the expected rows, of `width` numbers.
+void check_shape(const ArrayView& view, std::size_t width, const Expected& expected);
 
 /// All the numbers of a small array, row by row.
 std::vector<double> read_doubles(const ArrayView& view);

@@ -10,14 +10,6 @@
 namespace oriel::inline client {
 namespace {
 
-// A handle does not pass to a later node of the same name.
-const SceneNode& living(const Session::Editor& editor, const std::string& name,
-                        std::uint64_t serial) {
-  const SceneNode* node = editor.find_node(name);
-  if (node != nullptr && node->serial == serial) return *node;
-  throw Error(ErrorCode::unknown_name, "nodes[" + in_quotes(name) + "]", "it has been removed");
-}
-
 Expected per_instance(std::string_view argument, std::string_view node, std::uint32_t count) {
   return {.argument = argument, .node = node, .rows = count, .broadcast = true};
 }
@@ -34,16 +26,22 @@ std::uint32_t instance_count(const NodeOptions& options) {
 
 }  // namespace
 
-Node Client::add(const std::string& name, const Shape& shape, const NodeOptions& options) const {
+const SceneNode& living(const Session::Editor& editor, const std::string& name,
+                        std::uint64_t serial) {
+  const SceneNode* node = editor.find_node(name);
+  if (node != nullptr && node->serial == serial) return *node;
+  throw Error(ErrorCode::unknown_name, "nodes[" + in_quotes(name) + "]", "it has been removed");
+}
+
+AddNode read_node(Session& session, const std::string& name, const NodeOptions& options) {
   std::uint32_t count = instance_count(options);
   if (count == 1 && !options.count && !options.parent.empty()) {
-    const Session::Editor editor = session_->inspect();
+    const Session::Editor editor = session.inspect();
     if (const SceneNode* parent = editor.find_node(options.parent)) count = parent->count;
   }
   AddNode add{.name = name,
               .parent = options.parent,
               .material = options.material,
-              .geometry = shape.geometry,
               .layer = options.layer,
               .label = options.label,
               .count = count};
@@ -55,7 +53,12 @@ Node Client::add(const std::string& name, const Shape& shape, const NodeOptions&
   add.instances.scales = read_scales(options.scale, expected("scale"));
   add.instances.colors = read_colors(options.color, expected("color"));
   add.instances.worlds = read_worlds(options.world, expected("world"));
+  return add;
+}
 
+Node Client::add(const std::string& name, const Shape& shape, const NodeOptions& options) const {
+  AddNode add = read_node(*session_, name, options);
+  add.geometry = shape.geometry;
   Session::Editor editor = session_->edit();
   editor.apply(std::move(add));
   return {session_, name, editor.find_node(name)->serial};

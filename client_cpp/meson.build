@@ -1,4 +1,14 @@
-subdir('import')
+if get_option('import').allowed()
+  subdir('import')
+else
+  import_dep = declare_dependency(
+    link_with: static_library(
+      'oriel_import',
+      files('import/files.cpp', 'models/no_import.cpp'),
+      dependencies: [protocol_dep, dependency('fmt')],
+    ),
+  )
+endif
 
 client_dep = declare_dependency(
   link_with: static_library(
@@ -17,13 +27,25 @@ client_dep = declare_dependency(
       'link/publisher.cpp',
       'link/send_queue.cpp',
       'link/shared_pixels.cpp',
-      'load.cpp',
+      'models/asset.cpp',
+      'models/copies.cpp',
+      'models/joints.cpp',
+      'models/load.cpp',
+      'models/model_handle.cpp',
+      'models/read_asset.cpp',
+      'models/summary.cpp',
       'pictures.cpp',
       'point_cloud.cpp',
       'session.cpp',
       'shapes.cpp',
     ),
-    dependencies: [protocol_dep, dependency('fmt'), dependency('libturbojpeg'), dependency('libzstd')],
+    dependencies: [
+      import_dep,
+      protocol_dep,
+      dependency('fmt'),
+      dependency('libturbojpeg'),
+      dependency('libzstd'),
+    ],
   ),
   dependencies: protocol_dep,
 )

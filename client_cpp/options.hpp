@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "client_cpp/array_view.hpp"
+#include "client_cpp/import/import.hpp"
 #include "protocol/layer_filter.hpp"
 #include "protocol/picture.hpp"
 
@@ -70,6 +72,40 @@ struct NodeOptions {
   /// By default, or with -1, an instance is in every world.
   ArrayView world;
 };
+
+using WarningSink = std::function<void(const std::string& warning)>;
+
+/// Each array has a row for every copy, or one row for all.
+struct LoadOptions {
+  /// The folder of each name in a `package://` path.
+  std::map<std::string, std::filesystem::path> packages;
+  /// Copies, which are instances. By default, the most rows that any of the arrays has, or 1.
+  std::optional<std::uint32_t> count;
+  ArrayView world;
+  /// By default the file's, without its extension, and numbered if that is taken.
+  std::string name;
+  /// These three are as in `ImportOptions`.
+  std::optional<double> unit;
+  std::optional<UpAxis> up;
+  std::string variant;
+  /// These are as in `NodeOptions`, and apply to all of its parts.
+  ArrayView xyz;
+  ArrayView wxyz;
+  ArrayView xyzw;
+  ArrayView scale;
+  std::string parent;
+  std::string material;
+  ArrayView color;
+  std::string layer{kDefaultLayer};
+  std::uint32_t label = 0;
+  /// Both are called on the calling thread, and may throw to end the load. By default a terminal
+  /// shows the progress of a long load, and warnings go to stderr.
+  ImportProgress progress;
+  WarningSink warn;
+};
+
+/// From "x", "y" or "z", in either case.
+UpAxis parse_up_axis(std::string_view name);
 
 /// What is left out stays as it was.
 struct Poses {

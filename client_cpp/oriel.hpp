@@ -22,6 +22,8 @@
 namespace oriel::inline client {
 
 class Session;
+struct Asset;
+struct LoadedModel;
 struct Reply;
 
 /// Refers to something that a client has added. Its edits join that client's next step.
@@ -60,8 +62,42 @@ class Node : public Handle {
   /// What the id channel shows for each instance, for as long as the node lives.
   std::vector<std::uint32_t> ids() const;
 
- private:
+ protected:
   std::uint64_t serial_;
+};
+
+/// A loaded model, robot or JSON scene. As a node it is the frame that carries all its parts, with
+/// an instance for each copy.
+class ModelHandle : public Node {
+ public:
+  ModelHandle(Node root, std::shared_ptr<const LoadedModel> loaded);
+
+  /// Radians or metres, with a column for each of `names`, by default `joint_names`, and a row for
+  /// each copy or one for all. Other joints stay, mimic joints follow unless they are given too,
+  /// and limits do not apply. A value that is NaN or infinite counts as a diverged pose.
+  void set_joints(const ArrayView& angles) const;
+  void set_joints(const ArrayView& angles, const std::vector<std::string>& names) const;
+  void set_joints(const std::map<std::string, ArrayView>& angles) const;
+  /// Tints all of each copy.
+  void set_colors(const ArrayView& colors) const;
+  /// With its lights, cameras and materials.
+  void remove() const;
+
+  /// A link's `ids` are what the id channel shows for it.
+  Node link(const std::string& name) const;
+  /// By its name in the file.
+  Node node(const std::string& name) const;
+
+  /// The joints that move, and mimic no other.
+  const std::vector<std::string>& joint_names() const;
+  const std::vector<std::string>& link_names() const;
+  /// As `Framing::camera` takes them.
+  const std::vector<std::string>& camera_names() const;
+  const std::vector<std::string>& variants() const;
+  const ImportReport& report() const;
+
+ private:
+  std::shared_ptr<const LoadedModel> loaded_;
 };
 
 class MaterialHandle : public Handle {
@@ -157,8 +193,17 @@ class Client {
   TexturePtr add_texture(const ArrayView& pixels, ImageSize size) const;
   /// Changes the scene's settings.
   void set(const Patch& settings) const;
-  /// Adds what a JSON scene holds after its last step, or throws and adds nothing.
-  std::vector<Node> load(const std::filesystem::path& path) const;
+  /// Adds a model, a robot, or a JSON scene as it is after its last step; or throws and adds
+  /// nothing.
+  ModelHandle load(const std::filesystem::path& path, const LoadOptions& options = {}) const;
+  /// The second half of `load`, after `read_asset`. An empty name is chosen as `load` does.
+  ModelHandle place(const Asset& asset, const std::string& name = {},
+                    const NodeOptions& options = {}) const;
+  /// Lights the scene with an equirectangular HDR, EXR or 8-bit image. Gives the value that it set
+  /// for "environment.image".
+  TexturePtr set_environment(const std::filesystem::path& path) const;
+  /// Rows as for `add_texture`, but floats are linear radiance, and only integers are sRGB.
+  TexturePtr set_environment(const ArrayView& pixels, ImageSize size) const;
   /// One of this client's nodes.
   Node node(const std::string& name) const;
 

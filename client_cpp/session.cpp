@@ -24,6 +24,15 @@ std::size_t bytes_of(const Instances& instances, const Array<float>& vertices) {
   return 4 * words;
 }
 
+std::size_t bytes_of(const Patch& patch) {
+  std::size_t bytes = 0;
+  for (const auto& [path, value] : patch) {
+    const auto* texture = value.get<TexturePtr>();
+    if (texture != nullptr && *texture) bytes += size_bytes(*texture);
+  }
+  return bytes;
+}
+
 std::size_t bytes_of(const Edit& edit) {
   std::size_t bytes = kOverheadBytes;
   if (const auto* update = std::get_if<UpdateNode>(&edit)) {
@@ -32,10 +41,9 @@ std::size_t bytes_of(const Edit& edit) {
     bytes += bytes_of(add->instances, add->vertices);
     if (add->geometry.mesh) bytes += size_bytes(add->geometry.mesh);
   } else if (const auto* material = std::get_if<SetMaterial>(&edit)) {
-    for (const auto& [path, value] : material->patch) {
-      const auto* texture = value.get<TexturePtr>();
-      if (texture != nullptr && *texture) bytes += size_bytes(*texture);
-    }
+    bytes += bytes_of(material->patch);
+  } else if (const auto* settings = std::get_if<SetSettings>(&edit)) {
+    bytes += bytes_of(settings->patch);
   }
   return bytes;
 }
@@ -185,7 +193,7 @@ std::shared_ptr<Reply> Session::submit(Body request) {
   std::uint64_t pixel_bytes = 0;
   if (capture != nullptr) {
     pixel_bytes = pixel_bytes_of(capture->picture);
-    bytes += capture->picture.cameras.size() * sizeof(Camera);
+    bytes += capture->picture.cameras.size() * sizeof(Camera) + bytes_of(capture->picture.settings);
     wait_for_room("capture");
     link_->faults().raise_pending();
   }

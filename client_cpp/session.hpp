@@ -88,6 +88,14 @@ class Session {
   std::optional<double> next_time_;
 };
 
+/// The node of a handle, which does not pass to a later node of the same name. Throws if it is
+/// gone.
+const SceneNode& living(const Session::Editor& editor, const std::string& name,
+                        std::uint64_t serial);
+
+/// A node with no shape yet.
+AddNode read_node(Session& session, const std::string& name, const NodeOptions& options);
+
 /// Says on stderr what no call is left to throw.
 void warn(std::string_view message);
 

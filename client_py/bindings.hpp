@@ -27,6 +27,8 @@ std::string to_name(py::handle object, const char* argument) {
 void bind_shapes(py::module_& module);
 /// Nodes, materials, lights and textures, and the scene's methods that make them.
 void bind_content(py::module_& module, SceneClass& scene);
+/// Loading files, and what that gives.
+void bind_models(py::module_& module, SceneClass& scene);
 void bind_cameras(py::module_& module);
 /// Frames, futures and views, and the scene's methods that make them.
 void bind_pictures(py::module_& module, SceneClass& scene);

@@ -42,11 +42,12 @@ auto calibrated(decltype(Camera::from_intrinsics)* factory) {
 }
 
 Framing make_framing(py::handle size, py::handle fov, py::handle eye, py::handle target,
-                     py::handle world) {
+                     py::handle world, py::handle camera) {
   Framing framing{
       .size = to_size(size), .fov = to_number(fov, "fov"), .world = to_uint32(world, "world")};
   if (!eye.is_none()) framing.eye = to_numbers<3>(eye, "eye");
   if (!target.is_none()) framing.target = to_numbers<3>(target, "target");
+  if (!camera.is_none()) framing.camera = to_camera_name(camera);
   validate(framing);
   return framing;
 }
@@ -144,9 +145,10 @@ void bind_cameras(py::module_& module) {
 
   py::class_<Framing>(
       module, "Framing",
-      "A look-at camera whose eye or target, if left out, is chosen to show the scene.")
+      "A look-at camera whose eye or target, if left out, is chosen to show the scene.\n"
+      "With `camera`, it is instead the scene's camera of that name, at this size.")
       .def(py::init(&make_framing), "size"_a = size, "fov"_a = defaults.fov, "eye"_a = none,
-           "target"_a = none, "world"_a = 0);
+           "target"_a = none, "world"_a = 0, "camera"_a = none);
 }
 
 }  // namespace oriel::python

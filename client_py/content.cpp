@@ -46,15 +46,8 @@ Owned<Node> add(const ClientPtr& self, py::handle name, py::handle shape, py::ha
 }
 
 Texture add_texture(const Client& self, py::handle pixels) {
-  const py::object array = as_array(pixels, "pixels");
-  const py::tuple shape = array.attr("shape");
-  if ((shape.size() != 2 && shape.size() != 3) || array.attr("size").cast<std::size_t>() == 0) {
-    throw Error(
-        ErrorCode::invalid_argument, "pixels",
-        "expected shape (H, W), (H, W, 3) or (H, W, 4), but got " + std::string(py::repr(shape)));
-  }
-  const Numbers rows(array.attr("reshape")(shape[0] * shape[1], -1), "pixels");
-  return {self.add_texture(rows.rows(), to_size(py::make_tuple(shape[1], shape[0])))};
+  const Pixels image(pixels);
+  return {self.add_texture(image.numbers.rows(), image.size)};
 }
 
 template <class T>
@@ -158,7 +151,8 @@ void bind_content(py::module_& module, SceneClass& scene) {
       .def("set", set_fields<MaterialHandle>, "Change these fields; None unsets one.");
   bind_handle<LightHandle>(module, "Light", "A light beside the sun.", "Remove the light.")
       .def("set", set_fields<LightHandle>, "Change these fields; None unsets one.");
-  const py::class_<Texture> texture(module, "Texture", "The value of a material's texture field.");
+  const py::class_<Texture> texture(module, "Texture",
+                                    "An image, for a material or the environment.");
 
   const py::none none;
   scene
@@ -194,16 +188,6 @@ void bind_content(py::module_& module, SceneClass& scene) {
       .def(
           "set", [](const Client& self, py::handle settings) { self.set(to_patch(settings)); },
           "settings"_a, "Change settings by path, as in {\"msaa.samples\": 4}; None unsets one.")
-      .def(
-          "load",
-          [](const ClientPtr& self, py::handle path) {
-            py::dict nodes;
-            for (const Node& node : self->load(to_path(path))) {
-              nodes[py::str(node.name())] = Owned<Node>{self, node};
-            }
-            return nodes;
-          },
-          "path"_a, "Add what a JSON scene holds after its last step. Returns its nodes by name.")
       .def(
           "node",
           [](const ClientPtr& self, py::handle name) {

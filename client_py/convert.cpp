@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "client_cpp/arrays.hpp"
+#include "protocol/text.hpp"
 
 namespace oriel::python {
 namespace {
@@ -64,6 +65,18 @@ void add_fields(Patch& patch, py::handle mapping, const std::string& group) {
       patch[path] = to_value(value, path);
     }
   }
+}
+
+py::object pixel_rows(py::handle pixels, ImageSize& size) {
+  const py::object array = as_array(pixels, "pixels");
+  const py::tuple shape = array.attr("shape");
+  if ((shape.size() != 2 && shape.size() != 3) || array.attr("size").cast<std::size_t>() == 0) {
+    throw Error(
+        ErrorCode::invalid_argument, "pixels",
+        "expected shape (H, W), (H, W, 3) or (H, W, 4), but got " + std::string(py::repr(shape)));
+  }
+  size = to_size(py::make_tuple(shape[1], shape[0]));
+  return array.attr("reshape")(shape[0] * shape[1], -1);
 }
 
 // What numpy keeps as an array's base. It is a plain type because a capture of many cameras makes
@@ -186,6 +199,13 @@ std::vector<double> Numbers::values(std::initializer_list<Py_ssize_t> shape) con
   return read_doubles(rows());
 }
 
+Pixels::Pixels(py::handle object) : numbers(pixel_rows(object, size), "pixels") {}
+
+py::str lenient_text(std::string_view text) {
+  return py::reinterpret_steal<py::str>(
+      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
 double to_number(py::handle object, const char* argument) {
   if (PyFloat_Check(object.ptr())) return PyFloat_AS_DOUBLE(object.ptr());
   return Numbers(object, argument).values({})[0];
@@ -209,6 +229,12 @@ std::string to_text(py::handle object, const char* argument) {
   if (!py::isinstance<py::str>(object)) refuse_type(object, argument, "a str");
   // A lone surrogate passes here, and is refused where names are checked.
   return py::bytes(object.attr("encode")("utf-8", "surrogatepass"));
+}
+
+std::string to_camera_name(py::handle object) {
+  std::string name = to_text(object, "camera");
+  check_name(name, "camera");
+  return name;
 }
 
 std::vector<std::string> to_texts(py::handle object, const char* argument) {

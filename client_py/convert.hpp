@@ -46,6 +46,17 @@ class Numbers {
   NumberType type_ = NumberType::f64;
 };
 
+/// An image of shape (H, W) or (H, W, C), as a row for each pixel.
+struct Pixels {
+  explicit Pixels(py::handle object);
+
+  ImageSize size{};
+  Numbers numbers;
+};
+
+/// Bytes that are not UTF-8 are escaped.
+py::str lenient_text(std::string_view text);
+
 /// `numpy.asarray`, whose failures name the argument.
 py::object as_array(py::handle object, const char* argument);
 
@@ -62,6 +73,7 @@ std::optional<double> to_optional_number(py::handle object, const char* argument
 std::uint32_t to_uint32(py::handle object, const char* argument);
 ImageSize to_size(py::handle object);
 std::string to_text(py::handle object, const char* argument);
+std::string to_camera_name(py::handle object);
 /// One string, or any number.
 std::vector<std::string> to_texts(py::handle object, const char* argument);
 std::filesystem::path to_path(py::handle object);

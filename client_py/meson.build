@@ -1,6 +1,13 @@
 pybind11_dep = dependency('pybind11', include_type: 'system', required: get_option('python'))
 if pybind11_dep.found()
-  python_sources = files('cameras.cpp', 'content.cpp', 'convert.cpp', 'module.cpp', 'pictures.cpp')
+  python_sources = files(
+    'cameras.cpp',
+    'content.cpp',
+    'convert.cpp',
+    'models.cpp',
+    'module.cpp',
+    'pictures.cpp',
+  )
   # A folder of its own, so that the build tree has the layout of an installed package.
   subdir('oriel')
 endif

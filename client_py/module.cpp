@@ -24,11 +24,6 @@ void wait_without_gil(const std::function<void()>& slice) {
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 
-py::str lenient_text(std::string_view text) {
-  return py::reinterpret_steal<py::str>(
-      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
-}
-
 void bind_error(py::module_& module) {
   static PyObject* const type = PyErr_NewExceptionWithDoc(
       "oriel.Error",
@@ -208,6 +203,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_shapes(module);
   bind_cameras(module);
   bind_content(module, scene);
+  bind_models(module, scene);
   bind_pictures(module, scene);
   bind_scene(scene);
   bind_connect(module);

@@ -45,9 +45,12 @@ const Camera& to_camera(py::handle object) {
   return py::detail::cast_op<const Camera&>(caster);
 }
 
-bool is_framing(py::handle object) { return object.is_none() || py::isinstance<Framing>(object); }
+bool is_framing(py::handle object) {
+  return object.is_none() || py::isinstance<Framing>(object) || py::isinstance<py::str>(object);
+}
 
 Framing to_framing(py::handle object) {
+  if (py::isinstance<py::str>(object)) return {.camera = to_camera_name(object)};
   return object.is_none() ? Framing{} : object.cast<Framing>();
 }
 
@@ -268,17 +271,19 @@ void bind_pictures(py::module_& module, SceneClass& scene) {
   method(
       "capture", capture, "cameras",
       "Commit pending edits, and render exactly that step: a frame for a camera, or a list for a\n"
-      "list. With a `Framing` or no camera, it shows the whole scene.\n\n"
+      "list. With a `Framing` or no camera, it shows the whole scene. A str names one of its "
+      "cameras.\n\n"
       "`channels` are among color, linear, depth, id, label and normal. `settings` override the\n"
-      "scene's. `layers` are the only ones shown; by default, all but \"debug\". `encoding` is "
-      "how\n"
-      "pixels travel: \"raw\", \"zstd\", or the lossy \"jpeg\".");
+      "scene's. `layers` are the only ones shown; by default, all but \"debug\" and "
+      "\"collision\".\n"
+      "`encoding` is how pixels travel: \"raw\", \"zstd\", or the lossy \"jpeg\".");
   method("capture_async", capture_async, "cameras",
          "Like `capture`, but return a future at once, so that the simulation can go on.");
-  method("view", view, "camera",
-         "Open a live view, at `max_fps` frames a second at most. By default it shows all layers.\n"
-         "The other arguments are as for `capture`.",
-         "max_fps"_a = py::none());
+  method(
+      "view", view, "camera",
+      "Open a live view, at `max_fps` frames a second at most. By default it shows \"debug\" too.\n"
+      "The other arguments are as for `capture`.",
+      "max_fps"_a = py::none());
 }
 
 }  // namespace oriel::python

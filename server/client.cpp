@@ -33,7 +33,7 @@ Client::~Client() {
 
 void Client::handle(Message message, std::size_t packet_bytes) {
   if (auto* capture = std::get_if<Capture>(&message.body)) {
-    capture->picture.settings = hosted_.scene.whole_settings(capture->picture.settings);
+    complete(capture->picture);
     Subject subject = newest();
     subject.picture = std::make_shared<const Picture>(std::move(capture->picture));
     captures_.add(message.request, std::move(subject), step_bytes_);
@@ -107,7 +107,7 @@ StepAck Client::answer(const Step& step) {
 Done Client::answer(const Flush& /*flush*/) { return {}; }
 
 Done Client::answer(SetView& request) {
-  request.picture.settings = hosted_.scene.whole_settings(request.picture.settings);
+  complete(request.picture);
   views_.set(std::move(request));
   return {};
 }
@@ -148,6 +148,15 @@ void Client::require_edit() const {
 
 void Client::hold(const Resource& resource) {
   if (held_.emplace(hash_of(resource), resource).second) held_bytes_ += size_bytes(resource);
+}
+
+void Client::complete(Picture& picture) {
+  picture.settings = hosted_.scene.whole_settings(picture.settings);
+  for (const auto& entry : picture.settings) {
+    const auto* texture = entry.second.get<TexturePtr>();
+    if (texture != nullptr && held_.erase((*texture)->hash) != 0)
+      held_bytes_ -= size_bytes(*texture);
+  }
 }
 
 Subject Client::newest() const {

@@ -46,6 +46,8 @@ class Client final : public SceneMember {
 
   void require_edit() const;
   void hold(const Resource& resource);
+  /// Looks up the textures in a picture's settings, which then holds them in place of this.
+  void complete(Picture& picture);
   Subject newest() const;
 
   Daemon& daemon_;

@@ -6,6 +6,7 @@ oriel_exe = executable(
     'bench/workloads.cpp',
     'cli/doctor.cpp',
     'cli/flags.cpp',
+    'cli/info.cpp',
     'cli/json.cpp',
     'cli/main.cpp',
     'cli/reports.cpp',

@@ -3,12 +3,11 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
-#include <glm/glm.hpp>
-#include <glm/gtc/color_space.hpp>
 #include <memory>
 
 #include "client_cpp/image_files/encoders.hpp"
 #include "protocol/error.hpp"
+#include "protocol/srgb.hpp"
 
 namespace oriel {
 namespace {
@@ -18,10 +17,7 @@ using Plane = std::vector<std::uint32_t>;
 
 /// EXR colour is linear and premultiplied.
 Plane color_plane(const ImageView& image, std::size_t component) {
-  std::array<float, 256> decoded{};
-  for (std::size_t byte = 0; byte < decoded.size(); ++byte) {
-    decoded[byte] = glm::convertSRGBToLinear(glm::vec3(static_cast<float>(byte) / 255)).x;
-  }
+  const std::array<float, 256>& decoded = srgb_table();
   const std::size_t components = component_count(image);
   Plane plane(pixel_count(image));
   for (std::size_t i = 0; i < plane.size(); ++i) {

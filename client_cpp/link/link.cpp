@@ -210,6 +210,11 @@ void Link::transmit() {
     // A view's camera may ride on a node that is still on its way.
     for (auto& [number, view] : views_) {
       if (!view.changed || !publisher_.caught_up() || more_to_write_) continue;
+      std::vector<Resource> textures = resources_for(view.properties);
+      if (textures != view.uploaded) {
+        for (const Resource& texture : textures) connection_->send({.body = Upload{texture}});
+        view.uploaded = std::move(textures);
+      }
       connection_->send({.body = view.properties});
       view.changed = false;
     }

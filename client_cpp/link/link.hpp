@@ -30,6 +30,8 @@ struct ViewState {
   SetView properties;
   /// The daemon does not have these properties yet.
   bool changed = false;
+  /// The textures in the settings that the daemon has.
+  std::vector<Resource> uploaded;
   std::optional<Frames> newest;
   std::optional<Error> error;
 };
@@ -49,6 +51,7 @@ class Link {
   SendQueue& queue() { return queue_; }
   Faults& faults() { return faults_; }
   const Address& address() const { return address_; }
+  const WaitHook& wait_hook() const { return hook_; }
   Welcome welcome() const;
   Statistics statistics() const;
 

@@ -5,7 +5,7 @@ namespace oriel::inline client {
 std::uint32_t Link::add_view(SetView& properties) {
   const std::lock_guard lock(mutex_);
   properties.view = ++last_view_;
-  views_[properties.view].properties = properties;
+  views_[properties.view] = {.properties = properties, .uploaded = resources_for(properties)};
   return properties.view;
 }
 

@@ -30,27 +30,44 @@ Step snapshot_of(const Checkpoint& checkpoint) {
   return step;
 }
 
+std::vector<Resource> textures_of(const Patch& patch) {
+  std::vector<Resource> textures;
+  for (const auto& entry : patch) {
+    const auto* texture = entry.second.get<TexturePtr>();
+    if (texture != nullptr && *texture) textures.emplace_back(*texture);
+  }
+  return textures;
+}
+
 }  // namespace
+
+std::vector<Resource> resources_for(const Body& body) {
+  if (const auto* step = std::get_if<Step>(&body)) return resources_of(*step);
+  if (const auto* capture = std::get_if<Capture>(&body))
+    return textures_of(capture->picture.settings);
+  if (const auto* view = std::get_if<SetView>(&body)) return textures_of(view->picture.settings);
+  return {};
+}
 
 std::optional<Message> Publisher::next() {
   if (staged_.empty()) stage_batch();
   if (staged_.empty() || resources_state_ == Resources::queried) return {};
 
   Message& first = staged_.front();
-  if (const auto* step = std::get_if<Step>(&first.body)) {
-    if (resources_state_ == Resources::unchecked) resources_ = resources_of(*step);
-    if (resources_state_ == Resources::unchecked && !resources_.empty()) {
-      resources_state_ = Resources::queried;
-      QueryResources query;
-      for (const Resource& resource : resources_) query.hashes.push_back(hash_of(resource));
-      return Message{first.request - 1, std::move(query)};
-    }
-    if (!resources_.empty()) {
-      Message message{.body = Upload{std::move(resources_.back())}};
-      resources_.pop_back();
-      return message;
-    }
-    resources_state_ = Resources::unchecked;
+  if (resources_state_ == Resources::unchecked) resources_ = resources_for(first.body);
+  if (resources_state_ == Resources::unchecked && !resources_.empty()) {
+    resources_state_ = Resources::queried;
+    QueryResources query;
+    for (const Resource& resource : resources_) query.hashes.push_back(hash_of(resource));
+    return Message{first.request - 1, std::move(query)};
+  }
+  if (!resources_.empty()) {
+    Message message{.body = Upload{std::move(resources_.back())}};
+    resources_.pop_back();
+    return message;
+  }
+  resources_state_ = Resources::unchecked;
+  if (std::holds_alternative<Step>(first.body)) {
     // The daemon works in order, so the answer to whatever follows confirms the step too. A capture
     // then costs one wake-up on each side.
     if (staged_.size() > 1) {

@@ -15,6 +15,9 @@ namespace oriel::inline client {
 /// For a message from outside the queue whose answer, even a failure, does not matter.
 inline constexpr std::uint64_t kIgnoredRequest = 2;
 
+/// What the daemon needs before a message: a step's resources, or those in a picture's settings.
+std::vector<Resource> resources_for(const Body& body);
+
 /// Turns the queue into messages and answers into replies, with no socket in it. It keeps what is
 /// unanswered for a replay, and sends a snapshot whenever the daemon may not hold what the next
 /// message needs. Use it from one thread at a time.
@@ -56,7 +59,7 @@ class Publisher {
   std::uint64_t pixel_bytes_ = 0;
 
   std::deque<Message> staged_;
-  /// Of the first staged message, if it is a step.
+  /// Of the first staged message.
   Resources resources_state_ = Resources::unchecked;
   std::vector<Resource> resources_;
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Final, Generic, Literal, Self, TypeAlias, TypeVar, Unpack, overload
@@ -76,6 +76,23 @@ class Node:
     def set_scales(self, scales: ArrayLike) -> None: ...
     def set_vertices(self, vertices: ArrayLike) -> None: ...
     def remove(self) -> None: ...
+
+class Model(Node):
+    @property
+    def joint_names(self) -> list[str]: ...
+    @property
+    def link_names(self) -> list[str]: ...
+    @property
+    def camera_names(self) -> list[str]: ...
+    @property
+    def variants(self) -> list[str]: ...
+    @property
+    def report(self) -> dict[str, list[str]]: ...
+    def set_joints(
+        self, angles: Mapping[str, ArrayLike] | ArrayLike, names: _Names | None = None
+    ) -> None: ...
+    def link(self, name: str) -> Node: ...
+    def node(self, name: str) -> Node: ...
 
 class Material:
     @property
@@ -167,6 +184,7 @@ class Framing:
         eye: ArrayLike | None = None,
         target: ArrayLike | None = None,
         world: int = 0,
+        camera: str | None = None,
     ) -> None: ...
 
 class Frame:
@@ -239,14 +257,36 @@ class Scene:
     ) -> Light: ...
     def add_texture(self, pixels: ArrayLike) -> Texture: ...
     def set(self, settings: _Settings) -> None: ...
-    def load(self, path: _Path) -> dict[str, Node]: ...
+    def set_environment(self, image: _Path | ArrayLike | Texture | None) -> Texture | None: ...
+    def load(
+        self,
+        path: _Path,
+        packages: Mapping[str, _Path] | None = None,
+        count: int | None = None,
+        world: ArrayLike | None = None,
+        *,
+        name: str | None = None,
+        unit: float | None = None,
+        up: Literal["x", "y", "z"] | None = None,
+        variant: str | None = None,
+        xyz: ArrayLike | None = None,
+        wxyz: ArrayLike | None = None,
+        xyzw: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+        parent: Node | str | None = None,
+        material: Material | str | None = None,
+        color: ArrayLike | None = None,
+        layer: str | None = None,
+        label: int | None = None,
+        progress: Callable[[str, float], object] | None = None,
+    ) -> Model: ...
     def node(self, name: str) -> Node: ...
     def commit(self, time: float | None = None, cut: bool = False) -> int: ...
     def flush(self) -> None: ...
     @overload
     def capture(
         self,
-        cameras: Camera | Framing | None = None,
+        cameras: Camera | Framing | str | None = None,
         channels: _Names = ("color",),
         settings: _Settings | None = None,
         layers: _Names | None = None,
@@ -268,7 +308,7 @@ class Scene:
     @overload
     def capture_async(
         self,
-        cameras: Camera | Framing | None = None,
+        cameras: Camera | Framing | str | None = None,
         channels: _Names = ("color",),
         settings: _Settings | None = None,
         layers: _Names | None = None,
@@ -289,7 +329,7 @@ class Scene:
     ) -> Future[list[Frame]]: ...
     def view(
         self,
-        camera: Camera | Framing | None = None,
+        camera: Camera | Framing | str | None = None,
         channels: _Names = ("color",),
         settings: _Settings | None = None,
         layers: _Names | None = None,

@@ -15,10 +15,12 @@ using Words = std::vector<std::string>;
 /// A guest replaces nothing of any producer's.
 Client connect_as_guest(const std::string& address);
 
-void load(const std::string& address, const Words& files);
+void load(const std::string& address, const Words& files, const ImportFlags& import_flags);
 void set(const std::string& address, const Words& assignments);
 void capture(const std::string& address, const PictureFlags& flags);
-void render(const Words& files, const std::string& device, const PictureFlags& flags);
+void render(const Words& files, const ImportFlags& import_flags, const std::string& device,
+            const PictureFlags& flags);
+void info(const std::string& file, const ImportFlags& flags, bool json);
 void status(const std::string& address, bool json);
 /// Lists the settings whose paths start with `prefix`.
 void settings(const std::string& prefix, bool json);

@@ -5,12 +5,15 @@
 #include <sstream>
 
 #include "client_cpp/image_files/image_files.hpp"
+#include "client_cpp/import/environment_file.hpp"
 #include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::cli {
 namespace {
+
+constexpr std::string_view kEnvironmentImage = "environment.image";
 
 template <class Numbers>
 Numbers parse_numbers(const char* flag, const std::string& text, std::string_view separators,
@@ -45,15 +48,45 @@ Channels parse_channels(const PictureFlags& flags) {
   return channels;
 }
 
+std::optional<std::string> image_file_in(const std::string& assignment) {
+  const std::string start = std::string(kEnvironmentImage) + "=";
+  if (!assignment.starts_with(start)) return {};
+  const std::string file = assignment.substr(start.size());
+  if (file.empty() || file == "null" || file == "none") return {};
+  return file;
+}
+
 }  // namespace
 
+ImportOptions parse_import(const ImportFlags& flags) {
+  ImportOptions options{.unit = flags.unit, .variant = flags.variant};
+  if (flags.up) options.up = parse_up_axis(*flags.up);
+  for (const std::string& package : flags.packages) {
+    const std::size_t equals = package.find('=');
+    if (equals == package.npos || equals == 0 || equals + 1 == package.size()) {
+      throw Error(ErrorCode::invalid_argument, "--package",
+                  "expected NAME=DIR, not " + in_quotes(package));
+    }
+    options.packages[package.substr(0, equals)] = package.substr(equals + 1);
+  }
+  return options;
+}
+
 PictureRequest parse_picture(const PictureFlags& flags) {
-  Framing framing{.fov = flags.fov,
+  Framing framing{.fov = flags.fov.value_or(Framing{}.fov),
                   .eye = parse_point("--eye", flags.eye),
                   .target = parse_point("--target", flags.target),
                   .world = flags.world};
   if (flags.size) {
     framing.size = parse_numbers<ImageSize>("--size", *flags.size, "xX", "WxH, such as 1280x720");
+  }
+  if (flags.camera) {
+    check_name(*flags.camera, "--camera");
+    if (flags.eye || flags.target || flags.fov) {
+      throw Error(ErrorCode::invalid_argument, "--camera",
+                  "takes the place of --eye, --target and --fov");
+    }
+    framing.camera = *flags.camera;
   }
   validate(framing);
 
@@ -64,12 +97,18 @@ PictureRequest parse_picture(const PictureFlags& flags) {
   }
   if (!flags.layers.empty()) options.layers = flags.layers;
   check_can_save(flags.output, options.channels);
+  if (flags.environment)
+    options.settings.emplace(kEnvironmentImage, read_environment(*flags.environment));
   return {framing, options};
 }
 
 Patch parse_settings(const std::vector<std::string>& assignments) {
   Patch settings;
   for (const std::string& assignment : assignments) {
+    if (const auto file = image_file_in(assignment)) {
+      settings[std::string(kEnvironmentImage)] = read_environment(*file);
+      continue;
+    }
     auto [path, value] = parse_assignment(settings_fields(), assignment);
     settings[path] = std::move(value);
   }

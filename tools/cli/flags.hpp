@@ -15,13 +15,25 @@ struct PictureFlags {
   std::optional<std::string> size;
   std::optional<std::string> eye;
   std::optional<std::string> target;
-  double fov = Framing{}.fov;
+  std::optional<double> fov;
+  std::optional<std::string> camera;
   std::uint32_t world = 0;
   std::optional<std::string> preset;
+  std::optional<std::string> environment;
   std::vector<std::string> assignments;
   std::vector<std::string> layers;
   std::vector<std::string> channels;
 };
+
+/// The flags that `load`, `render` and `info` share, as typed.
+struct ImportFlags {
+  std::vector<std::string> packages;
+  std::optional<double> unit;
+  std::optional<std::string> up;
+  std::string variant;
+};
+
+ImportOptions parse_import(const ImportFlags& flags);
 
 struct PictureRequest {
   Framing framing;
@@ -31,7 +43,7 @@ struct PictureRequest {
 /// Finds every mistake that does not depend on the scene, so that none costs a render.
 PictureRequest parse_picture(const PictureFlags& flags);
 
-/// Of several PATH=VALUE for one setting, the last counts.
+/// Of several PATH=VALUE for one setting, the last counts. An image's VALUE is its file.
 Patch parse_settings(const std::vector<std::string>& assignments);
 
 /// A private daemon that runs this very program.

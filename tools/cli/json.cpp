@@ -44,6 +44,7 @@ Json json_of(const SceneStatus& scene) {
 
 /// The schema's text is read as JSON, because the field's own value is rounded to float32.
 Json value_of(const Field& field, std::string_view text) {
+  if (field.type == FieldType::texture) return nullptr;
   if (field.type == FieldType::choice) return text;
   if (component_count(field.type) > 0) return Json::parse(fmt::format("[{}]", text));
   return Json::parse(text);
@@ -64,6 +65,16 @@ Json json_of(const Field& field) {
 }
 
 }  // namespace
+
+std::string json_text(const FileInfo& info) {
+  const AssetSummary& summary = info.summary;
+  Json json{{"triangles", summary.triangles}, {"shapes", summary.shapes}, {"bounds", nullptr}};
+  if (summary.bounds)
+    json["bounds"] = {{"min", (*summary.bounds)[0]}, {"max", (*summary.bounds)[1]}};
+  for (const auto& [key, names] : info.names) json[key] = names;
+  for (const auto& [key, lines] : info.report) json[key] = lines;
+  return dump(json, 2);
+}
 
 std::string json_text(const Status& status) {
   Json scenes = Json::array();

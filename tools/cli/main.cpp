@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
+constexpr const char* kFileHelp = "glTF, GLB, OBJ, DAE, STL, PLY, FBX, URDF or a JSON scene";
 
 /// What the flags of every subcommand are parsed into.
 struct Arguments {
@@ -22,6 +23,8 @@ struct Arguments {
   Words words;
   std::string prefix;
   ServeOptions serve;
+  std::string file;
+  ImportFlags import_flags;
   PictureFlags picture;
   bench::Options bench;
 };
@@ -55,6 +58,24 @@ void add_assignments(CLI::App& command, Words& assignments) {
   add_repeatable(command, "--set", "PATH=VALUE", assignments, "Override a setting; repeatable");
 }
 
+void add_import_flags(CLI::App& command, ImportFlags& flags) {
+  add_repeatable(command, "--package", "NAME=DIR", flags.packages,
+                 "Where package://NAME is; repeatable");
+  command
+      .add_option("--unit", flags.unit,
+                  "Metres in one of the model's units; by default its format's")
+      ->type_name("METRES");
+  command.add_option("--up", flags.up, "The model's up axis, x, y or z; by default its format's")
+      ->type_name("AXIS");
+  command.add_option("--variant", flags.variant, "One of a glTF model's material variants")
+      ->type_name("NAME");
+}
+
+void add_files(CLI::App& command, Arguments& in) {
+  command.add_option("FILE", in.words, kFileHelp)->type_name("")->required();
+  add_import_flags(command, in.import_flags);
+}
+
 void add_picture_flags(CLI::App& command, PictureFlags& flags) {
   const auto add = [&](const char* flag, const char* type, auto& value, const char* help) {
     return command.add_option(flag, value, help)->type_name(type);
@@ -64,11 +85,13 @@ void add_picture_flags(CLI::App& command, PictureFlags& flags) {
   add("--eye", "X,Y,Z", flags.eye, "Where the camera is; by default it frames the scene");
   add("--target", "X,Y,Z", flags.target, "What it looks at; by default the scene's middle");
   add("--fov", "DEGREES", flags.fov, "The vertical field of view; by default 45");
+  add("--camera", "NAME", flags.camera, "One of the scene's cameras, in place of those three");
   add("--world", "INDEX", flags.world, "The world that it sees; by default 0");
   add("--preset", "NAME", flags.preset, "fast, balanced, high or ultra");
+  add("--environment", "FILE", flags.environment, "An equirectangular HDR or EXR image as light");
   add_assignments(command, flags.assignments);
   add_repeatable(command, "--layers", "L,...", flags.layers,
-                 "Show only these; by default all but debug")
+                 "Show only these; by default all but debug and collision")
       .delimiter(',');
   add_repeatable(command, "--channels", "C,...", flags.channels,
                  "color, linear, depth, id, label, normal; several go to OUT.CHANNEL.EXT")
@@ -95,11 +118,12 @@ void add_serve(CLI::App& app, ServeOptions& options) {
 }
 
 void add_edits(CLI::App& app, Arguments& in) {
-  CLI::App& loading =
-      add_command(app, "load", "Put JSON scenes into a daemon's scene",
-                  {"oriel load examples/still_life.json"}, [&] { load(in.address, in.words); });
+  CLI::App& loading = add_command(
+      app, "load", "Put models, robots or JSON scenes into a daemon's scene",
+      {"oriel load examples/still_life.json", "oriel load arm.urdf --package arm=../arm"},
+      [&] { load(in.address, in.words, in.import_flags); });
   add_address(loading, in.address);
-  loading.add_option("FILE", in.words, "JSON scenes")->type_name("")->required();
+  add_files(loading, in);
 
   CLI::App& setting = add_command(
       app, "set", "Change a scene's settings",
@@ -120,12 +144,13 @@ void add_pictures(CLI::App& app, Arguments& in) {
   add_address(capturing, in.address);
   add_picture_flags(capturing, in.picture);
 
-  CLI::App& rendering =
-      add_command(app, "render", "Save a picture of JSON scenes, with no running daemon",
-                  {"oriel render examples/still_life.json -o figure.png",
-                   "oriel render scene.json -o cutout.png --set background.mode=transparent"},
-                  [&] { render(in.words, in.device, in.picture); });
-  rendering.add_option("FILE", in.words, "JSON scenes")->type_name("")->required();
+  CLI::App& rendering = add_command(
+      app, "render", "Save a picture of models, robots or JSON scenes, with no running daemon",
+      {"oriel render examples/still_life.json -o figure.png",
+       "oriel render sofa.glb --environment studio.hdr -o sofa.png",
+       "oriel render arm.urdf -o cutout.png --set background.mode=transparent"},
+      [&] { render(in.words, in.import_flags, in.device, in.picture); });
+  add_files(rendering, in);
   add_picture_flags(rendering, in.picture);
   add_device(rendering, in.device);
 }
@@ -136,6 +161,14 @@ void add_reports(CLI::App& app, Arguments& in) {
                   {"oriel status", "oriel status --json"}, [&] { status(in.address, in.json); });
   add_address(diagnostics, in.address);
   diagnostics.add_flag("--json", in.json, "Print JSON");
+
+  CLI::App& description =
+      add_command(app, "info", "Describe a model, a robot or a JSON scene",
+                  {"oriel info arm.urdf", "oriel info part.stl --unit 0.001 --json"},
+                  [&] { info(in.file, in.import_flags, in.json); });
+  description.add_option("FILE", in.file, kFileHelp)->type_name("")->required();
+  add_import_flags(description, in.import_flags);
+  description.add_flag("--json", in.json, "Print JSON");
 
   CLI::App& reference = add_command(app, "settings", "List the settings, with defaults and ranges",
                                     {"oriel settings sun", "oriel settings --json"},

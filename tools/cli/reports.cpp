@@ -61,7 +61,8 @@ std::string allowed_values(const Field& field) {
 }
 
 void print(const Field& field) {
-  fmt::print("{} = {}  ({})\n    {}\n", field.path, field.default_text, allowed_values(field),
+  fmt::print("{} = {}  ({})\n    {}\n", field.path,
+             field.default_text.empty() ? "none" : field.default_text, allowed_values(field),
              field.doc);
   Words presets;
   for (const auto& [preset, text] : preset_defaults(field)) {

@@ -1,15 +1,27 @@
 // The commands that change a scene or take its picture.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <future>
+
 #include "client_cpp/image_files/image_files.hpp"
+#include "client_cpp/models/asset.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace oriel::cli {
 namespace {
 
-/// The files go into one step, so a mistake in the last leaves the scene as it was.
-void load_all(const Client& scene, const Words& files) {
-  for (const std::string& file : files) scene.load(file);
+/// Beside a model, a JSON scene is not troubled by the flags that are for models.
+std::vector<Asset> read_all(const Words& files, const ImportFlags& flags) {
+  const ImportOptions options = parse_import(flags);
+  const bool has_model = !std::ranges::all_of(files, is_scene_file);
+  std::vector<Asset> assets;
+  for (const std::string& file : files) {
+    assets.push_back(
+        read_asset(file, has_model && is_scene_file(file) ? ImportOptions{} : options));
+    report_warnings(assets.back());
+  }
+  return assets;
 }
 
 /// Returns only once the daemon has taken the edits.
@@ -29,10 +41,25 @@ Client connect_as_guest(const std::string& address) {
   return connect({.address = address, .producer = kGuest});
 }
 
-void load(const std::string& address, const Words& files) {
-  const Client scene = connect_as_guest(address);
-  load_all(scene, files);
-  apply_edits(scene);
+void load(const std::string& address, const Words& files, const ImportFlags& import_flags) {
+  Client scene = connect_as_guest(address);
+  const std::vector<Asset> assets = read_all(files, import_flags);
+  // Only the daemon knows which names others have taken. The files go into one step, which it takes
+  // whole or not at all.
+  constexpr int kMostNumbers = 1000;
+  for (int number = 1;; ++number) {
+    for (Asset asset : assets) {
+      if (number > 1) asset.name += fmt::format("-{}", number);
+      asset.keeps_names = asset.keeps_names && number == 1;
+      scene.place(asset);
+    }
+    try {
+      return apply_edits(scene);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::name_in_use || number == kMostNumbers) throw;
+      scene = connect_as_guest(address);
+    }
+  }
 }
 
 void set(const std::string& address, const Words& assignments) {
@@ -47,11 +74,14 @@ void capture(const std::string& address, const PictureFlags& flags) {
   save_picture(connect_as_guest(address), request, flags.output);
 }
 
-void render(const Words& files, const std::string& device, const PictureFlags& flags) {
+void render(const Words& files, const ImportFlags& import_flags, const std::string& device,
+            const PictureFlags& flags) {
+  auto starting = std::async(std::launch::async, [&] { return local(own_daemon(device)); });
   const PictureRequest request = parse_picture(flags);
-  const Client scene = local(own_daemon(device));
+  const std::vector<Asset> assets = read_all(files, import_flags);
+  const Client scene = starting.get();
   scene.set({{"preset", "high"}});  // first, so that a file can name another
-  load_all(scene, files);
+  for (const Asset& asset : assets) scene.place(asset);
   save_picture(scene, request, flags.output);
 }
 

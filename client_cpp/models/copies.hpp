@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "client_cpp/models/asset.hpp"
+
+namespace oriel::inline client {
+
+/// The asset with `count` instances of each node, for a parent that has as many. A node that had
+/// several instances of its own becomes a node for each, called "NAME[0]" and so on.
+Asset copies_of(Asset asset, std::uint32_t count);
+
+}  // namespace oriel::inline client

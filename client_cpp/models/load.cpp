@@ -1,0 +1,153 @@
+// Puts an asset into a scene: all of it, or nothing.
+#include <algorithm>
+
+#include "client_cpp/arrays.hpp"
+#include "client_cpp/import/environment_file.hpp"
+#include "client_cpp/models/copies.hpp"
+#include "client_cpp/models/loaded.hpp"
+#include "protocol/checks.hpp"
+#include "protocol/limits.hpp"
+
+namespace oriel::inline client {
+namespace {
+
+/// One attempt to add an asset below `root`, with `prefix` before the names of its parts.
+class Placement {
+ public:
+  Placement(Session::Editor& editor, AddNode root, std::string prefix)
+      : editor_(editor), root_(std::move(root)), prefix_(std::move(prefix)) {}
+
+  /// Throws and leaves nothing behind, or gives what was added.
+  std::shared_ptr<const LoadedModel> add(const Asset& asset) {
+    AddNode frame = root_;
+    frame.material.clear();
+    frame.instances.colors = {};
+    editor_.apply(frame);
+    try {
+      for (const SetMaterial& material : asset.materials) add_material(material);
+      for (const AddNode& node : asset.nodes) add_node(node);
+      for (const SetLight& light : asset.lights) {
+        editor_.apply(SetLight{prefix_ + light.name, light.patch, true, parent_name(light.parent)});
+      }
+      if (!asset.settings.empty()) editor_.apply(SetSettings{asset.settings});
+    } catch (const Error&) {
+      editor_.apply(RemoveNode{root_.name});
+      for (const std::string& name : loaded_.materials) editor_.apply(RemoveMaterial{name});
+      throw;
+    }
+    if (asset.time) editor_.set_time(*asset.time);
+    describe(asset);
+    return std::make_shared<const LoadedModel>(std::move(loaded_));
+  }
+
+ private:
+  std::string parent_name(const std::string& name) const {
+    return name.empty() ? root_.name : prefix_ + name;
+  }
+
+  void add_material(const SetMaterial& material) {
+    if (!root_.material.empty()) return;
+    editor_.apply(SetMaterial{prefix_ + material.name, material.patch, true});
+    loaded_.materials.push_back(prefix_ + material.name);
+  }
+
+  void add_node(const AddNode& given) {
+    AddNode node = given;
+    node.name = prefix_ + given.name;
+    node.parent = parent_name(given.parent);
+    if (!given.material.empty()) node.material = prefix_ + given.material;
+    if (!root_.material.empty()) node.material = root_.material;
+    if (!root_.instances.colors.empty()) node.instances.colors = root_.instances.colors;
+    if (root_.label != 0) node.label = root_.label;
+    if (node.layer == kDefaultLayer) node.layer = root_.layer;
+    editor_.apply(node);
+    loaded_.nodes[given.name] = {node.name, editor_.find_node(node.name)->serial};
+    if (node.camera) loaded_.camera_names.push_back(node.name);
+  }
+
+  void describe(const Asset& asset) {
+    for (const auto& [name, node] : asset.links) {
+      loaded_.link_names.push_back(name);
+      loaded_.links[name] = loaded_.nodes.at(node);
+    }
+    for (const AssetJoint& joint : asset.joints) {
+      loaded_.joint_numbers[joint.joint.name] = loaded_.joint_nodes.size();
+      loaded_.joint_nodes.push_back(loaded_.nodes.at(joint.node));
+      if (!joint.joint.mimic) loaded_.joint_names.push_back(joint.joint.name);
+    }
+    loaded_.joints = asset.joints;
+    loaded_.variants = asset.variants;
+    loaded_.report = asset.report;
+  }
+
+  Session::Editor& editor_;
+  /// Its material, colours, label and layer are for the parts.
+  const AddNode root_;
+  const std::string prefix_;
+  LoadedModel loaded_;
+};
+
+bool has_node(const Asset& asset, const std::string& name) {
+  return std::ranges::any_of(asset.nodes, [&](const AddNode& node) { return node.name == name; });
+}
+
+}  // namespace
+
+ModelHandle Client::place(const Asset& given, const std::string& name,
+                          const NodeOptions& options) const try {
+  AddNode root = read_node(*session_, name.empty() ? given.name : name, options);
+  const Asset asset = copies_of(given, root.count);
+  Session::Editor editor = session_->edit();
+  const auto attempt = [&](const std::string& prefix) {
+    auto loaded = Placement(editor, root, prefix).add(asset);
+    return ModelHandle({session_, root.name, editor.find_node(root.name)->serial}, loaded);
+  };
+  if (!name.empty()) return attempt(name + "/");
+
+  // It takes the first name under which all of it fits: "arm", "arm-2" and so on.
+  bool own_names = asset.keeps_names;
+  for (std::size_t number = 1, clashes = 0;;) {
+    if (number > 1) root.name = asset.name + "-" + std::to_string(number);
+    if (editor.find_node(root.name) != nullptr || (own_names && has_node(asset, root.name))) {
+      ++number;
+      continue;
+    }
+    try {
+      return attempt(own_names ? "" : root.name + "/");
+    } catch (const Error& error) {
+      // Only parts that clash with each other would fail under every name.
+      constexpr std::size_t kMostClashes = 16;
+      if (error.code() != ErrorCode::name_in_use || ++clashes > kMostClashes) throw;
+      if (!std::exchange(own_names, false)) ++number;
+    }
+  }
+} catch (const Error& error) {
+  throw Error(error.code(), printable(given.path.string(), kMaxNameBytes), error.what());
+}
+
+ModelHandle Client::load(const std::filesystem::path& path, const LoadOptions& o) const {
+  const Asset asset = read_asset(path, {o.packages, o.unit, o.up, o.variant, o.progress},
+                                 session_->link().wait_hook());
+  report_warnings(asset, o.warn);
+  return place(asset, o.name,
+               {o.material, o.color, o.count, o.xyz, o.wxyz, o.xyzw, o.scale, o.parent, o.layer,
+                o.label, o.world});
+}
+
+TexturePtr Client::set_environment(const std::filesystem::path& path) const {
+  TexturePtr image;
+  session_->link().run_unlocked([&] { image = read_environment(path); });
+  set({{"environment.image", image}});
+  return image;
+}
+
+TexturePtr Client::set_environment(const ArrayView& pixels, ImageSize size) const {
+  check_limit(std::max(size[0], size[1]), kMaxImageSide, "pixels a side", "pixels");
+  const Expected expected{.argument = "pixels", .rows = std::size_t{size[0]} * size[1]};
+  TexturePtr image = make_texture(
+      {.width = size[0], .height = size[1], .radiance = read_radiance(pixels, expected)});
+  set({{"environment.image", image}});
+  return image;
+}
+
+}  // namespace oriel::inline client
