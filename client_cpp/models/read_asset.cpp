@@ -94,14 +94,15 @@ bool is_scene_file(const fs::path& path) {
 }
 
 Asset read_asset(const fs::path& path, const ImportOptions& options, const WaitHook& hook) {
-  Progress progress;
+  const auto progress = std::make_shared<Progress>();
   ImportOptions watched = options;
-  watched.progress = [&](std::string_view stage, double fraction) {
-    progress.set(stage, fraction);
+  watched.progress = [progress](std::string_view stage, double fraction) {
+    progress->set(stage, fraction);
   };
-  std::packaged_task<Asset()> task([&] { return read_now(path, watched); });
-  std::future<Asset> result = task.get_future();
-  std::thread reader = start_background_thread([&] { task(); });
+  const auto task = std::make_shared<std::packaged_task<Asset()>>(
+      [path, watched] { return read_now(path, watched); });
+  std::future<Asset> result = task->get_future();
+  start_background_thread([task] { (*task)(); }).detach();
 
   ProgressLine line(path);
   try {
@@ -110,7 +111,7 @@ Asset read_asset(const fs::path& path, const ImportOptions& options, const WaitH
         done = result.wait_for(std::chrono::duration<double>(kSliceSeconds)) ==
                std::future_status::ready;
       });
-      const auto [stage, fraction] = progress.get();
+      const auto [stage, fraction] = progress->get();
       if (options.progress) {
         options.progress(stage, fraction);
       } else if (!done) {
@@ -118,11 +119,11 @@ Asset read_asset(const fs::path& path, const ImportOptions& options, const WaitH
       }
     }
   } catch (...) {
-    progress.cancel();
-    reader.join();
+    // A reader that is stuck in a library, or on a dead file system, is left to end by itself.
+    progress->cancel();
+    result.wait_for(std::chrono::seconds(1));
     throw;
   }
-  reader.join();
   return result.get();
 }
 

@@ -89,7 +89,7 @@ def test_edits_go_beside_the_demo(demo):
     oriel("set", "tone.exposure=2")
     time = scene()["time"]
     wait_until(lambda: scene()["time"] > time)
-    assert scene()["nodes"] == before["nodes"] + 1
+    assert scene()["nodes"] == before["nodes"] + 2  # the box, and the file's frame
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])

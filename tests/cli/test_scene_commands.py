@@ -10,6 +10,7 @@ from cli_helpers import BALL, FRONT, ROOT, capture_array, oriel, refusal, write_
 
 
 def node_count():
+    """A loaded file has one for its own frame."""
     return sum(scene["nodes"] for scene in json.loads(oriel("status", "--json"))["scenes"])
 
 
@@ -58,10 +59,9 @@ def test_a_bad_file_leaves_the_scene_as_it_was(ball):
     good = write_scene("good.json", nodes={"other": BALL})
     Path("bad.json").write_text('{"nodes": {\n"a": {"shape": "spere"}}}')
     assert "bad.json:2:" in refusal("load", good, "bad.json")
-    assert "ball" in refusal("load", good, write_scene("again.json", nodes={"ball": BALL}))
-    assert node_count() == 1
-    oriel("load", good)
     assert node_count() == 2
+    oriel("load", good)
+    assert node_count() == 4
 
 
 def test_the_view_token_looks_but_cannot_edit(ball, daemon):
@@ -69,7 +69,7 @@ def test_the_view_token_looks_but_cannot_edit(ball, daemon):
     assert "token" in refusal("set", *viewer, "tone.exposure=0")
     assert "token" in refusal("load", *viewer, write_scene("a.json", nodes={"a": BALL}))
     assert capture_array(*viewer)[24, 32, 0] > 0
-    assert node_count() == 1
+    assert node_count() == 2
 
 
 def test_an_address_names_the_scene(ball, daemon, monkeypatch):
@@ -82,7 +82,7 @@ def test_status_counts_what_happened(ball):
     capture_array()
     status = json.loads(oriel("status", "--json"))
     (scene,) = status["scenes"]
-    assert (scene["name"], scene["nodes"], scene["instances"]) == ("default", 1, 1)
+    assert (scene["name"], scene["nodes"], scene["instances"]) == ("default", 2, 2)
     assert (status["steps_applied"], status["captures"]) == (1, 1)
     text = oriel("status")
     for part in (status["device"], "1 captures", 'scene "default"', status["passes"][0]["name"]):

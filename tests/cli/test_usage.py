@@ -8,7 +8,18 @@ import pytest
 
 from cli_helpers import ORIEL, ROOT, oriel, refusal
 
-COMMANDS = ("serve", "load", "set", "capture", "render", "status", "settings", "doctor", "bench")
+COMMANDS = (
+    "serve",
+    "load",
+    "set",
+    "capture",
+    "render",
+    "status",
+    "info",
+    "settings",
+    "doctor",
+    "bench",
+)
 
 
 def test_version_is_the_projects():

@@ -55,13 +55,15 @@ Edit any_edit(const Mirror& mirror) {
     case 2:
       return RemoveLight{name};
     case 3:
-      return SetLight{name, any_patch({"intensity", "range"}), one_in(2)};
+      return SetLight{name, any_patch({"intensity", "range"}), one_in(2),
+                      one_in(2) ? any_name() : ""};
     case 4:
       return SetSettings{any_patch({"sun.intensity", "tone.exposure"})};
     case 5:
     case 6: {
       Patch patch = any_patch({"metallic", "roughness"});
-      if (one_in(4)) patch["base_color_texture"] = pixel(static_cast<std::uint8_t>(below(3)));
+      const char* image = one_in(2) ? "base_color_texture" : "base_color_texture.image";
+      if (one_in(4)) patch[image] = pixel(static_cast<std::uint8_t>(below(3)));
       return SetMaterial{name, patch, one_in(2)};
     }
     default:
@@ -71,6 +73,7 @@ Edit any_edit(const Mirror& mirror) {
     AddNode add = box(name, one_in(2) ? 1 : 3, one_in(2) ? any_name() : "");
     if (one_in(3)) add.material = any_name();
     if (one_in(3)) add.geometry = {ShapeKind::mesh, {}, triangle(static_cast<float>(1 + below(2)))};
+    add.part_of_parent = !add.parent.empty() && one_in(2);
     add.instances = any_instances(add.count);
     return add;
   }

@@ -5,6 +5,7 @@ protocol_tests = executable(
   'fields_test.cpp',
   'framing_test.cpp',
   'merge_test.cpp',
+  'model_parts_test.cpp',
   'producers_test.cpp',
   'scene_file_test.cpp',
   'scene_test.cpp',

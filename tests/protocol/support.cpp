@@ -73,9 +73,10 @@ std::string describe(const SceneVersion& version) {
       return fmt::format("[{}]", fmt::join(numbers, " "));
     };
     lines.insert(fmt::format(
-        "node {} under {} of {} shape {} {} {} layer {} label {} ids {}+{} {} {} {} {} {} {} {} {}",
-        node.name, name_at(version.nodes, node.parent), name_at(version.materials, node.material),
-        static_cast<int>(node.geometry.kind), list(node.geometry.half_extents),
+        "{} {} under {} of {} shape {} {} {} layer {} label {} ids {}+{} {} {} {} {} {} {} {} {}",
+        node.part_of_parent ? "part" : "node", node.name, name_at(version.nodes, node.parent),
+        name_at(version.materials, node.material), static_cast<int>(node.geometry.kind),
+        list(node.geometry.half_extents),
         node.geometry.mesh ? list(node.geometry.mesh->vertices) : "", node.layer, node.label,
         node.first_id, node.count, list(i.xyz), list(i.xyz64), list(i.xyzw), list(i.scales),
         list(i.colors), list(i.worlds), list(node.vertices), list(node.diverged)));
@@ -84,7 +85,8 @@ std::string describe(const SceneVersion& version) {
     lines.insert("material " + material.name + text_of(material.layer));
   });
   version.lights.for_each([&](Slot, const SceneLight& light) {
-    lines.insert("light " + light.name + text_of(light.layer));
+    lines.insert("light " + light.name + " on " + name_at(version.nodes, light.parent) +
+                 text_of(light.layer));
   });
   return fmt::format("step {} at {}: {} nodes, {} instances, {} diverged\nsettings{}\n{}",
                      version.step, version.time, version.node_count, version.instance_count,

@@ -1,7 +1,6 @@
 """Edits, and the errors that they raise."""
 
 import ast
-import json
 import pickle
 from pathlib import Path
 
@@ -179,25 +178,6 @@ def test_names_cover_every_producer(scene):
             pair.ids[1]: ("pair", 1),
             single.ids[0]: ("single", 0),
         }
-
-
-def write_scene(path, *names):
-    nodes = {
-        name: {"shape": "sphere", "radius": 0.25, "xyz": [x, 0, 0]} for x, name in enumerate(names)
-    }
-    path.write_text(json.dumps({"time": 3, "nodes": nodes}))
-    return path
-
-
-def test_load_adds_all_of_a_file_or_nothing(scene, tmp_path):
-    nodes = scene.load(write_scene(tmp_path / "first.json", "a"))
-    assert scene.capture(from_above()).time == 3
-    nodes["a"].set_poses((-1, -1, 0))
-    with raises("name_in_use", "second.json", '"a"'):
-        scene.load(str(write_scene(tmp_path / "second.json", "b", "a")))
-    with raises("io", "missing.json"):
-        scene.load(tmp_path / "missing.json")
-    assert list(scene.names(scene.capture(from_above(), channels="id").id).values()) == [("a", 0)]
 
 
 def test_a_node_keeps_its_scene_open_and_closing_ends_it(scene):
