@@ -30,7 +30,11 @@ Bytes read_file(const std::filesystem::path& path) {
   if (!file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
     throw Error(ErrorCode::io, name, "could not be read to its end");
   }
-  return std::move(bytes).freeze();
+  Bytes content = std::move(bytes).freeze();
+  if (as_text(content).starts_with("version https://git-lfs")) {
+    throw Error(ErrorCode::io, name, "is only a Git LFS pointer: run `git lfs pull`");
+  }
+  return content;
 }
 
 std::string lower_extension(const std::filesystem::path& path) {

@@ -172,6 +172,20 @@ def test_a_buffer_that_is_short_or_absent_is_named(tmp_path):
     assert "data.bin is cut short" in refusal(path)
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "is empty"),
+        ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ('{"asset":\n  {"version": "2.0",}}', "line 2"),
+        ("[]", "no glTF"),
+    ],
+)
+def test_a_file_that_is_something_else(tmp_path, text, words):
+    (tmp_path / "a.glb").write_text(text)
+    assert words in refusal(tmp_path / "a.glb")
+
+
 def test_deep_json_is_refused_unless_it_is_only_extras(tmp_path):
     text, path = textured().save(tmp_path / "a.gltf").read_text(), tmp_path / "b.gltf"
     deep = "[" * 200_000 + "]" * 200_000

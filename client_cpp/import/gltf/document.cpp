@@ -77,6 +77,7 @@ Chunks split(const Bytes& file) {
 }
 
 json parse_text(std::string_view text) {
+  if (text.empty()) damaged("", "is empty");
   check_limit(text.size(), INT_MAX, "bytes of JSON", "");
   try {
     return json::parse(text);
