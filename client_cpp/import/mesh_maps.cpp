@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "client_cpp/import/files.hpp"
@@ -21,20 +20,23 @@ struct Look {
 
 Look look_of(const TextureData& image) {
   const std::size_t pixels = image.rgba.size() / 4;
-  std::array<double, 3> sum{};
+  double blue = 0;
+  double length_error = 0;
   double spread = 0;
   double count = 0;
   Look look;
   // An odd step does not keep to a few columns of an image whose width is a power of two.
   for (std::size_t pixel = 0; pixel < pixels; pixel += pixels / 16384 | 1U, ++count) {
     const std::uint8_t* rgba = &image.rgba[4 * pixel];
-    for (int i = 0; i < 3; ++i) sum[i] += rgba[i];
+    blue += rgba[2];
+    length_error +=
+        std::abs(std::hypot(rgba[0] - 127.5, rgba[1] - 127.5, rgba[2] - 127.5) / 127.5 - 1);
     spread += *std::max_element(rgba, rgba + 3) - *std::min_element(rgba, rgba + 3);
     look.has_alpha |= rgba[3] != 255;
   }
   look.grey = spread / count < 8;
-  look.normals = std::abs(sum[0] / count - 128) < 64 && std::abs(sum[1] / count - 128) < 64 &&
-                 sum[2] / count > 180 && !look.grey;
+  // Unit vectors that point out of the surface.
+  look.normals = !look.grey && blue / count > 180 && length_error / count < 0.25;
   return look;
 }
 

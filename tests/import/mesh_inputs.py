@@ -88,7 +88,9 @@ def ply(vertices, faces=QUADS, order="<", colors=None, kind="float"):
         return ("\n".join(header) + "".join(words(row) + "\n" for row in rows)).encode()
 
     def packed(*columns):
-        return np.hstack([np.array(a, order + code).view(np.uint8) for a, code in columns]).tobytes()
+        return np.hstack(
+            [np.array(a, order + code).view(np.uint8) for a, code in columns]
+        ).tobytes()
 
     body = packed((vertices, kind[0]), (colors, "B")) + packed((lengths, "B"), (faces, "i4"))
     return "\n".join(header).encode() + body

@@ -25,6 +25,9 @@ from mesh_inputs import (
     write,
 )
 
+# The tests read the warnings from the report.
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 BOX = corners()
 TEXT = {
     "box.obj": obj(BOX),

@@ -22,6 +22,9 @@ from mesh_inputs import (
     write,
 )
 
+# The tests read the warnings from the report.
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 HALF = 0.214  # what sRGB's 0.5 stands for
 QUARTERS = png([[RED, GREEN], [BLUE, WHITE]])
 # A normal that leans to the image's top, and one that does not lean.
@@ -39,7 +42,7 @@ def assert_upright(top):
 
 
 def guesses(path):
-    return "\n".join(info(path)["report"]["guessed"])
+    return "\n".join(info(path)["guessed"])
 
 
 def test_two_material_groups_are_one_object(tmp_path, scene):

@@ -30,6 +30,9 @@ from mesh_inputs import (
     write,
 )
 
+# The tests read the warnings from the report.
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 CUBE = '<box size="1 1 1"/>'
 STL = binary_stl(corners())
 LINKS = '<link name="a"/><link name="b"/>'

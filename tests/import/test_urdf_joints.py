@@ -90,3 +90,12 @@ def test_links_are_where_the_matrices_put_them(tmp_path, scene, seed):
 
     model.set_joints(np.array([-1.1, 0.2, 0.5]))
     arm.assert_at(scene, model, {"turn": -1.1, "slide": 0.2, "wheel": 0.5})
+
+
+def test_a_floating_link_keeps_the_pose_that_it_is_given(tmp_path, scene):
+    arm = Arm(0)
+    model = scene.load(write(tmp_path / "arm.urdf", arm.urdf()))
+    model.link("free").set_poses([1, 2, 3], wxyz=[np.cos(0.25), 0, 0, np.sin(0.25)])
+    model.set_joints({"wheel": 1})
+    arm.numbers["free"][:2] = (1, 2, 3), (0, 0, 0.5)
+    arm.assert_at(scene, model, {"wheel": 1})
