@@ -38,7 +38,8 @@ def demo(spawn, tmp_path):
     """The running script, its daemon's addresses, and what it has printed."""
     file = tmp_path / "demo.json"
     flags = ("--listen", "127.0.0.1:0", "--address-file", file)
-    process = spawn(RUN, "demo", *flags, stdout=subprocess.PIPE)
+    # A test run in the background, or under nohup, would hand on ignored signals.
+    process = spawn("env", "--default-signal", RUN, "demo", *flags, stdout=subprocess.PIPE)
     printed = ""
     while "running" not in (line := process.stdout.readline()):
         assert line
@@ -92,7 +93,7 @@ def test_edits_go_beside_the_demo(demo):
     assert scene()["nodes"] == before["nodes"] + 1
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_the_demo_leaves_no_process(demo, stop):
     process = demo[0]
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
