@@ -4,7 +4,7 @@ else
   import_dep = declare_dependency(
     link_with: static_library(
       'oriel_import',
-      files('import/files.cpp', 'models/no_import.cpp'),
+      files('import/files.cpp', 'import/texture_search.cpp', 'models/no_import.cpp'),
       dependencies: [protocol_dep, dependency('fmt')],
     ),
   )

@@ -8,4 +8,6 @@ subdir('protocol')
 subdir('renderer')
 subdir('server')
 subdir('client')
-subdir('import')
+if get_option('import').allowed()
+  subdir('import')
+endif
