@@ -104,7 +104,9 @@ def drawn_corners(path):
     def rows(index, width):
         accessor = file["accessors"][index]
         view = file["bufferViews"][accessor["bufferView"]]
-        (kind,) = (np.dtype(k) for k, v in COMPONENT_TYPES.items() if v == accessor["componentType"])
+        (kind,) = (
+            np.dtype(k) for k, v in COMPONENT_TYPES.items() if v == accessor["componentType"]
+        )
         offset = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
         strides = view.get("byteStride", width * kind.itemsize), kind.itemsize
         return np.ndarray((accessor["count"], width), kind, data, offset, strides)

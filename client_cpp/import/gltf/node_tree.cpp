@@ -60,7 +60,7 @@ glm::dmat3 remove_shear(glm::dmat3& m) {
 /// The rotation whose axes lie along perpendicular columns, any of which may be zero.
 glm::dmat3 axes_of(const glm::dmat3& m) {
   std::array<int, 3> order{0, 1, 2};
-  std::ranges::stable_sort(order, std::greater(), [&](int i) { return glm::length(m[i]); });
+  std::ranges::sort(order, std::greater(), [&](int i) { return glm::length(m[i]); });
   const auto [longest, middle, shortest] = order;
   glm::dmat3 axes(1);
   if (glm::length(m[longest]) == 0) return axes;
