@@ -66,7 +66,10 @@ def lint(validator: str) -> bool:
         stages = ["frag", "comp"] if name.endswith(".glsl") else [name.rsplit(".", 1)[1]]
         for stage, variant in itertools.product(stages, variants(options_of(text))):
             defines = "".join(f"#define {key} {value}\n" for key, value in variant.items())
-            header = f"#version 450 core\n#define COMPUTE_STAGE {int(stage == 'comp')}\n"
+            header = (
+                f"#version 450 core\n#define COMPUTE_STAGE {int(stage == 'comp')}\n"
+                f"#define VERTEX_STAGE {int(stage == 'vert')}\n"
+            )
             source = header + defines + with_defaults(text)
             result = subprocess.run(
                 [validator, "--stdin", "-S", stage], input=source, capture_output=True, text=True

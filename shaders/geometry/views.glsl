@@ -2,19 +2,47 @@
 //! option LENS 1
 #include "shaders/geometry/records.glsl"
 #include "shaders/gl/bindings.glsl"
+#include "shaders/gl/relay.glsl"
 
 // `view` is global: as a parameter, its copies multiply the time that drivers take to compile.
+View view;
+
 #if COMPUTE_STAGE
 layout(std430, binding = kViewStorage) restrict readonly buffer Views { View views[]; };
 uint view_index;
-View view;
 
 void select_view(uint index) {
   view_index = index;
   view = views[index];
 }
 #else
-layout(std140, binding = kViewBlock) uniform BoundView { View view; };
+layout(std140, binding = kViewBlock) uniform BoundView { View bound_view; };
+
+#define VIEW_FIELDS(X) \
+  X(vec3, view, forward) \
+  X(float, view, orthographic) \
+  X(vec3, view, ray_x) \
+  X(vec3, view, ray_y) \
+  X(vec3, view, ray_0) \
+  X(float, view, near) \
+  X(float, view, far) \
+  X(float, view, depth_scale) \
+  X(float, view, depth_bias) \
+  X(vec3, view, cell) \
+  X(vec3, view, offset) \
+  X(float, view, anisotropy) \
+  X(float, view, shadow_scale) \
+  X(int, view, first_shadow_level) \
+  X(int, view, last_shadow_level) \
+  X(int, view, first_shadow_page)
+
+VIEW_FIELDS(DECLARE_RELAYED)
+
+// Each stage calls it first.
+void load_view() {
+  view = bound_view;
+  VIEW_FIELDS(RELAY)
+}
 #endif
 
 #include "shaders/geometry/cull.glsl"

@@ -27,6 +27,9 @@ void main() {
 #define UINT_OUTPUT(slot, name) layout(location = slot) out uvec4 name
 #define WRITE(name, value) name = value
 
-void main() { run(ivec3(gl_FragCoord.xy, first_camera)); }
+void main() {
+  load_view();
+  run(ivec3(gl_FragCoord.xy, first_camera));
+}
 
 #endif

@@ -72,6 +72,7 @@ float background_dither(ivec3 here) {
 }
 
 void run(ivec3 here) {
+  load_shading();
   vec4 radiance = has_ray(here.xy) ? resolve(here) : vec4(0, 0, 0, shading.background_alpha);
 #if LINEAR
   // The backdrop holds half floats.

@@ -1,5 +1,5 @@
 // The material of glTF 2.0, appendix B, and its extensions' layers, with the light that bounces
-// between microfacets restored (Turquin 2019).
+// between microfacets restored (after Turquin 2019).
 #include "shaders/materials/iridescence.glsl"
 #include "shaders/materials/material.glsl"
 #include "shaders/materials/sheen.glsl"
@@ -81,9 +81,10 @@ void make_base(inout Bsdf b, MaterialPoint p) {
   }
 #endif
   vec2 albedo = albedos(b.cos_v, roughness).xy;
-  float lost = 1 / (albedo.x + albedo.y) - 1;
-  vec3 gain = 1 + f0 * lost;
-  vec3 metal_gain = 1 + metal_f0 * lost;
+  // What one bounce misses bounces on, and is tinted each time by the mean Fresnel term.
+  float missed = 1 - albedo.x - albedo.y;
+  vec3 gain = 1 / (1 - missed * mix(f0, vec3(f90), 1.0 / 21));
+  vec3 metal_gain = 1 / (1 - missed * mix(metal_f0, vec3(1), 1.0 / 21));
   b.f0 = mix(f0 * gain, metal_f0 * metal_gain, p.metallic);
   b.f90 = mix(f90 * gain, metal_gain, p.metallic);
   b.specular_albedo = b.f0 * albedo.x + b.f90 * albedo.y;

@@ -13,6 +13,7 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) flat in uvec2 identity;
 
 void main() {
+  load_view();
   Ray ray = ray_at(gl_FragCoord.xy - 0.5);
   // Vertices snap to a grid, so `position` is on the triangle but a little off the ray.
   vec3 geometric = cross(dFdx(position), dFdy(position));

@@ -15,6 +15,7 @@ layout(location = 2) flat out uvec2 identity;
 #endif
 
 void main() {
+  load_view();
   mat3 axes = mat3(placement);
   vec3 placed = place_vertex(axes, vec3(placement[0].w, placement[1].w, placement[2].w),
                              mesh_position);

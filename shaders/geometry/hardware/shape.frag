@@ -6,6 +6,7 @@ layout(location = 0) flat in mat3x4 placement;
 layout(location = 3) flat in uvec3 identity;
 
 void main() {
+  load_view();
   PlacedShape shape =
       PlacedShape(mat3(placement), vec3(placement[0].w, placement[1].w, placement[2].w), KIND,
                   uintBitsToFloat(identity.z), (identity.y & 1) != 0, (identity.y & 2) != 0);

@@ -12,6 +12,7 @@ layout(location = 0) flat out mat3x4 placement;
 layout(location = 3) flat out uvec3 identity;
 
 void main() {
+  load_view();
   gl_Position = vec4(2 * square.xy / view.size - 1, 0.5, 1);
   gl_PointSize = square.z;
   placement = placement_in;
