@@ -32,6 +32,7 @@ Value filled(const Field& field, double number) {
 std::vector<Value> extremes(const Field& field) {
   if (is_numeric(field)) return {filled(field, field.min), filled(field, field.max)};
   if (field.type == FieldType::boolean) return {true, false};
+  if (field.radiance) return {glow(7)};
   if (field.type == FieldType::texture) return {pixel(7)};
   std::vector<Value> names;
   for (const auto name : field.choices) names.emplace_back(std::string(name));

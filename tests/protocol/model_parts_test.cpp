@@ -1,6 +1,4 @@
 // What models need of a scene: texture slots, radiance, parts, and lights and cameras on nodes.
-#include <cmath>
-
 #include "protocol/field_table.hpp"
 #include "protocol/scene_file.hpp"
 #include "protocol/scene_queries.hpp"
@@ -8,10 +6,6 @@
 
 namespace oriel::test {
 namespace {
-
-TexturePtr glow(float radiance) {
-  return make_texture({.width = 1, .height = 1, .radiance = array({radiance, 0, 0})});
-}
 
 AddNode camera_node(std::string name, std::string parent = {}) {
   const Camera camera = Camera::look_at({0, 0, 0}, {1, 0, 0}, 90, {200, 100});

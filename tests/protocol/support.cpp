@@ -57,6 +57,10 @@ TexturePtr pixel(std::uint8_t grey) {
       {.width = 1, .height = 1, .rgba = array<std::uint8_t>({grey, grey, grey, 255})});
 }
 
+TexturePtr glow(float radiance) {
+  return make_texture({.width = 1, .height = 1, .radiance = array({radiance, 0, 0})});
+}
+
 void deliver(Scene& scene, Writer writer, const Step& step) {
   std::vector<Resource> held;
   for (const Resource& resource : resources_of(step)) {

@@ -36,6 +36,8 @@ AddNode box(std::string name, std::uint32_t count = 1, std::string parent = {});
 /// One triangle, `size` across.
 MeshPtr triangle(float size = 1);
 TexturePtr pixel(std::uint8_t grey);
+/// One red pixel for the environment.
+TexturePtr glow(float radiance);
 
 /// Encoded and decoded again.
 template <class T>

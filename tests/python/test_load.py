@@ -190,7 +190,9 @@ def test_lights_and_cameras_follow_their_model(scene, tmp_path):
 
 def test_warnings_are_pythons(scene, tmp_path):
     (tmp_path / "a.mtl").write_text("newmtl m\nmap_Kd lost.png\n")
-    (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl m\n" + SQUARE)
+    (tmp_path / "a.obj").write_text(
+        "mtllib a.mtl\nusemtl m\nvt 0 0\n" + SQUARE.replace("f 1 2 3 4", "f 1/1 2/1 3/1")
+    )
     with warnings.catch_warnings(), pytest.raises(UserWarning):  # noqa: PT012
         warnings.simplefilter("error")
         scene.load(tmp_path / "a.obj")
@@ -198,6 +200,7 @@ def test_warnings_are_pythons(scene, tmp_path):
         model = scene.load(tmp_path / "a.obj")
     assert model.name == "a"
     assert "lost.png" in model.report["missing"][0]
+    scene.commit()
 
 
 def test_a_slow_load_shows_progress_on_a_terminal(scene, tmp_path):
