@@ -1,8 +1,10 @@
 #include "protocol/buffer.hpp"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 #include <bit>
+#include <cstdint>
 #include <deque>
 #include <mutex>
 #include <new>
@@ -19,6 +21,17 @@ constexpr std::size_t kKeptBlocks = 256;
 std::size_t block_size(std::size_t bytes) {
   const std::size_t step = std::bit_floor(bytes) / 4;
   return (bytes + step - 1) / step * step;
+}
+
+/// Page faults are most of the cost of filling a large block, so it asks for huge pages.
+void* fresh_block(std::size_t size) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  auto* memory = static_cast<std::byte*>(::operator new(size));
+  if (size >= 2 * kHugePage) {
+    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+    madvise(memory + skip, (size - skip) / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+  return memory;
 }
 
 class Pool {
@@ -46,7 +59,7 @@ class Pool {
         return memory;
       }
     }
-    return ::operator new(size);
+    return fresh_block(size);
   }
 
   void give(void* memory, std::size_t size) {
