@@ -11,6 +11,9 @@
 namespace oriel {
 namespace {
 
+/// Added to alpha as a weight, so that where all texels are clear the colour is still their mean.
+constexpr float kClearShare = 0.01F;
+
 /// Between bytes and linear values.
 class Coding {
  public:
@@ -22,18 +25,39 @@ class Coding {
       linear_[byte] = to_linear(static_cast<float>(byte));
       upper_edge_[byte] = to_linear(static_cast<float>(byte) + 0.5F);
     }
+    for (int step = 0; step <= kSteps; ++step) {
+      const float start = static_cast<float>(step) / kSteps;
+      least_byte_[step] = std::ranges::lower_bound(upper_edge_, start) - upper_edge_.begin();
+    }
   }
 
   glm::vec3 decode(const Texel& t) const { return {linear_[t.r], linear_[t.g], linear_[t.b]}; }
 
   std::uint8_t encode(float linear) const {
-    unsigned byte = 0;
-    for (unsigned bit = 128; bit != 0; bit /= 2)
-      byte += upper_edge_[byte + bit - 1] < linear ? bit : 0;
-    return byte;
+    const std::uint8_t byte = least_byte_[static_cast<int>(linear * kSteps)];
+    return byte + (upper_edge_[byte] < linear ? 1 : 0);
+  }
+
+  /// The mean of four texels, weighted by alpha or not.
+  Texel mean(const std::array<Texel, 4>& four, bool by_alpha) const {
+    glm::vec3 color(0);
+    float weight = 0;
+    int alpha = 0;
+    for (const Texel& texel : four) {
+      const float share = by_alpha ? static_cast<float>(texel.a) + kClearShare : 1;
+      color += share * decode(texel);
+      weight += share;
+      alpha += texel.a;
+    }
+    color /= weight;
+    return Texel(encode(color.r), encode(color.g), encode(color.b), (alpha + 2) / 4);
   }
 
  private:
+  /// Fine enough that no step of linear values holds two edges.
+  static constexpr int kSteps = 4096;
+
+  std::array<std::uint8_t, kSteps + 1> least_byte_{};
   std::array<float, 256> linear_{};
   std::array<float, 256> upper_edge_{};
 };
@@ -44,9 +68,22 @@ float overlap(std::uint32_t from, std::uint32_t to, double ratio) {
                             std::max<double>(from, to * ratio));
 }
 
+/// Nearly every level of every texture takes this path.
+void halve(const Texel* source, Texel* target, glm::uvec2 to, const Coding& coding, bool srgb) {
+  for (std::size_t y = 0; y < to.y; ++y) {
+    const Texel* top = source + 4 * y * to.x;
+    const Texel* bottom = top + std::size_t{2} * to.x;
+    for (std::uint32_t x = 0; x < to.x; ++x, top += 2, bottom += 2) {
+      const bool plain = top[0] == top[1] && top[0] == bottom[0] && top[0] == bottom[1];
+      *target++ = plain ? top[0] : coding.mean({top[0], top[1], bottom[0], bottom[1]}, srgb);
+    }
+  }
+}
+
 void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, bool srgb) {
   static const std::array kCodings{Coding(false), Coding(true)};
   const Coding& coding = kCodings[srgb ? 1 : 0];
+  if (from == 2U * to) return halve(source, target, to, coding, srgb);
   const glm::dvec2 ratio = glm::dvec2(from) / glm::dvec2(to);
   for (std::uint32_t y = 0; y < to.y; ++y) {
     for (std::uint32_t x = 0; x < to.x; ++x) {
@@ -57,8 +94,7 @@ void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, 
         for (std::uint32_t u = x * from.x / to.x; u * to.x < (x + 1) * from.x; ++u) {
           const Texel& texel = source[std::size_t{v} * from.x + u];
           const float area = overlap(u, x, ratio.x) * overlap(v, y, ratio.y);
-          // Where all are clear, the colour is still their mean.
-          const float share = srgb ? area * (static_cast<float>(texel.a) + 0.01F) : area;
+          const float share = srgb ? area * (static_cast<float>(texel.a) + kClearShare) : area;
           color += share * coding.decode(texel);
           weight += share;
           alpha += area * static_cast<float>(texel.a);
@@ -80,7 +116,8 @@ Mipmaps make_mipmaps(const TextureData& texture, bool srgb, const std::stop_toke
   const auto size_of = [&](std::uint32_t level) { return glm::max(size >> level, 1U); };
 
   Mipmaps mipmaps;
-  mipmaps.texels.resize(((offset(levels - 1) >> glsl::kTexelRowBits) + 1) << glsl::kTexelRowBits);
+  mipmaps.texels =
+      Buffer<Texel>(((offset(levels - 1) >> glsl::kTexelRowBits) + 1) << glsl::kTexelRowBits);
   Texel* texels = mipmaps.texels.data();
   std::memcpy(&texels->r, texture.rgba.data(), texture.rgba.size());
   mipmaps.has_alpha = std::any_of(texels, texels + texture.rgba.size() / 4,

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <glm/vec4.hpp>
 #include <stop_token>
-#include <vector>
 
+#include "protocol/buffer.hpp"
 #include "protocol/resources.hpp"
 
 namespace oriel {
@@ -13,7 +13,7 @@ using Texel = glm::vec<4, std::uint8_t>;
 
 struct Mipmaps {
   /// Each level at its `mip_offset`, padded to whole rows of the texel memory.
-  std::vector<Texel> texels;
+  Buffer<Texel> texels;
   bool has_alpha = false;
 };
 

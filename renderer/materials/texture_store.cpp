@@ -25,6 +25,7 @@ TextureStore::TextureStore(Workshop& workshop)
       }) {}
 
 std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, bool srgb) {
+  coming_.erase({texture.get(), srgb});
   return (srgb ? colors_ : data_).get(texture, [this](const Mipmaps& mipmaps) {
     auto resident =
         std::make_shared<DeviceTexture>(rows_, mipmaps.texels.size() / kSide, mipmaps.has_alpha);
@@ -34,7 +35,10 @@ std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, bool
     const auto first = static_cast<int>(resident->rows.first());
     const auto end = static_cast<int>(resident->rows.end());
     if (const int layers = (end + kSide - 1) / kSide; layers > texels_.layers()) {
-      texels_.reserve(std::clamp(texels_.layers() * 3 / 2, layers, kMostLayers), true);
+      std::size_t rows = end;
+      for (const auto& entry : coming_) rows += entry.second / kSide + 2;
+      const auto wanted = static_cast<int>((rows + kSide - 1) / kSide);
+      texels_.reserve(std::min(std::max(texels_.layers() * 3 / 2, wanted), kMostLayers), true);
     }
     for (int row = first; row < end;) {
       const int count = std::min(end - row, kSide - row % kSide);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <utility>
 
 #include "renderer/gl/texture.hpp"
 #include "renderer/materials/mipmaps.hpp"
@@ -26,18 +28,23 @@ class TextureStore {
 
   /// Starts making the mipmaps, for colours or for data. True if `get` will not wait.
   bool request(const TexturePtr& texture, bool srgb) {
+    coming_[{texture.get(), srgb}] = texture->rgba.size() / 3;
     return (srgb ? colors_ : data_).request(texture);
   }
 
   std::shared_ptr<DeviceTexture> get(const TexturePtr& texture, bool srgb);
 
   void drop_unused() {
+    coming_.clear();
     colors_.drop_unused();
     data_.drop_unused();
   }
   void bind() const;
 
  private:
+  /// The texels, with mipmaps, of what was requested and not yet got. The array grows for them all
+  /// at once, since each growth copies it.
+  std::map<std::pair<const TextureData*, bool>, std::size_t> coming_;
   RangeAllocator rows_;
   gl::Texture texels_;
   ResourceCache<TextureData, Mipmaps, DeviceTexture> colors_;
