@@ -193,7 +193,7 @@ def test_warnings_are_pythons(scene, tmp_path):
     (tmp_path / "a.obj").write_text(
         "mtllib a.mtl\nusemtl m\nvt 0 0\n" + SQUARE.replace("f 1 2 3 4", "f 1/1 2/1 3/1")
     )
-    with warnings.catch_warnings(), pytest.raises(UserWarning):  # noqa: PT012
+    with warnings.catch_warnings(), pytest.raises(UserWarning):
         warnings.simplefilter("error")
         scene.load(tmp_path / "a.obj")
     with pytest.warns(UserWarning, match=r"a\.obj.*lost\.png"):
