@@ -190,14 +190,17 @@ def test_lights_and_cameras_follow_their_model(scene, tmp_path):
 
 def test_warnings_are_pythons(scene, tmp_path):
     (tmp_path / "a.mtl").write_text("newmtl m\nmap_Kd lost.png\n")
-    (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl m\n" + SQUARE)
-    with warnings.catch_warnings(), pytest.raises(UserWarning):  # noqa: PT012
+    (tmp_path / "a.obj").write_text(
+        "mtllib a.mtl\nusemtl m\nvt 0 0\n" + SQUARE.replace("f 1 2 3 4", "f 1/1 2/1 3/1")
+    )
+    with warnings.catch_warnings(), pytest.raises(UserWarning):
         warnings.simplefilter("error")
         scene.load(tmp_path / "a.obj")
     with pytest.warns(UserWarning, match=r"a\.obj.*lost\.png"):
         model = scene.load(tmp_path / "a.obj")
     assert model.name == "a"
     assert "lost.png" in model.report["missing"][0]
+    scene.commit()
 
 
 def test_a_slow_load_shows_progress_on_a_terminal(scene, tmp_path):
