@@ -1,6 +1,7 @@
 """Fixtures for every Python test. `tools/run test` puts the built module on PYTHONPATH."""
 
 import itertools
+import os
 
 import oriel
 import pytest
@@ -13,6 +14,10 @@ def private_state(tmp_path_factory):
     """No test, and no process that it starts, sees the user's own daemons or tokens."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        # Nor does one fill their mesh cache. Compiled shaders stay, which saves minutes a run.
+        shaders = os.environ.get("MESA_SHADER_CACHE_DIR", os.path.expanduser("~/.cache"))
+        patch.setenv("MESA_SHADER_CACHE_DIR", shaders)
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("ORIEL_ADDRESS", raising=False)
         yield
 

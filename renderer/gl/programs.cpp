@@ -16,9 +16,10 @@ Object build(std::initializer_list<std::string_view> files, const Options& optio
   std::array<char, 4096> log{};
   GLenum stage = files.size() == 1 ? GL_COMPUTE_SHADER : GL_VERTEX_SHADER;
   for (const std::string_view file : files) {
-    const std::string source =
-        fmt::format("#version 450 core\n#define COMPUTE_STAGE {:d}\n#define VERTEX_STAGE {:d}\n{}{}",
-                    stage == GL_COMPUTE_SHADER, stage == GL_VERTEX_SHADER, options.text(), kShaderSources.at(file));
+    const std::string source = fmt::format(
+        "#version 450 core\n#define COMPUTE_STAGE {:d}\n#define VERTEX_STAGE {:d}\n{}{}",
+        stage == GL_COMPUTE_SHADER, stage == GL_VERTEX_SHADER, options.text(),
+        kShaderSources.at(file));
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(std::exchange(stage, GL_FRAGMENT_SHADER));
     glShaderSource(shader, 1, &text, nullptr);

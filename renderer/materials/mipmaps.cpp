@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <glm/gtc/color_space.hpp>
+#include <utility>
 
 #include "renderer/shared_glsl.hpp"
 
@@ -115,16 +115,18 @@ Mipmaps make_mipmaps(const TextureData& texture, bool srgb, const std::stop_toke
   const auto offset = [&](std::uint32_t level) { return glsl::mip_offset(size.x, size.y, level); };
   const auto size_of = [&](std::uint32_t level) { return glm::max(size >> level, 1U); };
 
-  Mipmaps mipmaps;
-  mipmaps.texels =
-      Buffer<Texel>(((offset(levels - 1) >> glsl::kTexelRowBits) + 1) << glsl::kTexelRowBits);
-  Texel* texels = mipmaps.texels.data();
-  std::memcpy(&texels->r, texture.rgba.data(), texture.rgba.size());
-  mipmaps.has_alpha = std::any_of(texels, texels + texture.rgba.size() / 4,
-                                  [](const Texel& texel) { return texel.a != 255; });
+  const Array<Texel> pixels = texture.rgba.as<Texel>();
+  Mipmaps mipmaps{.own_rows = pixels.size() >> glsl::kTexelRowBits};
+  const std::size_t skipped = mipmaps.own_rows << glsl::kTexelRowBits;
+  const std::size_t rows = (offset(levels - 1) >> glsl::kTexelRowBits) + 1;
+  mipmaps.texels = Buffer<Texel>((rows << glsl::kTexelRowBits) - skipped);
+  std::copy(pixels.data() + skipped, pixels.data() + pixels.size(), mipmaps.texels.data());
+  mipmaps.has_alpha =
+      std::any_of(pixels.begin(), pixels.end(), [](const Texel& texel) { return texel.a != 255; });
+  const Texel* source = pixels.data();
   for (std::uint32_t level = 1; level < levels && !stop.stop_requested(); ++level) {
-    shrink(texels + offset(level - 1), size_of(level - 1), texels + offset(level), size_of(level),
-           srgb);
+    Texel* target = mipmaps.texels.data() + (offset(level) - skipped);
+    shrink(std::exchange(source, target), size_of(level - 1), target, size_of(level), srgb);
   }
   return mipmaps;
 }

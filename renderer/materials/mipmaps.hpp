@@ -11,8 +11,11 @@ namespace oriel {
 
 using Texel = glm::vec<4, std::uint8_t>;
 
+/// Each level at its `mip_offset`, in whole rows of the texel memory.
 struct Mipmaps {
-  /// Each level at its `mip_offset`, padded to whole rows of the texel memory.
+  /// The first rows are the texture's own pixels, and are not copied.
+  std::size_t own_rows = 0;
+  /// The other rows.
   Buffer<Texel> texels;
   bool has_alpha = false;
 };

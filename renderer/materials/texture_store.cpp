@@ -12,6 +12,15 @@ constexpr int kSide = 1 << glsl::kTexelRowBits;
 /// What OpenGL 4.5 promises.
 constexpr int kMostLayers = 2048;
 
+void write_rows(gl::Texture& memory, int row, int end, const Texel* texels) {
+  while (row < end) {
+    const int count = std::min(end - row, kSide - row % kSide);
+    memory.write(row / kSide, row % kSide, count, texels);
+    row += count;
+    texels += static_cast<std::size_t>(count) * kSide;
+  }
+}
+
 }  // namespace
 
 std::uint32_t DeviceTexture::first_texel() const { return rows.first() * kSide; }
@@ -26,9 +35,9 @@ TextureStore::TextureStore(Workshop& workshop)
 
 std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, bool srgb) {
   coming_.erase({texture.get(), srgb});
-  return (srgb ? colors_ : data_).get(texture, [this](const Mipmaps& mipmaps) {
-    auto resident =
-        std::make_shared<DeviceTexture>(rows_, mipmaps.texels.size() / kSide, mipmaps.has_alpha);
+  return (srgb ? colors_ : data_).get(texture, [&](const Mipmaps& mipmaps) {
+    auto resident = std::make_shared<DeviceTexture>(
+        rows_, mipmaps.own_rows + mipmaps.texels.size() / kSide, mipmaps.has_alpha);
     if (resident->rows.end() > std::uint64_t{kMostLayers} * kSide) {
       throw Error(ErrorCode::limit_exceeded, "", "textures, with their mipmaps, exceed 8 GiB");
     }
@@ -40,12 +49,9 @@ std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, bool
       const auto wanted = static_cast<int>((rows + kSide - 1) / kSide);
       texels_.reserve(std::min(std::max(texels_.layers() * 3 / 2, wanted), kMostLayers), true);
     }
-    for (int row = first; row < end;) {
-      const int count = std::min(end - row, kSide - row % kSide);
-      texels_.write(row / kSide, row % kSide, count,
-                    &mipmaps.texels[static_cast<std::size_t>(row - first) * kSide]);
-      row += count;
-    }
+    const int middle = first + static_cast<int>(mipmaps.own_rows);
+    write_rows(texels_, first, middle, texture->rgba.as<Texel>().data());
+    write_rows(texels_, middle, end, &mipmaps.texels[0]);
     return resident;
   });
 }

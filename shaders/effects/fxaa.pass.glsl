@@ -1,5 +1,5 @@
-// Fast approximate anti-aliasing (Lottes 2009): finds an edge, follows it both ways to its ends, and
-// blends across it by how far along it the pixel lies.
+// Fast approximate anti-aliasing (Lottes 2009): finds an edge, follows it both ways to its ends,
+// and blends across it by how far along it the pixel lies.
 #include "shaders/gl/screen_pass.glsl"
 
 layout(binding = kSourceUnit) uniform sampler2DArray source;
@@ -45,11 +45,13 @@ void run(ivec3 here) {
     return;
   }
 
-  vec4 corners = vec4(luma_at(p - x - y), luma_at(p + x - y), luma_at(p - x + y), luma_at(p + x + y));
+  vec4 corners =
+      vec4(luma_at(p - x - y), luma_at(p + x - y), luma_at(p - x + y), luma_at(p + x + y));
   const vec3 weights = vec3(1, 2, 1);
   vec3 row = vec3(beside.x, middle, beside.y);
   vec3 column = vec3(beside.z, middle, beside.w);
-  vec3 bend_y = vec3(corners.x, beside.z, corners.y) + vec3(corners.z, beside.w, corners.w) - 2 * row;
+  vec3 bend_y =
+      vec3(corners.x, beside.z, corners.y) + vec3(corners.z, beside.w, corners.w) - 2 * row;
   vec3 bend_x =
       vec3(corners.x, beside.x, corners.z) + vec3(corners.y, beside.y, corners.w) - 2 * column;
   bool level = dot(abs(bend_y), weights) >= dot(abs(bend_x), weights);

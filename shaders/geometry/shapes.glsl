@@ -84,8 +84,8 @@ Span cone_span(vec3 origin, vec3 direction) {
 Span plane_span(vec3 origin, vec3 direction) {
   float t = -origin.z / direction.z;
   vec2 at = abs(origin.xy + t * direction.xy);
-  Span span = Span(direction.z < 0 ? t : -kHuge, direction.z < 0 ? kHuge : t, vec3(0, 0, 1),
-                   vec3(0, 0, 1));
+  Span span =
+      Span(direction.z < 0 ? t : -kHuge, direction.z < 0 ? kHuge : t, vec3(0, 0, 1), vec3(0, 0, 1));
   return unless_missed(span, !(at.x <= 1 && at.y <= 1));
 }
 

@@ -48,7 +48,9 @@ void read_extras(inout Surface surface, Instance instance, Triangle triangle, ma
   vec3 normal = normals * weights[0];
   mat3 axes = axes_of(instance);
   float side = dot(axes * normal, surface.normal) < 0 ? -1.0 : 1.0;
-  surface.tangents = axes * mat2x3(tangent * abs(e[0].handedness), cross(normal, tangent) * e[0].handedness) * side;
+  surface.tangents =
+      axes * mat2x3(tangent * abs(e[0].handedness), cross(normal, tangent) * e[0].handedness) *
+      side;
 }
 
 void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
@@ -59,7 +61,8 @@ void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
   Vertex v[3] = triangle.vertices;
   surface.color = mat3x4(unpack_color(v[0].red_green, v[0].blue_alpha),
                          unpack_color(v[1].red_green, v[1].blue_alpha),
-                         unpack_color(v[2].red_green, v[2].blue_alpha)) * weights[0];
+                         unpack_color(v[2].red_green, v[2].blue_alpha)) *
+                  weights[0];
   mat3x2 uv = mat3x2(v[0].uv, v[1].uv, v[2].uv) * weights;
   surface.uv = outerProduct(uv[0], vec4(1));
   surface.uv_dx = outerProduct(uv[1], vec4(1));

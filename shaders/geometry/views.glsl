@@ -18,22 +18,22 @@ void select_view(uint index) {
 #else
 layout(std140, binding = kViewBlock) uniform BoundView { View bound_view; };
 
-#define VIEW_FIELDS(X) \
-  X(vec3, view, forward) \
-  X(float, view, orthographic) \
-  X(vec3, view, ray_x) \
-  X(vec3, view, ray_y) \
-  X(vec3, view, ray_0) \
-  X(float, view, near) \
-  X(float, view, far) \
-  X(float, view, depth_scale) \
-  X(float, view, depth_bias) \
-  X(vec3, view, cell) \
-  X(vec3, view, offset) \
-  X(float, view, anisotropy) \
-  X(float, view, shadow_scale) \
+#define VIEW_FIELDS(X)             \
+  X(vec3, view, forward)           \
+  X(float, view, orthographic)     \
+  X(vec3, view, ray_x)             \
+  X(vec3, view, ray_y)             \
+  X(vec3, view, ray_0)             \
+  X(float, view, near)             \
+  X(float, view, far)              \
+  X(float, view, depth_scale)      \
+  X(float, view, depth_bias)       \
+  X(vec3, view, cell)              \
+  X(vec3, view, offset)            \
+  X(float, view, anisotropy)       \
+  X(float, view, shadow_scale)     \
   X(int, view, first_shadow_level) \
-  X(int, view, last_shadow_level) \
+  X(int, view, last_shadow_level)  \
   X(int, view, first_shadow_page)
 
 VIEW_FIELDS(DECLARE_RELAYED)

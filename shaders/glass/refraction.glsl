@@ -51,7 +51,8 @@ vec3 refracted(vec2 pixel, int camera, Hit hit, float behind, MaterialPoint p, B
     // are apart.
     float share = taps > 1 ? 0.85 * (i + 0.5) / taps : 0;
     float radius = width * sqrt(share / (1 - share));
-    vec2 at = center + radius * vec2(cos(2.39996 * i), sin(2.39996 * i)) + vec2(0.5, view.top_row + 0.5);
+    vec2 at =
+        center + radius * vec2(cos(2.39996 * i), sin(2.39996 * i)) + vec2(0.5, view.top_row + 0.5);
     float spacing = 0.5 * width / (1 - share) * textureSize(backdrop, 0).x / shading.picture_size.x;
     sum += textureLod(backdrop, vec3(at / shading.picture_size, camera), log2(max(spacing, 1)));
   }

@@ -24,7 +24,7 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind) {
   Bsdf bsdf = make_bsdf(point, surface, -normalize(ray_at(pixel).direction));
 
   vec3 radiance = point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
-                  point.occlusion * reflect_environment(bsdf);
+                  point.occlusion * reflect_environment(bsdf, surface.normal);
 #if SUN
   vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
 #if SHADOWS
@@ -43,7 +43,8 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind) {
     layer.passed = vec3(0);
   }
 #elif TRANSMISSION
-  layer.passed *= exp(-point.values.absorption * point.values.thickness * thickness_scale(hit.instance));
+  layer.passed *=
+      exp(-point.values.absorption * point.values.thickness * thickness_scale(hit.instance));
 #endif
 #if UNLIT
   if ((point.values.flags & kUnlit) != 0) {
@@ -86,5 +87,6 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
 #endif
   if (BACKDROP != 0) return vec4(sum, 1 - dot(through, vec3(1.0 / 3)));
   uncovered *= 1 - shading.background_alpha;
-  return vec4(sum + (through - uncovered) * background(normalize(ray_at(pixel).direction), 0), 1 - uncovered);
+  return vec4(sum + (through - uncovered) * background(normalize(ray_at(pixel).direction), 0),
+              1 - uncovered);
 }

@@ -19,8 +19,7 @@ shared uint levels;
 void include(Hit hit, inout uvec3 range) {
   if (hit.instance == kNothing) return;
   uint bits = floatBitsToUint(hit.t - view.near) & 0x7fffffffu;
-  range = uvec3(min(range.x, bits), max(range.y, bits),
-                range.z | 1u << (shadow_level(hit.t) & 31));
+  range = uvec3(min(range.x, bits), max(range.y, bits), range.z | 1u << (shadow_level(hit.t) & 31));
 }
 
 void main() {
@@ -40,7 +39,8 @@ void main() {
     for (int y = top; y < bottom; ++y) {
       include(hit_at(ivec3(x, y, layer)), range);
 #if BLENDING
-      for (uint entry = first_blended(ivec3(x, y, layer)); entry != 0; entry = next_blended(entry)) {
+      for (uint entry = first_blended(ivec3(x, y, layer)); entry != 0;
+           entry = next_blended(entry)) {
         include(blended_hit(entry), range);
       }
 #endif

@@ -24,7 +24,8 @@ vec3 diffuse_environment(vec3 normal) {
 // A rough lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
 vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
   vec3 direction = mix(normal, mirrored, (1 - alpha) * (sqrt(1 - alpha) + alpha));
-  return shading.environment_scale * textureLod(environment_image, image_place(direction), image_level(alpha)).rgb;
+  return shading.environment_scale *
+         textureLod(environment_image, image_place(direction), image_level(alpha)).rgb;
 }
 
 vec3 background_image(vec3 direction, float alpha) {
@@ -46,7 +47,8 @@ vec3 background_image(vec3 direction, float alpha) {
 // Radiance is linear in direction, so a lobe gathers the radiance of its mean direction, which for
 // a cosine lobe is two thirds of the normal.
 vec3 gradient(vec3 mean_direction) {
-  return shading.environment_mean + shading.environment_slope * dot(mean_direction, shading.environment_axes[2].xyz);
+  return shading.environment_mean +
+         shading.environment_slope * dot(mean_direction, shading.environment_axes[2].xyz);
 }
 
 vec3 diffuse_environment(vec3 normal) { return gradient(normal * (2.0 / 3.0)); }
@@ -57,7 +59,14 @@ vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
 
 #endif
 
-vec3 reflect_environment(Bsdf b) {
+// A normal map can aim a reflection into the surface itself, where there is no sky to show. This is
+// the share of the lobe that stays above it.
+float above_horizon(vec3 mirrored, vec3 unmapped_normal, float alpha) {
+  if (NORMAL_MAPS == 0) return 1;
+  return smoothstep(-alpha - 0.1, 0.0, dot(mirrored, unmapped_normal));
+}
+
+vec3 reflect_environment(Bsdf b, vec3 unmapped_normal) {
   vec3 normal = b.normal;
   float alpha = b.alpha;
 #if ANISOTROPY
@@ -70,9 +79,13 @@ vec3 reflect_environment(Bsdf b) {
   alpha = sqrt(b.alpha * b.grain_alpha);
 #endif
   vec3 radiance = (b.diffuse_albedo + b.sheen_albedo) * diffuse_environment(b.normal) +
-                  b.specular_albedo * specular_environment(reflect(-b.to_eye, normal), normal, alpha);
+                  b.specular_albedo *
+                      above_horizon(reflect(-b.to_eye, b.normal), unmapped_normal, alpha) *
+                      specular_environment(reflect(-b.to_eye, normal), normal, alpha);
 #if CLEARCOAT
-  radiance += b.coat_albedo * specular_environment(reflect(-b.to_eye, b.coat_normal), b.coat_normal, b.coat_alpha);
+  vec3 mirrored = reflect(-b.to_eye, b.coat_normal);
+  radiance += b.coat_albedo * above_horizon(mirrored, unmapped_normal, b.coat_alpha) *
+              specular_environment(mirrored, b.coat_normal, b.coat_alpha);
 #endif
   return radiance;
 }
@@ -80,10 +93,12 @@ vec3 reflect_environment(Bsdf b) {
 // What lies beyond all surfaces, as seen through a lobe. Behind a transparent background, that is
 // the environment.
 vec3 background(vec3 direction, float alpha) {
-  vec3 radiance = shading.background_mean +
-                  shading.background_slope * dot(direction, shading.environment_axes[2].xyz) * (1 - max(alpha, shading.background_blur) / 3);
+  vec3 radiance = shading.background_mean + shading.background_slope *
+                                                dot(direction, shading.environment_axes[2].xyz) *
+                                                (1 - max(alpha, shading.background_blur) / 3);
 #if ENVIRONMENT_IMAGE
-  radiance += shading.background_scale * background_image(direction, max(alpha, shading.background_blur));
+  radiance +=
+      shading.background_scale * background_image(direction, max(alpha, shading.background_blur));
 #endif
   return radiance;
 }

@@ -27,9 +27,8 @@ vec3 reflect_lights(vec3 position, Bsdf bsdf) {
     if (index >= shading.light_count) break;
     LightRecord light = lights[index];
     if (light.world > view.world) break;
-    vec3 to_light = light.directional != 0
-                        ? -light.direction
-                        : to_eye_space(light.cell, light.offset) - position;
+    vec3 to_light = light.directional != 0 ? -light.direction
+                                           : to_eye_space(light.cell, light.offset) - position;
     float distance2 = max(dot(to_light, to_light), 1e-12);
     to_light *= inversesqrt(distance2);
     float reach2 = distance2 * light.inverse_range * light.inverse_range;

@@ -42,7 +42,8 @@ vec4 resolve(ivec3 here) {
     vec4 total = vec4(0);
     vec2 normal = vec2(0);
     for (int i = 0; i < SAMPLES; ++i) {
-      bool alike = (waiting >> i & 1u) != 0 && (list | blended[i]) == 0 && same_surface(hit, hits[i]);
+      bool alike =
+          (waiting >> i & 1u) != 0 && (list | blended[i]) == 0 && same_surface(hit, hits[i]);
       if (i == first || alike) {
         total += vec4(shading.sample_offsets[i].xy, hits[i].t - hit.t, 1);
         normal += unpackSnorm2x16(hits[i].normal);
@@ -58,9 +59,7 @@ vec4 resolve(ivec3 here) {
 
 #else
 
-vec4 resolve(ivec3 here) {
-  return composite(here.xy, here.z, hit_at(here), blended_at(here));
-}
+vec4 resolve(ivec3 here) { return composite(here.xy, here.z, hit_at(here), blended_at(here)); }
 
 #endif
 

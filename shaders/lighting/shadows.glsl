@@ -12,7 +12,8 @@ layout(binding = kShadowPageUnit) uniform usamplerBuffer shadow_pages;
 // receiver's depth there, and `slope` its change from texel to texel.
 float lit_share(vec3 corner, float plane, vec2 slope, vec2 weights_x, vec2 weights_y) {
   vec4 casters = textureGather(shadow_tiles, vec3(corner.xy / shading.shadow_tile_size, corner.z));
-  vec4 receiver = plane + slope.x * vec4(-0.5, 0.5, 0.5, -0.5) + slope.y * vec4(0.5, 0.5, -0.5, -0.5);
+  vec4 receiver =
+      plane + slope.x * vec4(-0.5, 0.5, 0.5, -0.5) + slope.y * vec4(0.5, 0.5, -0.5, -0.5);
   return dot(step(casters, receiver), weights_x.xyyx * weights_y.yyxx);
 }
 

@@ -44,7 +44,8 @@ mat3 tangent_frame(Surface surface, mat2 uv_steps) {
   vec3 n = surface.normal;
   mat2 adjugate = mat2(uv_steps[1].y, -uv_steps[0].y, -uv_steps[1].x, uv_steps[0].x);
   mat2x3 along_uv = surface.position_steps * adjugate * sign(determinant(uv_steps));
-  mat2x3 given = surface.tangents[0] != vec3(0) ? surface.tangents : mat2x3(along_uv[0], -along_uv[1]);
+  mat2x3 given =
+      surface.tangents[0] != vec3(0) ? surface.tangents : mat2x3(along_uv[0], -along_uv[1]);
   vec3 any_tangent = normalize(cross(n, abs(n.z) < 0.9 ? vec3(0, 0, 1) : vec3(0, -1, 0)));
   vec3 tangent = unit_or(given[0] - n * dot(n, given[0]), any_tangent);
   vec3 bitangent = cross(n, tangent);
@@ -56,7 +57,8 @@ float view_cosine(vec3 normal, vec3 to_eye) { return clamp(dot(normal, to_eye), 
 // The f0 with which Schlick's formula gives the film's reflectance toward the eye.
 vec3 under_film(MaterialPoint p, vec3 f0, float cos_v) {
   vec2 range = p.values.iridescence_thickness;
-  vec3 film = film_reflectance(f0, cos_v, p.values.iridescence_ior, mix(range.x, range.y, p.film_share));
+  vec3 film =
+      film_reflectance(f0, cos_v, p.values.iridescence_ior, mix(range.x, range.y, p.film_share));
   float weight = min(fresnel_weight(cos_v), 0.99);
   return mix(f0, clamp((film - weight) / (1 - weight), 0.0, 1.0), p.values.iridescence);
 }
@@ -136,7 +138,8 @@ Bsdf make_bsdf(MaterialPoint p, Surface surface, vec3 to_eye) {
   b.coat = p.values.clearcoat;
   b.coat_normal = NORMAL_MAPS != 0 ? normalize(frame * p.clearcoat_normal) : surface.normal;
   b.coat_alpha = coat_roughness * coat_roughness;
-  b.coat_albedo = b.coat * dot(vec2(kCoatReflectance, 1), albedos(view_cosine(b.coat_normal, to_eye), coat_roughness).xy);
+  b.coat_albedo = b.coat * dot(vec2(kCoatReflectance, 1),
+                               albedos(view_cosine(b.coat_normal, to_eye), coat_roughness).xy);
   cover(b, 1 - b.coat_albedo);
 #endif
   return b;
@@ -150,7 +153,8 @@ vec3 reflect_light(Bsdf b, vec3 to_light) {
   float weight = fresnel_weight(clamp(dot(b.to_eye, halfway), 0.0, 1.0));
 #if ANISOTROPY
   mat3 frame = mat3(b.grain, cross(b.normal, b.grain), b.normal);
-  float lobe = anisotropic_ggx_lobe(halfway * frame, b.to_eye * frame, to_light * frame, vec2(b.grain_alpha, b.alpha));
+  float lobe = anisotropic_ggx_lobe(halfway * frame, b.to_eye * frame, to_light * frame,
+                                    vec2(b.grain_alpha, b.alpha));
 #else
   float lobe = ggx_lobe(b.normal, halfway, b.cos_v, cos_l, b.alpha);
 #endif
@@ -163,7 +167,8 @@ vec3 reflect_light(Bsdf b, vec3 to_light) {
 #if CLEARCOAT
   float coat_cos_l = clamp(dot(b.coat_normal, to_light), 0.0, 1.0);
   reflected += b.coat * mix(kCoatReflectance, 1.0, weight) * coat_cos_l *
-               ggx_lobe(b.coat_normal, halfway, view_cosine(b.coat_normal, b.to_eye), coat_cos_l, b.coat_alpha);
+               ggx_lobe(b.coat_normal, halfway, view_cosine(b.coat_normal, b.to_eye), coat_cos_l,
+                        b.coat_alpha);
 #endif
   return reflected;
 }

@@ -29,7 +29,8 @@ float ggx_lobe(vec3 normal, vec3 halfway, float cos_v, float cos_l, float alpha)
   float sin2 = min(dot(lean, lean), 1);
   float a2 = alpha * alpha;
   float spread = sin2 + (1 - sin2) * a2;
-  float masking = cos_l * sqrt(a2 + (1 - a2) * cos_v * cos_v) + cos_v * sqrt(a2 + (1 - a2) * cos_l * cos_l);
+  float masking =
+      cos_l * sqrt(a2 + (1 - a2) * cos_v * cos_v) + cos_v * sqrt(a2 + (1 - a2) * cos_l * cos_l);
   return a2 / (2 * kPi * spread * spread * masking);
 }
 

@@ -77,10 +77,10 @@ void apply_map(inout MaterialPoint p, uint slot, vec4 texel, float one) {
 // With `only_alpha`, other values may lack their textures.
 MaterialPoint material_point(Look look, Surface surface, bool only_alpha) {
   vec2 metallic_roughness = unpackUnorm2x16(look.metallic_roughness);
-  MaterialPoint p = MaterialPoint(
-      material_at(look.material), unpack_color(look.red_green, look.blue_alpha) * surface.color,
-      metallic_roughness.x, metallic_roughness.y, 1, 1, vec3(0, 0, 1), vec3(0, 0, 1),
-      mat2(surface.uv_dx[0], surface.uv_dy[0]));
+  MaterialPoint p = MaterialPoint(material_at(look.material),
+                                  unpack_color(look.red_green, look.blue_alpha) * surface.color,
+                                  metallic_roughness.x, metallic_roughness.y, 1, 1, vec3(0, 0, 1),
+                                  vec3(0, 0, 1), mat2(surface.uv_dx[0], surface.uv_dy[0]));
 #if TEXTURES
   // One loop serves every slot, so the filter is compiled once however many there are.
   vec4 texel = vec4(0);
@@ -90,7 +90,8 @@ MaterialPoint material_point(Look look, Surface surface, bool only_alpha) {
     mat2 transform = mat2(map.u_axis, map.v_axis);
     mat2 steps = transform * mat2(surface.uv_dx * set, surface.uv_dy * set);
     if ((map.flags & kSameAsLast) == 0) {
-      texel = sample_texture(map, transform * (surface.uv * set) + map.offset, steps, view.anisotropy);
+      texel =
+          sample_texture(map, transform * (surface.uv * set) + map.offset, steps, view.anisotropy);
     }
     apply_map(p, map.slot, texel, dot(texel, vec4(equal(uvec4(map.channel), uvec4(0, 1, 2, 3)))));
     if (map.slot == kNormalSlot) p.tangent_uv_steps = steps;

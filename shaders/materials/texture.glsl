@@ -14,7 +14,8 @@ vec3 srgb_to_linear(vec3 c) {
 
 vec4 texel_at(uint index, bool srgb) {
   uint row_mask = (1u << kTexelRowBits) - 1;
-  ivec3 place = ivec3(index & row_mask, index >> kTexelRowBits & row_mask, index >> kTexelLayerBits);
+  ivec3 place =
+      ivec3(index & row_mask, index >> kTexelRowBits & row_mask, index >> kTexelLayerBits);
   vec4 texel = unpackUnorm4x8(texelFetch(texels, place, 0).x);
   return vec4(srgb ? srgb_to_linear(texel.rgb) : texel.rgb, texel.a);
 }

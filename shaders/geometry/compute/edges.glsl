@@ -34,8 +34,8 @@ bool inside_edge(float area, vec2 edge) {
 
 // True with the corners' weights if the ray's line passes through the triangle.
 bool passes_through(mat3x2 seen, out vec3 weights) {
-  vec3 areas = vec3(edge_area(seen[1], seen[2]), edge_area(seen[2], seen[0]),
-                    edge_area(seen[0], seen[1]));
+  vec3 areas =
+      vec3(edge_area(seen[1], seen[2]), edge_area(seen[2], seen[0]), edge_area(seen[0], seen[1]));
   precise float total = areas.x + areas.y + areas.z;
   weights = areas / total;
   float side = sign(total);

@@ -132,7 +132,8 @@ bool enqueue(ivec2 size) {
   return fits;
 }
 
-// Draws one pixel of every `parts`th cell of the bounds. A thread on its own has cells of one pixel.
+// Draws one pixel of every `parts`th cell of the bounds. A thread on its own has cells of one
+// pixel.
 void draw(int part, int parts) {
   ivec4 bounds = set_up();
   ivec2 size = bounds.zw - bounds.xy + 1;

@@ -17,8 +17,8 @@ layout(location = 2) flat out uvec2 identity;
 void main() {
   load_view();
   mat3 axes = mat3(placement);
-  vec3 placed = place_vertex(axes, vec3(placement[0].w, placement[1].w, placement[2].w),
-                             mesh_position);
+  vec3 placed =
+      place_vertex(axes, vec3(placement[0].w, placement[1].w, placement[2].w), mesh_position);
   vec3 p = project(placed, 1);
   float depth = view.depth_scale * dot(view.forward, placed) + view.depth_bias;
   gl_Position = vec4((2 * p.xy + p.z) / view.size - p.z, depth, p.z);
