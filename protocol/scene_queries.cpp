@@ -25,6 +25,17 @@ glm::dmat3 rotation_of(const glm::dmat3& linear) {
   return {x, glm::cross(z, x), z};
 }
 
+/// A rotation that was typed to a few decimals is accepted, but drawing needs a true one.
+void square_up(Camera& camera) {
+  auto& m = camera.world_from_camera;
+  const glm::dmat3 given(m[0], m[4], m[8], m[1], m[5], m[9], m[2], m[6], m[10]);
+  const glm::dmat3 rotation = rotation_of(given);
+  for (int column = 0; column < 3; ++column) {
+    if (glm::distance(given[column], rotation[column]) < 1e-9) continue;
+    for (int row = 0; row < 3; ++row) m[4 * row + column] = rotation[column][row];
+  }
+}
+
 /// A node that carries cameras.
 struct Parent {
   const SceneNode* node = nullptr;
@@ -136,17 +147,18 @@ std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& 
   }
 
   // One pass over the nodes finds the parents of all cameras.
+  std::vector<Camera> cameras = picture.cameras;
   std::map<std::string_view, Parent> parents;
+  for (Camera& camera : cameras) square_up(camera);
   for (const Camera& camera : picture.cameras) {
     if (!camera.parent.empty()) parents.try_emplace(camera.parent);
   }
-  if (parents.empty()) return picture.cameras;
+  if (parents.empty()) return cameras;
   version.nodes.for_each([&](Slot, const SceneNode& node) {
     const auto found = parents.find(node.name);
     if (found != parents.end()) found->second = parent_from(version, node);
   });
 
-  std::vector<Camera> cameras = picture.cameras;
   for (Camera& camera : cameras) {
     if (camera.parent.empty()) continue;
     const Parent& parent = parents.at(camera.parent);

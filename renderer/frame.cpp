@@ -8,9 +8,9 @@
 
 namespace oriel {
 
-FramePasses::FramePasses(const DeviceInfo& info, Resources& resources)
+FramePasses::FramePasses(bool prefers_compute, Resources& resources)
     : environments_(resources.environments),
-      device_(info),
+      device_(prefers_compute),
       hardware_(device_, resources.meshes),
       albedo_table_(make_albedo_table()) {
   albedo_table_.bind(glsl::kAlbedoUnit);
@@ -22,6 +22,7 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
   light_records_ = light_records(*job.version, job.settings.tone.exposure);
   lights_.assign(light_records_);
   lights_.bind_storage(glsl::kLightStorage);
+  blend_lists_.trim();
   selections_.clear();
   for (const Camera& camera : job.cameras) {
     if (selections_.contains(camera.world)) continue;

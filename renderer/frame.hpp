@@ -19,7 +19,7 @@ namespace oriel {
 /// The order of the passes, from a scene on the device to pixels on their way back.
 class FramePasses {
  public:
-  FramePasses(const DeviceInfo& info, Resources& resources);
+  FramePasses(bool prefers_compute, Resources& resources);
 
   /// The scene is up to date and bound. The pixels are there once a later fence has passed.
   std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, gl::PassTimer& timer);

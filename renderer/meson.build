@@ -39,6 +39,7 @@ renderer_sources = files(
   'renderer.cpp',
   'screen_pass.cpp',
   'strips.cpp',
+  'understudy.cpp',
   'workshop.cpp',
 )
 

@@ -100,13 +100,17 @@ void ReadBack::copy(Channel channel, gl::Texture* source, std::span<const Strip>
     return;
   }
 
+  // A storage block may be smaller than the buffer. Strips come in the order of their offsets.
+  const std::size_t first = offset_of(channel, strips.front()) / 256 * 256;
+  const std::size_t end =
+      offset_of(channel, strips.back()) + pixel_bytes * width * strips.back().rows;
   std::vector<glm::uvec4> copies;
   for (const Strip& strip : strips) {
-    copies.emplace_back(offset_of(channel, strip) / 4, strip.own_row, strip.rows, 0);
+    copies.emplace_back((offset_of(channel, strip) - first) / 4, strip.own_row, strip.rows, 0);
   }
   copies_.assign(copies);
   copies_.bind_storage(glsl::kCopyStorage);
-  target_->bind_storage(glsl::kResultStorage);
+  target_->bind_storage(glsl::kResultStorage, first, (end - first + 3) / 4 * 4);
   source->bind_words(glsl::kSourceUnit);
   device_.programs().use(
       {"gl/pack.comp"},

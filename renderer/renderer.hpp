@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,8 @@ struct RendererOptions {
   std::string device = "auto";
   /// A folder under which large meshes are kept with their levels of detail; or empty.
   std::filesystem::path cache;
+  /// Whether screen passes and read-back use compute shaders; by default, on a GPU.
+  std::optional<bool> compute_passes;
   /// Called, on another thread, when something that `prepare` waited for is done.
   std::function<void()> on_prepared;
 };
@@ -61,7 +64,8 @@ class Renderer {
   const DeviceInfo& device() const;
 
   /// Starts the slow work that the job needs, such as simplifying a new mesh, on another thread.
-  /// True once `submit` would not have to wait for any.
+  /// While other scenes are being drawn, that includes compiling shaders. True once `submit` would
+  /// not have to wait for any.
   bool prepare(const RenderJob& job);
 
   /// Draws the job and starts its read-back, which overlaps whatever is submitted next.

@@ -1,16 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <future>
 #include <map>
 #include <memory>
+#include <vector>
 
 #include "renderer/workshop.hpp"
 
 namespace oriel {
 
-/// The device's copy of each resource, for as long as any scene or its cache holds the original.
+/// The device's copy of each resource, for as long as it is in use; and of the last few that are
+/// not, while a scene's cache holds the original.
 /// A copy is `Prepared` in the workshop, and becomes `Resident` on the thread that draws.
 template <class Source, class Prepared, class Resident>
 class ResourceCache {
@@ -41,28 +44,44 @@ class ResourceCache {
 
   void drop_unused() {
     std::erase_if(entries_, [](const auto& entry) { return entry.first.expired(); });
+    std::vector<typename Entries::iterator> idle;
+    for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+      if (entry->second.resident.use_count() == 1) idle.push_back(entry);
+    }
+    std::sort(idle.begin(), idle.end(),
+              [](auto a, auto b) { return a->second.last_use > b->second.last_use; });
+    for (std::size_t i = kMostIdle; i < idle.size(); ++i) entries_.erase(idle[i]);
   }
 
  private:
   struct Entry {
     std::shared_future<Prepared> prepared;
     std::shared_ptr<Resident> resident;
+    std::uint64_t last_use = 0;
   };
+  using Entries = std::map<std::weak_ptr<const Source>, Entry, std::owner_less<>>;
+
+  static constexpr std::size_t kMostIdle = 16;
 
   Entry& entry_of(const SourcePtr& source) {
     auto found = entries_.find(source);
-    if (found != entries_.end()) return found->second;
+    if (found != entries_.end()) {
+      found->second.last_use = ++uses_;
+      return found->second;
+    }
     // The task lives as long as its result, so it must let go of the source by itself.
     auto work = [held = source, prepare = prepare_](const std::stop_token& stop) mutable {
       const SourcePtr original = std::move(held);
       return prepare(*original, stop);
     };
-    return entries_.emplace(source, Entry{workshop_.start(std::move(work))}).first->second;
+    return entries_.emplace(source, Entry{workshop_.start(std::move(work)), nullptr, ++uses_})
+        .first->second;
   }
 
   Workshop& workshop_;
   Prepare prepare_;
-  std::map<std::weak_ptr<const Source>, Entry, std::owner_less<>> entries_;
+  Entries entries_;
+  std::uint64_t uses_ = 0;
 };
 
 }  // namespace oriel

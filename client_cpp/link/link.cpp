@@ -80,7 +80,11 @@ bool Link::wait(const std::function<bool()>& done, const Patience& patience,
     const double slice = std::clamp(patience.total - seconds_since(start), 0.0, kSliceSeconds);
     run_slice(hook_, [&] { finished = drive(done, slice); });
     if (finished) return true;
-    faults_.raise_if_ended();
+    if (faults_.ended()) {
+      // Closing ends the link and its views at once, perhaps just after the last look.
+      if (const std::lock_guard lock(mutex_); done()) return true;
+      faults_.raise_if_ended();
+    }
     if (seconds_since(start) >= patience.total) return false;
 
     const std::lock_guard lock(mutex_);

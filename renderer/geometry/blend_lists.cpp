@@ -20,9 +20,19 @@ void BlendLists::collect(Rasterizer& rasterizer, const RasterPass& pass, gl::Tex
     gl::barrier();
     rasterizer.draw(pass);
     const std::size_t count = gl::read_word(count_, 0, staging_);
+    if (count > capacity_ / 8) last_needed_ = std::chrono::steady_clock::now();
     if (count < capacity_) return;
     wanted = count + count / 8;
   }
+}
+
+void BlendLists::trim() {
+  if (capacity_ == kLeastCapacity ||
+      std::chrono::steady_clock::now() - last_needed_ < std::chrono::seconds(10))
+    return;
+  capacity_ = kLeastCapacity;
+  hits_.clear();
+  links_.clear();
 }
 
 }  // namespace oriel

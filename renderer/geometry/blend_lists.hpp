@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "renderer/geometry/rasterizer.hpp"
 #include "renderer/gl/device.hpp"
 
@@ -15,9 +17,15 @@ class BlendLists {
   /// the size of the pass's target.
   void collect(Rasterizer& rasterizer, const RasterPass& pass, gl::Texture& heads);
 
+  /// Frees the lists if no pass has needed much of them for a while.
+  void trim();
+
  private:
   gl::Device& device_;
-  std::size_t capacity_ = 1 << 18;
+  static constexpr std::size_t kLeastCapacity = 1 << 18;
+
+  std::size_t capacity_ = kLeastCapacity;
+  std::chrono::steady_clock::time_point last_needed_;
   gl::Table hits_{"blended surfaces", 4};
   gl::Table links_{"links between blended surfaces", 1};
   gl::Buffer count_{"blended surface count"};

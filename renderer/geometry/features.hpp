@@ -34,6 +34,8 @@ class Features {
 
   bool has(Feature feature) const { return (bits_ >> feature & 1) != 0; }
 
+  std::uint32_t bits() const { return bits_; }
+
   Features& add(Feature feature, bool used) {
     bits_ |= static_cast<unsigned>(used) << feature;
     return *this;

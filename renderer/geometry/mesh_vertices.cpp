@@ -63,7 +63,8 @@ bool is_solid(const MeshData& mesh, const std::vector<std::uint32_t>& points,
     };
     volumes[root(points[corner])] += glm::dot(at(0), glm::cross(at(1), at(2)));
   }
-  return *std::min_element(volumes.begin(), volumes.end()) >= 0;
+  const auto [least, most] = std::minmax_element(volumes.begin(), volumes.end());
+  return *least >= 0 && *most > 0;
 }
 
 /// A corner's face normal, and its angle, by which it weighs in a vertex's normal.

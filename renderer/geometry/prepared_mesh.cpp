@@ -7,6 +7,7 @@
 #include <future>
 #include <limits>
 #include <numeric>
+#include <unordered_map>
 
 #include "renderer/geometry/mesh_vertices.hpp"
 
@@ -71,6 +72,12 @@ std::vector<std::size_t> cut_into_pieces(WeldedMesh& mesh) {
     mesh.faces[i] = faces[i / 3].corners[static_cast<int>(i % 3)];
   }
   return sizes;
+}
+
+/// Twice the face's area long.
+glm::vec3 face_normal(std::span<const glsl::Vertex> vertices, const std::uint32_t* face) {
+  const glm::vec3 first = vertices[face[0]].position;
+  return glm::cross(vertices[face[1]].position - first, vertices[face[2]].position - first);
 }
 
 glm::vec3 recentre(std::vector<glsl::Vertex>& vertices) {
@@ -205,7 +212,18 @@ PreparedMesh prepare_deformable(const MeshData& source, const std::stop_token& s
   for (glsl::VertexExtras& extras : mesh.extras) extras.handedness = 0;
   // Vertices at one point are neighbours in the array. They differ by texture seams, or creases.
   constexpr std::uint32_t kFarthestLeader = 64;
+  // Unless the faces there have no area: such a rest pose is a placeholder, and says nothing.
+  std::vector<bool> on_a_face(mesh.vertices.size());
+  for (std::size_t i = 0; i < mesh.faces.size(); i += 3) {
+    if (face_normal(mesh.vertices, &mesh.faces[i]) == glm::vec3(0)) continue;
+    for (std::size_t corner = i; corner < i + 3; ++corner) on_a_face[mesh.faces[corner]] = true;
+  }
+  std::unordered_map<std::uint32_t, std::uint32_t> first_of_source;
   for (std::uint32_t i = 0; i < mesh.vertices.size(); ++i) {
+    if (!on_a_face[i]) {
+      mesh.normal_leaders.push_back(first_of_source.try_emplace(mesh.sources[i], i).first->second);
+      continue;
+    }
     std::uint32_t leader = i;
     const glsl::Vertex& own = mesh.vertices[i];
     for (std::uint32_t k = i; k-- > 0 && i - k < kFarthestLeader;) {
@@ -227,9 +245,7 @@ void deform(const PreparedMesh& rest, std::span<const float> positions,
   std::vector<glm::vec3> normals(vertices.size());
   for (std::size_t i = 0; i < rest.faces.size(); i += 3) {
     const std::uint32_t* face = &rest.faces[i];
-    const glm::vec3 first = vertices[face[0]].position;
-    const glm::vec3 normal =
-        glm::cross(vertices[face[1]].position - first, vertices[face[2]].position - first);
+    const glm::vec3 normal = face_normal(vertices, face);
     for (int corner = 0; corner < 3; ++corner) normals[rest.normal_leaders[face[corner]]] += normal;
   }
   for (std::size_t i = 0; i < vertices.size(); ++i) {

@@ -52,6 +52,11 @@ void Buffer::bind_storage(int binding) const {
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, id());
 }
 
+void Buffer::bind_storage(int binding, std::size_t offset, std::size_t bytes) const {
+  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, binding, id(), static_cast<GLintptr>(offset),
+                    static_cast<GLsizeiptr>(bytes));
+}
+
 void Buffer::bind_uniform(int binding, std::size_t offset, std::size_t bytes) const {
   glBindBufferRange(GL_UNIFORM_BUFFER, binding, id(), static_cast<GLintptr>(offset),
                     static_cast<GLsizeiptr>(bytes));

@@ -37,6 +37,8 @@ class Buffer {
 
   void fill(std::uint32_t word, std::size_t offset, std::size_t bytes);
   void bind_storage(int binding) const;
+  /// `offset` is a multiple of 256.
+  void bind_storage(int binding, std::size_t offset, std::size_t bytes) const;
   void bind_uniform(int binding, std::size_t offset, std::size_t bytes) const;
 
   unsigned id() const { return object_.id(); }
@@ -70,6 +72,9 @@ class Table {
     reserve(std::span(elements).size_bytes());
     buffer_.write(0, elements);
   }
+
+  /// Frees its storage.
+  void clear() { *this = Table(buffer_.label(), words_); }
 
   void bind(int unit) const;
   void bind_image(int unit) const;

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <future>
+#include <mutex>
 #include <string>
 
 #include "protocol/error.hpp"
@@ -92,7 +93,9 @@ Context::Context(std::string_view choice) {
   for (const std::size_t index : plan.order) {
     auto state = std::make_unique<State>();
     if (!state->open(devices, index) || working++ < plan.skip) continue;
-    gladLoadGL(eglGetProcAddress);
+    // A process draws on one device, from several threads.
+    static std::once_flag loaded;
+    std::call_once(loaded, gladLoadGL, eglGetProcAddress);
     if (state->device().cpu && plan.cpu_is_fallback) {
       state->device().warning = "RENDERING ON THE CPU, which is slow: " + plan.why_no_gpu;
     }

@@ -6,8 +6,8 @@
 
 namespace oriel::gl {
 
-Device::Device(const DeviceInfo& info)
-    : prefers_compute_(!info.cpu),
+Device::Device(bool prefers_compute)
+    : prefers_compute_(prefers_compute),
       has_wide_atomics_(GLAD_GL_NV_shader_atomic_int64 != 0 && GLAD_GL_ARB_gpu_shader_int64 != 0) {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   // Row 0 is the top of the picture, so to GL it is mirrored.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "renderer/device.hpp"
 #include "renderer/gl/programs.hpp"
 #include "renderer/gl/texture.hpp"
 
@@ -10,7 +9,7 @@ namespace oriel::gl {
 class Device {
  public:
   /// Sets the state that no pass changes.
-  explicit Device(const DeviceInfo& info);
+  explicit Device(bool prefers_compute);
 
   Programs& programs() { return programs_; }
 

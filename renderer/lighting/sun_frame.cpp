@@ -15,6 +15,7 @@ SunFrame::SunFrame(const glm::dmat3& sun_axes, const Extent& extent,
   if (extent.largest_radius == 0) return;
   const glsl::Instance& largest = instances[extent.largest];
   anchor = center_of(largest);
+  if ((largest.flags & glsl::kKindMask) == glsl::kMesh) slack = 2e-7 * largest.radius;
 
   Extent casters = extent;
   const bool level_plane = (largest.flags & glsl::kKindMask) == glsl::kPlane &&

@@ -26,6 +26,8 @@ struct SunFrame {
   /// The floor, if nothing in sight can be in its shadow; or all ones. Leaving it out empties most
   /// tiles.
   std::uint32_t skipped_instance = ~0U;
+  /// How far rounding may misplace the largest caster's triangles; receivers are lifted by as much.
+  double slack = 0;
   /// Around all that casts, across the light; `low` exceeds `high` if nothing does.
   glm::dvec2 low{1};
   glm::dvec2 high{-1};

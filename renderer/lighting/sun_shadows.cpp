@@ -132,7 +132,7 @@ void SunShadows::add_pages(const Work& work, int camera, ShadowCache& cache) {
   view.last_shadow_level = plan.first_level + levels - 1;
   view.first_shadow_page = static_cast<int>(start);
 
-  const glm::dvec3 eye = frame.to_sun_space(eye_of(view));
+  const glm::dvec3 eye = frame.to_sun_space(eye_of(view)) + glm::dvec3(0, 0, frame.slack);
   for (int i = 0; i < static_cast<int>(plan.windows.size()); ++i) {
     const ShadowPlan::Window& window = plan.windows[i];
     const int level = plan.first_level + i;

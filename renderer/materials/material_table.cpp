@@ -59,6 +59,13 @@ glsl::MapRecord map_of(const TextureSlot& slot, std::uint32_t number,
                          : static_cast<unsigned>(slot.channel) - 1};
 }
 
+TextureUse use_of(const Material& material, const SlotKind& kind) {
+  if (!kind.srgb) return TextureUse::data;
+  const bool covers =
+      kind.member == &Material::base_color_texture && material.alpha_mode != AlphaMode::opaque;
+  return covers ? TextureUse::cutout : TextureUse::color;
+}
+
 bool same_fetch(const glsl::MapRecord& a, const glsl::MapRecord& b) {
   return a.first_texel == b.first_texel && (a.flags & ~glsl::kSameAsLast) == b.flags &&
          a.u_axis == b.u_axis && a.v_axis == b.v_axis && a.offset == b.offset &&
@@ -87,7 +94,7 @@ bool MaterialTable::request(const Material& material, TextureStore& textures) {
   bool ready = true;
   for (const SlotKind& kind : kSlotKinds) {
     if (const TexturePtr& image = (material.*kind.member).image)
-      ready &= textures.request(image, kind.srgb);
+      ready &= textures.request(image, use_of(material, kind));
   }
   return ready;
 }
@@ -108,8 +115,8 @@ MaterialTable::Entry MaterialTable::upload(const Material& material, TextureStor
   for (std::uint32_t number = 0; number < kSlotKinds.size(); ++number) {
     const TextureSlot& slot = material.*kSlotKinds[number].member;
     if (slot.image == nullptr) continue;
-    const DeviceTexture& texture =
-        *entry.textures.emplace_back(textures.get(slot.image, kSlotKinds[number].srgb));
+    const DeviceTexture& texture = *entry.textures.emplace_back(
+        textures.get(slot.image, use_of(material, kSlotKinds[number])));
     glsl::MapRecord map = map_of(slot, number, texture);
     if (!maps.empty() && same_fetch(maps.back(), map)) map.flags |= glsl::kSameAsLast;
     maps.push_back(map);

@@ -69,21 +69,22 @@ float overlap(std::uint32_t from, std::uint32_t to, double ratio) {
 }
 
 /// Nearly every level of every texture takes this path.
-void halve(const Texel* source, Texel* target, glm::uvec2 to, const Coding& coding, bool srgb) {
+void halve(const Texel* source, Texel* target, glm::uvec2 to, const Coding& coding, bool cutout) {
   for (std::size_t y = 0; y < to.y; ++y) {
     const Texel* top = source + 4 * y * to.x;
     const Texel* bottom = top + std::size_t{2} * to.x;
     for (std::uint32_t x = 0; x < to.x; ++x, top += 2, bottom += 2) {
       const bool plain = top[0] == top[1] && top[0] == bottom[0] && top[0] == bottom[1];
-      *target++ = plain ? top[0] : coding.mean({top[0], top[1], bottom[0], bottom[1]}, srgb);
+      *target++ = plain ? top[0] : coding.mean({top[0], top[1], bottom[0], bottom[1]}, cutout);
     }
   }
 }
 
-void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, bool srgb) {
+void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, TextureUse use) {
+  const bool cutout = use == TextureUse::cutout;
   static const std::array kCodings{Coding(false), Coding(true)};
-  const Coding& coding = kCodings[srgb ? 1 : 0];
-  if (from == 2U * to) return halve(source, target, to, coding, srgb);
+  const Coding& coding = kCodings[use == TextureUse::data ? 0 : 1];
+  if (from == 2U * to) return halve(source, target, to, coding, cutout);
   const glm::dvec2 ratio = glm::dvec2(from) / glm::dvec2(to);
   for (std::uint32_t y = 0; y < to.y; ++y) {
     for (std::uint32_t x = 0; x < to.x; ++x) {
@@ -94,7 +95,7 @@ void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, 
         for (std::uint32_t u = x * from.x / to.x; u * to.x < (x + 1) * from.x; ++u) {
           const Texel& texel = source[std::size_t{v} * from.x + u];
           const float area = overlap(u, x, ratio.x) * overlap(v, y, ratio.y);
-          const float share = srgb ? area * (static_cast<float>(texel.a) + kClearShare) : area;
+          const float share = cutout ? area * (static_cast<float>(texel.a) + kClearShare) : area;
           color += share * coding.decode(texel);
           weight += share;
           alpha += area * static_cast<float>(texel.a);
@@ -109,7 +110,7 @@ void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, 
 
 }  // namespace
 
-Mipmaps make_mipmaps(const TextureData& texture, bool srgb, const std::stop_token& stop) {
+Mipmaps make_mipmaps(const TextureData& texture, TextureUse use, const std::stop_token& stop) {
   const glm::uvec2 size{texture.width, texture.height};
   const auto levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.x, size.y)));
   const auto offset = [&](std::uint32_t level) { return glsl::mip_offset(size.x, size.y, level); };
@@ -126,7 +127,7 @@ Mipmaps make_mipmaps(const TextureData& texture, bool srgb, const std::stop_toke
   const Texel* source = pixels.data();
   for (std::uint32_t level = 1; level < levels && !stop.stop_requested(); ++level) {
     Texel* target = mipmaps.texels.data() + (offset(level) - skipped);
-    shrink(std::exchange(source, target), size_of(level - 1), target, size_of(level), srgb);
+    shrink(std::exchange(source, target), size_of(level - 1), target, size_of(level), use);
   }
   return mipmaps;
 }

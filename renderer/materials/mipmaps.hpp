@@ -20,8 +20,15 @@ struct Mipmaps {
   bool has_alpha = false;
 };
 
-/// Each texel is the mean of the area that it covers in the level before. With `srgb`, that mean is
-/// of linear light, and weighted by alpha.
-Mipmaps make_mipmaps(const TextureData& texture, bool srgb, const std::stop_token& stop);
+enum class TextureUse : std::uint8_t {
+  data,
+  /// sRGB, which is averaged as linear light.
+  color,
+  /// The same, with alpha for coverage: what is clear adds no colour.
+  cutout,
+};
+
+/// Each texel is the mean of the area that it covers in the level before.
+Mipmaps make_mipmaps(const TextureData& texture, TextureUse use, const std::stop_token& stop);
 
 }  // namespace oriel

@@ -26,16 +26,17 @@ void write_rows(gl::Texture& memory, int row, int end, const Texel* texels) {
 std::uint32_t DeviceTexture::first_texel() const { return rows.first() * kSide; }
 
 TextureStore::TextureStore(Workshop& workshop)
-    : texels_("textures", gl::Format::r32ui, {kSide, kSide}),
-      colors_(workshop, [](const auto& texture,
-                           const auto& stop) { return make_mipmaps(texture, true, stop); }),
-      data_(workshop, [](const auto& texture, const auto& stop) {
-        return make_mipmaps(texture, false, stop);
-      }) {}
+    : texels_("textures", gl::Format::r32ui, {kSide, kSide}) {
+  for (const TextureUse use : {TextureUse::data, TextureUse::color, TextureUse::cutout}) {
+    caches_.emplace_back(workshop, [use](const auto& texture, const auto& stop) {
+      return make_mipmaps(texture, use, stop);
+    });
+  }
+}
 
-std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, bool srgb) {
-  coming_.erase({texture.get(), srgb});
-  return (srgb ? colors_ : data_).get(texture, [&](const Mipmaps& mipmaps) {
+std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, TextureUse use) {
+  coming_.erase({texture.get(), use});
+  return caches_[static_cast<std::size_t>(use)].get(texture, [&](const Mipmaps& mipmaps) {
     auto resident = std::make_shared<DeviceTexture>(
         rows_, mipmaps.own_rows + mipmaps.texels.size() / kSide, mipmaps.has_alpha);
     if (resident->rows.end() > std::uint64_t{kMostLayers} * kSide) {

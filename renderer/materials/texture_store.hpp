@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "renderer/gl/texture.hpp"
 #include "renderer/materials/mipmaps.hpp"
@@ -26,29 +27,28 @@ class TextureStore {
  public:
   explicit TextureStore(Workshop& workshop);
 
-  /// Starts making the mipmaps, for colours or for data. True if `get` will not wait.
-  bool request(const TexturePtr& texture, bool srgb) {
-    coming_[{texture.get(), srgb}] = texture->rgba.size() / 3;
-    return (srgb ? colors_ : data_).request(texture);
+  /// Starts making the mipmaps. True if `get` will not wait.
+  bool request(const TexturePtr& texture, TextureUse use) {
+    coming_[{texture.get(), use}] = texture->rgba.size() / 3;
+    return caches_[static_cast<std::size_t>(use)].request(texture);
   }
 
-  std::shared_ptr<DeviceTexture> get(const TexturePtr& texture, bool srgb);
+  std::shared_ptr<DeviceTexture> get(const TexturePtr& texture, TextureUse use);
 
   void drop_unused() {
     coming_.clear();
-    colors_.drop_unused();
-    data_.drop_unused();
+    for (auto& cache : caches_) cache.drop_unused();
   }
   void bind() const;
 
  private:
   /// The texels, with mipmaps, of what was requested and not yet got. The array grows for them all
   /// at once, since each growth copies it.
-  std::map<std::pair<const TextureData*, bool>, std::size_t> coming_;
+  std::map<std::pair<const TextureData*, TextureUse>, std::size_t> coming_;
   RangeAllocator rows_;
   gl::Texture texels_;
-  ResourceCache<TextureData, Mipmaps, DeviceTexture> colors_;
-  ResourceCache<TextureData, Mipmaps, DeviceTexture> data_;
+  /// By use.
+  std::vector<ResourceCache<TextureData, Mipmaps, DeviceTexture>> caches_;
 };
 
 }  // namespace oriel

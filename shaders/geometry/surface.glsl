@@ -16,6 +16,7 @@ struct Surface {
   mat2x3 position_steps;
   // The mesh's own tangent and bitangent, or zeros.
   mat2x3 tangents;
+  float side;  // -1 if it is seen from behind
 };
 
 // How far a point on a plane moves when its ray moves to a neighbour's.
@@ -25,14 +26,13 @@ vec3 step_on_plane(Ray ray, Ray neighbour, float t, vec3 normal) {
   return shift - ray.direction * dot(shift, normal) / (abs(facing) < 1e-12 ? 1e-12 : facing);
 }
 
-void read_extras(inout Surface surface, Instance instance, Triangle triangle, mat3 weights) {
+void read_extras(inout Surface surface, Instance instance, Triangle triangle, mat3 weights,
+                 vec3 normal) {
   VertexExtras e[3];
   mat3 tangents;
-  mat3 normals;
   for (int i = 0; i < 3; ++i) {
     e[i] = extras_after(triangle.indices[i]);
     tangents[i] = unpack_normal(e[i].tangent);
-    normals[i] = unpack_normal(triangle.vertices[i].normal);
   }
   mat3x2 sets[3] = {mat3x2(e[0].uv_1, e[1].uv_1, e[2].uv_1) * weights,
                     mat3x2(e[0].uv_2, e[1].uv_2, e[2].uv_2) * weights,
@@ -42,15 +42,10 @@ void read_extras(inout Surface surface, Instance instance, Triangle triangle, ma
     surface.uv_dx[i + 1] = sets[i][1];
     surface.uv_dy[i + 1] = sets[i][2];
   }
-  // The bitangent is made in the mesh's frame, where mirroring cannot upset it. Seen from behind,
-  // the whole frame is reversed.
+  // The bitangent is made in the mesh's frame, where mirroring cannot upset it.
   vec3 tangent = tangents * weights[0];
-  vec3 normal = normals * weights[0];
-  mat3 axes = axes_of(instance);
-  float side = dot(axes * normal, surface.normal) < 0 ? -1.0 : 1.0;
-  surface.tangents =
-      axes * mat2x3(tangent * abs(e[0].handedness), cross(normal, tangent) * e[0].handedness) *
-      side;
+  surface.tangents = axes_of(instance) * mat2x3(tangent * abs(e[0].handedness),
+                                                cross(normal, tangent) * e[0].handedness);
 }
 
 void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
@@ -67,8 +62,12 @@ void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
   surface.uv = outerProduct(uv[0], vec4(1));
   surface.uv_dx = outerProduct(uv[1], vec4(1));
   surface.uv_dy = outerProduct(uv[2], vec4(1));
+  vec3 normal =
+      mat3(unpack_normal(v[0].normal), unpack_normal(v[1].normal), unpack_normal(v[2].normal)) *
+      weights[0];
+  surface.side = dot(axes_of(instance) * normal, surface.normal) < 0 ? -1.0 : 1.0;
 #if EXTRAS
-  if ((instance.flags & kExtras) != 0) read_extras(surface, instance, triangle, weights);
+  if ((instance.flags & kExtras) != 0) read_extras(surface, instance, triangle, weights, normal);
 #endif
 }
 
@@ -78,6 +77,7 @@ void read_shape(inout Surface surface, Instance instance, float stretch) {
   mat3 to_shape = inverse(axes);
   vec3 point = to_shape * (surface.position - origin_of(instance));
   vec3 normal = surface.normal * mat3(normalize(axes[0]), normalize(axes[1]), normalize(axes[2]));
+  surface.side = (kind == kPlane ? normal.z : dot(surface.normal, axes * point)) < 0 ? -1.0 : 1.0;
   vec2 uv = shape_uv(kind, stretch, point, normal);
   mat2x3 steps = to_shape * surface.position_steps;
   surface.uv = outerProduct(uv, vec4(1));
@@ -95,7 +95,7 @@ mat2x3 steps_on_plane(vec2 pixel, float t, vec3 normal) {
 Surface surface_at(vec2 pixel, Hit hit) {
   Ray ray = ray_at(pixel);
   Surface surface = Surface(ray.origin + hit.t * ray.direction, unpack_normal(hit.normal), vec4(1),
-                            mat4x2(0), mat4x2(0), mat4x2(0), mat2x3(0), mat2x3(0));
+                            mat4x2(0), mat4x2(0), mat4x2(0), mat2x3(0), mat2x3(0), 1);
 #if PATTERNED_MESHES || PATTERNED_SHAPES
   Instance instance = instance_at(hit.instance);
   if ((instance.flags & kPatterned) == 0) return surface;

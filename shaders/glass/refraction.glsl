@@ -2,7 +2,7 @@
 // backdrop, which is the whole picture without its nearest such glass.
 #include "shaders/lighting/environment.glsl"
 
-// With mipmaps. Alpha is the share that surfaces cover, and colour leaves the background out.
+// With mipmaps. The background is still to be added, times 1 - alpha.
 layout(binding = kBackdropUnit) uniform sampler2DArray backdrop;
 
 const int kFrostTaps = 16;

@@ -69,9 +69,10 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
     bool final = last.instance == kNothing;
     if (final && opaque.instance == kNothing) break;
     Layer layer = shade(pixel, camera, final ? opaque : last, opaque.t);
-    if (BACKDROP != 0 && layer.refracts && (glass == kNothing || glass == last.instance)) {
+    uint id = final ? 0 : look_at(last.instance).id;
+    if (BACKDROP != 0 && layer.refracts && (glass == kNothing || glass == id)) {
       // The backdrop is what lies behind the nearest glass.
-      glass = last.instance;
+      glass = id;
       sum = vec3(0);
       through = vec3(1);
       continue;
@@ -85,8 +86,9 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
 #else
   if (opaque.instance != kNothing) return vec4(shade(pixel, camera, opaque, 0).radiance, 1);
 #endif
-  if (BACKDROP != 0) return vec4(sum, 1 - dot(through, vec3(1.0 / 3)));
-  uncovered *= 1 - shading.background_alpha;
+  // A backdrop leaves out the background that all colours share, for the glass to look up by
+  // itself.
+  uncovered = BACKDROP != 0 ? -largest(-through) : uncovered * (1 - shading.background_alpha);
   return vec4(sum + (through - uncovered) * background(normalize(ray_at(pixel).direction), 0),
               1 - uncovered);
 }

@@ -59,11 +59,13 @@ vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
 
 #endif
 
-// A normal map can aim a reflection into the surface itself, where there is no sky to show. This is
-// the share of the lobe that stays above it.
-float above_horizon(vec3 mirrored, vec3 unmapped_normal, float alpha) {
-  if (NORMAL_MAPS == 0) return 1;
-  return smoothstep(-alpha - 0.1, 0.0, dot(mirrored, unmapped_normal));
+// A normal map can aim a reflection into the surface itself. That part of the lobe shows the
+// surface, as dull as its neighbourhood, and not the sky behind it.
+vec3 reflected_sky(vec3 to_eye, vec3 normal, float alpha, vec3 unmapped_normal, vec3 own_radiance) {
+  vec3 mirrored = reflect(-to_eye, normal);
+  vec3 sky = specular_environment(mirrored, normal, alpha);
+  if (NORMAL_MAPS == 0) return sky;
+  return mix(own_radiance, sky, smoothstep(-alpha - 0.1, 0.0, dot(mirrored, unmapped_normal)));
 }
 
 vec3 reflect_environment(Bsdf b, vec3 unmapped_normal) {
@@ -78,14 +80,13 @@ vec3 reflect_environment(Bsdf b, vec3 unmapped_normal) {
   normal = normalize(mix(normal, bent, stretch * sqrt(b.grain_alpha)));
   alpha = sqrt(b.alpha * b.grain_alpha);
 #endif
-  vec3 radiance = (b.diffuse_albedo + b.sheen_albedo) * diffuse_environment(b.normal) +
-                  b.specular_albedo *
-                      above_horizon(reflect(-b.to_eye, b.normal), unmapped_normal, alpha) *
-                      specular_environment(reflect(-b.to_eye, normal), normal, alpha);
+  vec3 irradiance = diffuse_environment(b.normal);
+  vec3 own = (b.diffuse_albedo + b.f0) * irradiance;
+  vec3 radiance = (b.diffuse_albedo + b.sheen_albedo) * irradiance +
+                  b.specular_albedo * reflected_sky(b.to_eye, normal, alpha, unmapped_normal, own);
 #if CLEARCOAT
-  vec3 mirrored = reflect(-b.to_eye, b.coat_normal);
-  radiance += b.coat_albedo * above_horizon(mirrored, unmapped_normal, b.coat_alpha) *
-              specular_environment(mirrored, b.coat_normal, b.coat_alpha);
+  radiance +=
+      b.coat_albedo * reflected_sky(b.to_eye, b.coat_normal, b.coat_alpha, unmapped_normal, own);
 #endif
   return radiance;
 }

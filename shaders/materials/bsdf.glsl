@@ -46,6 +46,8 @@ mat3 tangent_frame(Surface surface, mat2 uv_steps) {
   mat2x3 along_uv = surface.position_steps * adjugate * sign(determinant(uv_steps));
   mat2x3 given =
       surface.tangents[0] != vec3(0) ? surface.tangents : mat2x3(along_uv[0], -along_uv[1]);
+  // Seen from behind, the whole frame is reversed.
+  given *= surface.side;
   vec3 any_tangent = normalize(cross(n, abs(n.z) < 0.9 ? vec3(0, 0, 1) : vec3(0, -1, 0)));
   vec3 tangent = unit_or(given[0] - n * dot(n, given[0]), any_tangent);
   vec3 bitangent = cross(n, tangent);

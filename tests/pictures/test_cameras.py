@@ -161,3 +161,12 @@ def test_coefficients_may_be_padded_as_opencv_calibrates_them(padding):
 def test_a_camera_can_be_copied_and_sent_to_another_process(options):
     cameras = [model.camera(EYE, TARGET, **options) for model in MODELS.values()]
     assert pickle.loads(pickle.dumps(cameras)) == copy.deepcopy(cameras) == cameras
+
+
+def test_a_rotation_typed_to_three_decimals_is_made_exact(scene):
+    scene.add("ball", oriel.Sphere(0.5))
+    exact = oriel.Camera.look_at(eye=(3, -4, 2), target=(0, 0, 0), size=(8, 8))
+    typed = oriel.Camera.from_intrinsics(exact.K, (8, 8), np.round(exact.world_from_camera, 3))
+    rotation = scene.capture(typed, channels=("id",)).world_from_camera[:3, :3]
+    np.testing.assert_allclose(rotation @ rotation.T, np.eye(3), atol=1e-8)
+    np.testing.assert_allclose(rotation, exact.world_from_camera[:3, :3], atol=2e-3)

@@ -101,7 +101,11 @@ def test_every_field_has_a_row():
     assert declared("SettingsFields") == {*SETTINGS, "geometry.rasterizer", "environment.image"}
     assert declared("LightFields") == set(LIGHT)
     # The renderer's tests have those that are about textures.
-    plain = {name for name in declared("MaterialFields") if not re.search("texture|normal|occlusion", name)}
+    plain = {
+        name
+        for name in declared("MaterialFields")
+        if not re.search("texture|normal|occlusion", name)
+    }
     assert plain == set(MATERIAL)
 
 

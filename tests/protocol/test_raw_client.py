@@ -95,7 +95,10 @@ def test_a_textured_mesh_by_its_hashes(connect):
 
     client.step(
         new(
-            "SetMaterial", name="m", add=True, values=new("Material", baseColorTexture=texture_hash)
+            "SetMaterial",
+            name="m",
+            add=True,
+            values=new("Material", baseColorTexture=new("TextureSlot", image=texture_hash)),
         ),
         new("AddNode", name="n", shape=wire("ShapeKind").mesh, mesh=mesh_hash, material="m"),
     )

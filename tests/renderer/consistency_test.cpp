@@ -1,5 +1,7 @@
 // Pictures that must agree with each other.
+#include <future>
 #include <random>
+#include <semaphore>
 
 #include "tests/renderer/busy_scene.hpp"
 
@@ -124,6 +126,53 @@ TEST_CASE("a picture that is drawn in strips has no seam") {
     return largest(a.color(x + 2352, y) - b.color(x, y)) > 2 ||
            std::abs(a.depth(x + 2352, y) - b.depth(x, y)) > 1e-3F;
   }) <= 4);
+}
+
+TEST_CASE("screen passes and read-back give the same as compute and as fragment shaders") {
+  TestScene scene;
+  scene.settings.fxaa.enabled = true;
+  scene.add(shape(ShapeKind::plane, {3, 3, 0}));
+  scene.add(shape(ShapeKind::cone, glm::vec3(1), {0, 0, 1}));
+  const std::vector cameras{busy_camera({61, 45}), busy_camera({33, 7}),
+                            looking({3, 3, 3}, {0, 0, 0}, {61, 45})};
+  const std::vector<Picture> usual = render_all(scene, cameras);
+  // On a thread of its own, since a thread has one context.
+  const std::vector<Picture> other =
+      std::async(std::launch::async, [&, cpu = renderer().device().cpu] {
+        Renderer own({.compute_passes = cpu});
+        return render_all(scene, cameras, kAllChannels, own);
+      }).get();
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    const Picture& a = usual[i];
+    const Picture& b = other[i];
+    CHECK(differing(a, b, 1e-3F) == 0);
+    CHECK(a.count([&](int x, int y) {
+      return largest(a.color(x, y) - b.color(x, y)) > 1 || a.id(x, y) != b.id(x, y) ||
+             a.depth(x, y) != b.depth(x, y) || largest(a.normal(x, y) - b.normal(x, y)) > 1e-6F;
+    }) == 0);
+  }
+}
+
+TEST_CASE("a job that needs new shaders waits aside while another scene is being drawn") {
+  std::async(std::launch::async, [] {
+    std::binary_semaphore prepared(0);
+    Renderer own({.on_prepared = [&] { prepared.release(); }});
+    TestScene scene;
+    const Slot ball = scene.add(shape(ShapeKind::ellipsoid, glm::vec3(1)));
+    const RenderJob plain{.scene = 1, .version = scene.version(), .cameras = {overhead(3)}};
+    scene.edit(ball,
+               [&](SceneNode& node) { node.material = scene.add_material({.clearcoat = 1}); });
+    const RenderJob coated{.scene = 2, .version = scene.version(), .cameras = {overhead(3)}};
+
+    // Alone, there is nobody to hold up.
+    CHECK(own.prepare(coated));
+    own.submit(plain);
+    own.collect();
+    CHECK_FALSE(own.prepare(coated));
+    CHECK(own.prepare(plain));
+    prepared.acquire();
+    CHECK(own.prepare(coated));
+  }).get();
 }
 
 TEST_CASE("memory is given back when a scene and its resources are gone") {

@@ -85,6 +85,23 @@ MeshData box_mesh(glm::vec3 half) {
                                          2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5})};
 }
 
+/// Tilts a sheet, whatever its vertices at rest.
+void check_deformed(TestScene scene, const MeshData& flat, const MeshData& rest) {
+  const Slot cloth = scene.add(mesh_node(rest));
+  const Camera camera = overhead(1.5, {16, 16});
+  for (const float slope : {0.5F, -0.25F}) {
+    std::vector<float> moved(flat.vertices.begin(), flat.vertices.end());
+    for (std::size_t i = 0; i < moved.size(); i += 3) moved[i + 2] = 8 + slope * moved[i];
+    scene.edit(cloth, [&](SceneNode& node) { node.vertices = floats(moved); });
+    const Picture picture = render(scene, camera);
+    CHECK(picture.count([&](int x, int y) {
+      const double depth = 15 - (8 + slope * ray_of(camera, x, y).origin.x);
+      return std::abs(picture.depth(x, y) - depth) > 1e-5 ||
+             largest(picture.normal(x, y) - glm::normalize(glm::vec3(-slope, 0, 1))) > 1e-3F;
+    }) == 0);
+  }
+}
+
 }  // namespace
 
 TEST_CASE("each shape has the depth and normals of its solid, however it is turned and scaled") {
@@ -220,18 +237,10 @@ TEST_CASE("a deformed mesh has the depth and normals of its new vertices") {
   TestScene scene;
   with_each_rasterizer(scene);
   const MeshData flat = grid(1, 8);
-  const Slot cloth = scene.add(mesh_node(flat));
-  const Camera camera = overhead(1.5, {16, 16});
-  for (const float slope : {0.5F, -0.25F}) {
-    std::vector<float> moved(flat.vertices.begin(), flat.vertices.end());
-    for (std::size_t i = 0; i < moved.size(); i += 3) moved[i + 2] = 8 + slope * moved[i];
-    scene.edit(cloth, [&](SceneNode& node) { node.vertices = floats(moved); });
-    const Picture picture = render(scene, camera);
-    CHECK(picture.count([&](int x, int y) {
-      const double depth = 15 - (8 + slope * ray_of(camera, x, y).origin.x);
-      return std::abs(picture.depth(x, y) - depth) > 1e-5 ||
-             largest(picture.normal(x, y) - glm::normalize(glm::vec3(-slope, 0, 1))) > 1e-3F;
-    }) == 0);
+  MeshData rest = flat;
+  for (const bool placeholder : {false, true}) {
+    if (placeholder) rest.vertices = floats(std::vector<float>(flat.vertices.size()));
+    check_deformed(scene, flat, rest);
   }
 }
 

@@ -119,6 +119,41 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("seen from behind, a normal map's whole frame is reversed") {
+  for (const SceneNode& square : {shape(ShapeKind::plane, {1, 1, 0}), mesh_node(grid(1, 1))}) {
+    TestScene scene;
+    darken(scene);
+    scene.add(made_of(
+        square,
+        scene.add_material({.ior = 1, .normal_texture = {.image = one_texel(192, 160, 255)}})));
+    const glm::dvec3 l = direction_at(0.5, 0.3);
+    CHECK(brdf(scene, -l, {0, 0, -1}).x == doctest::Approx(-brdf(scene, l, {0, 0, 1}).x));
+  }
+}
+
+TEST_CASE("clear texels add colour to a distant texture only if its alpha is ignored") {
+  const auto green = [](AlphaMode mode) {
+    TestScene scene =
+        dark_floor({.shading_model = ShadingModel::unlit,
+                    .alpha_mode = mode,
+                    .alpha_cutoff = 0.2,
+                    .base_color_texture = {.image = checkers(8, 8, 1, 0), .scale = {1e4, 1e4}}});
+    return seen_from(scene, {0, 0, 1}).g;
+  };
+  CHECK(green(AlphaMode::opaque) == doctest::Approx(0.5).epsilon(0.005));
+  CHECK(green(AlphaMode::mask) == doctest::Approx(1).epsilon(0.005));
+}
+
+TEST_CASE("a tinted pane keeps its colour behind thick glass, against the background") {
+  TestScene scene =
+      dark_floor({.base_color = {1, 0.1, 0.1, 1}, .roughness = 0, .ior = 1, .transmission = 1});
+  light_evenly(scene);
+  scene.add(made_of(
+      shape(ShapeKind::plane, {1, 1, 0}, {0, 0, 1}),
+      scene.add_material({.roughness = 0, .ior = 1, .transmission = 1, .thickness = 0.01})));
+  CHECK(largest(seen_from(scene, {0, 0, 1}) - glm::vec3(1, 0.1, 0.1)) < 2e-3F);
+}
+
 TEST_CASE("a slot reads its own UV set, transform and channel, as colour or as data") {
   MeshData mesh = grid(1, 1);
   mesh.more_uv[1] = floats({0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25});

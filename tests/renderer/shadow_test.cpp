@@ -98,6 +98,14 @@ TEST_CASE("a convex body does not shade itself, nor a floor under a low sun") {
   }
 }
 
+TEST_CASE("a kilometre of mesh does not shade itself, seen from two centimetres") {
+  TestScene scene = sunny_scene();
+  with_each_rasterizer(scene);
+  scene.add(mesh_node(grid(500, 1)));
+  const auto share = sunlight(scene, looking({0.3, 0.19, 0.02}, {0.3, 0.2, 0}, {100, 100}, 6.5));
+  CHECK(Picture{100, 100}.count([&](int x, int y) { return share(x, y) < 0.999F; }) == 0);
+}
+
 TEST_CASE("shadows stay put while the camera and other bodies move") {
   TestScene scene = sunny_scene();
   scene.add(shape(ShapeKind::plane, {20, 20, 0}));

@@ -137,12 +137,12 @@ Renderer& renderer() {
 }
 
 std::vector<Picture> render_all(const TestScene& scene, std::vector<Camera> cameras,
-                                Channels channels) {
+                                Channels channels, Renderer& with) {
   const RenderJob job{scene.number, scene.version(), std::move(cameras),
                       channels,     scene.settings,  scene.layers};
-  renderer().submit(job);
+  with.submit(job);
   std::vector<Picture> pictures;
-  for (const Images& images : renderer().collect().images) {
+  for (const Images& images : with.collect().images) {
     const Camera& camera = job.cameras[pictures.size()];
     Picture& picture = pictures.emplace_back(camera.width, camera.height);
     for (std::size_t i = 0; i < kChannelCount; ++i)

@@ -105,7 +105,7 @@ inline constexpr Channels kAllChannels{Channel::color, Channel::linear, Channel:
 
 Renderer& renderer();
 std::vector<Picture> render_all(const TestScene& scene, std::vector<Camera> cameras,
-                                Channels channels = kAllChannels);
+                                Channels channels = kAllChannels, Renderer& with = renderer());
 Picture render(const TestScene& scene, const Camera& camera, Channels channels = kAllChannels);
 
 /// Makes the rest of a test run once with each rasteriser.

@@ -1,0 +1,54 @@
+#include "renderer/understudy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "protocol/field_bytes.hpp"
+#include "protocol/lens.hpp"
+
+namespace oriel {
+
+std::string Understudy::role_of(const RenderJob& job, const SceneFeatures& features) {
+  const auto lenses = std::count_if(job.cameras.begin(), job.cameras.end(), has_lens);
+  std::string role =
+      fmt::format("{} {} {} {} {} {} {}", features.all.bits(), features.see_through.bits(),
+                  job.channels.bits, lenses > 0, lenses < std::ssize(job.cameras),
+                  job.version->lights.capacity() > 0, job.settings.environment.image != nullptr);
+  // Real numbers are uniforms; any other setting may be an option of some shader.
+  Settings settings = job.settings;
+  for (const Field& field : settings_fields().fields) {
+    if (field.type == FieldType::boolean || field.type == FieldType::integer ||
+        field.type == FieldType::choice) {
+      role.append(static_cast<const char*>(field.member(&settings)), layout_of(field.type).size);
+    }
+  }
+  return role;
+}
+
+bool Understudy::rehearse(const std::string& role, const RenderJob& job) {
+  if (drawn_.valid() && drawn_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    drawn_ = {};
+    note_drawn(role_);
+  }
+  if (known_.contains(role)) return true;
+  if (drawn_.valid()) return false;
+
+  // A failure stays in the future, unread: the real draw will meet it too, and report it.
+  std::packaged_task<void()> draw([this, job] {
+    RendererOptions quiet = options_;
+    quiet.on_prepared = nullptr;
+    Renderer renderer(quiet);
+    renderer.submit(job);
+    renderer.collect();
+  });
+  role_ = role;
+  drawn_ = draw.get_future();
+  thread_ = std::jthread([this, draw = std::move(draw)]() mutable {
+    draw();
+    if (options_.on_prepared) options_.on_prepared();
+  });
+  return false;
+}
+
+}  // namespace oriel
