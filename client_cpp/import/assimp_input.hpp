@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,11 +14,22 @@
 
 namespace oriel {
 
+/// What assimp does not tell of a material in an MTL file.
+struct MtlNotes {
+  /// Of that file.
+  std::filesystem::path folder;
+  /// The `-bm` of its bump map, and of its normal map.
+  double bump_strength = 1;
+  double normal_strength = 1;
+};
+
 struct AssimpInput {
-  /// What assimp reads in place of the file's own bytes, if anything.
+  /// What assimp reads in place of the file's own bytes, if anything. Empty if it has no faces.
   std::optional<std::string> content;
   /// An OBJ's material libraries, as one, which the content calls `kMaterialLibrary`.
   std::string materials;
+  /// By the name of each material in them.
+  std::map<std::string, MtlNotes> notes;
   /// Materials that the file uses but lacks, for which assimp makes something up.
   std::set<std::string> undefined;
   /// Blender writes linear colours, and has its own measure of shininess.

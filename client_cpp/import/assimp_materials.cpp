@@ -120,6 +120,7 @@ class MaterialMaker {
     Draft draft{.material = {name, {}},
                 .placeholder = is_placeholder(name) || input_.undefined.contains(name)};
     if (!draft.placeholder) draft.material.patch = numbers(source, name);
+    const MtlNotes notes = input_.notes.contains(name) ? input_.notes.at(name) : MtlNotes();
     for (const SlotRow& row : kSlots) {
       const auto reference = property<aiString>(source, AI_MATKEY_TEXTURE(row.type, 0));
       if (!reference || reference->length == 0 || draft.stated.contains(row.slot)) continue;
@@ -129,10 +130,16 @@ class MaterialMaker {
         continue;
       }
       draft.stated.insert(row.slot);
-      std::optional<ImageSource> image = image_named(reference->C_Str());
+      std::optional<ImageSource> image = image_named(reference->C_Str(), notes.folder);
       if (!image) continue;
       stated_files_.insert(image->file.lexically_normal());
       PendingMap map{0, std::string(row.slot), std::move(*image), placement(source, row.type)};
+      const auto transform = property<aiUVTransform>(source, AI_MATKEY_UVTRANSFORM(row.type, 0));
+      // Exporters agree on neither its centre nor its unit.
+      if (transform && transform->mRotation != 0) {
+        warn(fmt::format("texture {} is rotated, which is ignored", in_quotes(reference->C_Str())));
+      }
+      map.strength = row.type == aiTextureType_HEIGHT ? notes.bump_strength : notes.normal_strength;
       if (row.one_number) map.fields["channel"] = "r";
       // assimp takes COLLADA's <bump> for normals.
       if (row.type == aiTextureType_HEIGHT ||
@@ -144,11 +151,12 @@ class MaterialMaker {
     return draft;
   }
 
-  std::optional<ImageSource> image_named(const char* reference) {
+  std::optional<ImageSource> image_named(const char* reference,
+                                         const std::filesystem::path& beside) {
     const aiTexture* embedded = scene_.GetEmbeddedTexture(reference);
     // With a height of 0 it is a file's bytes, which is all that these formats hold.
     if (embedded == nullptr || embedded->mHeight != 0 || embedded->mWidth == 0) {
-      return find_image(search_, reference, file_.model.report);
+      return find_image(search_, reference, file_.model.report, beside);
     }
     const std::string name =
         embedded->mFilename.length > 0 ? embedded->mFilename.C_Str() : reference;
@@ -231,13 +239,7 @@ class MaterialMaker {
       if (draft.stated.contains(sibling.slot) ||
           stated_files_.contains(sibling.path.lexically_normal()))
         continue;
-      draft.maps.push_back({0,
-                            std::string(sibling.slot),
-                            {.file = sibling.path},
-                            fields,
-                            PendingMap::Origin::sibling});
-      if (!sibling.channel.empty())
-        draft.maps.back().fields["channel"] = std::string(sibling.channel);
+      draft.maps.push_back(pending_sibling(0, sibling, fields));
     }
   }
 

@@ -25,6 +25,16 @@ std::string_view plain_text(std::string_view content) {
   return without_bom(content);
 }
 
+/// The `-bm` among a map's options.
+double strength_in(std::string_view options) {
+  for (std::string_view word; !(word = take_word(options)).empty();) {
+    if (lower_case(word) != "-bm") continue;
+    const std::optional<double> strength = to_number<double>(take_word(options));
+    if (strength && std::isfinite(*strength)) return *strength;
+  }
+  return 1;
+}
+
 /// Writes the file again with only vertices, faces and materials, one plain statement a line.
 /// Groups and objects go: the file is one object, and assimp loses materials between them.
 class ObjTidier {
@@ -155,12 +165,19 @@ class ObjTidier {
     if (as_text(bytes).find('\0') != std::string_view::npos)
       fail(name + " is damaged, or is not UTF-8 text");
     bool moves_maps = false;
+    MtlNotes* notes = nullptr;
     for (std::string_view text = without_bom(as_text(bytes)); !text.empty();) {
       const std::string_view line = trimmed(take_line(text));
       std::string_view rest = line;
       const std::string_view keyword = take_word(rest);
-      if (keyword == "newmtl") defined_.emplace(trimmed(rest));
-      if (defined_.empty() || line.empty() || line[0] == '#') continue;
+      if (keyword == "newmtl") {
+        notes = &input_.notes[std::string(trimmed(rest))];
+        notes->folder = path.parent_path();
+      }
+      if (notes == nullptr || line.empty() || line[0] == '#') continue;
+      const std::string key = lower_case(keyword);
+      if (key == "bump" || key == "map_bump") notes->bump_strength = strength_in(rest);
+      if (key == "norm" || key == "map_kn") notes->normal_strength = strength_in(rest);
       moves_maps |= rest.find(" -s ") != std::string_view::npos ||
                     rest.find(" -o ") != std::string_view::npos;
       input_.materials += line;
@@ -194,7 +211,7 @@ class ObjTidier {
     if (lost_colors_)
       report_.warnings.emplace_back("vertex colours are not used, as the first vertex has none");
     for (const std::string& name : used_) {
-      if (defined_.contains(name)) continue;
+      if (input_.notes.contains(name)) continue;
       input_.undefined.insert(name);
       if (report_.missing.empty() && !is_placeholder(name)) {
         report_.warnings.push_back(fmt::format("material {} is not defined", in_quotes(name)));
@@ -217,7 +234,6 @@ class ObjTidier {
   bool lost_colors_ = false;
   std::set<std::string> libraries_;
   std::set<std::string> used_;
-  std::set<std::string> defined_;
 };
 
 }  // namespace

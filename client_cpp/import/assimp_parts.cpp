@@ -8,6 +8,8 @@
 #include <map>
 #include <tuple>
 
+#include "client_cpp/import/assimp_sides.hpp"
+#include "client_cpp/import/mesh_file.hpp"
 #include "client_cpp/import/mesh_surface.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
@@ -167,14 +169,28 @@ class PartMaker {
   std::size_t undrawn_ = 0;
 };
 
+void show_only_front(std::optional<std::size_t>& material, Model& model) {
+  if (!material) {
+    material = model.materials.size();
+    model.materials.push_back(grey_material());
+  }
+  model.materials[*material].patch["sides"] = "front";
+  model.report.guessed.emplace_back(
+      "faces that lie back to back are each seen only from the front");
+}
+
 }  // namespace
 
 void add_parts(const aiScene& scene, std::span<const std::optional<std::size_t>> materials,
                PartOptions options, Model& model) {
   const std::vector<std::vector<aiMatrix4x4>> uses = placements(scene);
+  std::vector<std::optional<std::size_t>> shown(materials.begin(), materials.end());
+  if (!model.materials.empty()) {
+    for (const unsigned i : back_to_back_materials(scene, uses)) show_only_front(shown[i], model);
+  }
   PartMaker maker(options, model);
   for (unsigned i = 0; i < scene.mNumMeshes; ++i) {
-    maker.add(*scene.mMeshes[i], uses[i], materials[scene.mMeshes[i]->mMaterialIndex]);
+    maker.add(*scene.mMeshes[i], uses[i], shown[scene.mMeshes[i]->mMaterialIndex]);
   }
   maker.add_merged();
 }

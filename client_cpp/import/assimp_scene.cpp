@@ -105,6 +105,7 @@ void read_with_assimp(const std::filesystem::path& path, std::string_view conten
                       : extension == ".dae" ? prepare_dae(content, file)
                       : extension == ".fbx" ? prepare_fbx(content)
                                             : prepare_stl(content);
+  if (input.content && input.content->empty()) return;
   const std::string name = "model" + extension;
   // assimp refuses a library of a few bytes.
   input.materials += "# the end\n";

@@ -53,7 +53,7 @@ std::string tidy_text(std::string_view text) {
     }
   }
   if (!closed || corners != 0) fail("it is cut short: there is no endsolid");
-  if (faces == 0) throw_malformed("has no triangles");
+  if (faces == 0) return "";
   check_limit(faces, kMaxMeshFaces, "triangles", "");
   return out + "endsolid model\n";
 }
@@ -82,7 +82,7 @@ AssimpInput prepare_stl(std::string_view content) {
       (claimed < held && content.find_first_not_of('\0', size) != std::string_view::npos)) {
     throw_malformed(fmt::format("claims {} faces, but holds {}", claimed, held));
   }
-  if (claimed == 0) throw_malformed("has no triangles");
+  if (claimed == 0) return {.content = ""};
   check_limit(claimed, kMaxMeshFaces, "triangles", "");
   if (size == content.size()) return {};
   return {.content = std::string(content.substr(0, size))};

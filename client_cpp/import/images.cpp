@@ -163,15 +163,24 @@ std::vector<TexturePtr> decode_images(std::span<const ImageSource> sources,
   std::unordered_map<std::string_view, std::size_t> job_of_content;
   for (const ImageSource& source : sources) {
     const bool from_file = source.bytes.empty() && !source.file.empty();
-    if (from_file && !files.contains(source.file)) files[source.file] = read_file(source.file);
+    try {
+      if (from_file && files[source.file].empty()) files[source.file] = read_file(source.file);
+    } catch (const Error&) {
+      if (!source.dispensable) throw;
+    }
     const std::string_view content = as_text(from_file ? files[source.file] : source.bytes);
     const auto [entry, fresh] = job_of_content.try_emplace(content, jobs.size());
     if (fresh) jobs.push_back({&source, content, nullptr});
+    if (jobs[entry->second].source->dispensable) jobs[entry->second].source = &source;
     job_of_source.push_back(entry->second);
   }
 
   const auto run = [&](std::size_t i) {
-    jobs[i].texture = decode(jobs[i].content, *jobs[i].source);
+    try {
+      jobs[i].texture = decode(jobs[i].content, *jobs[i].source);
+    } catch (const Error&) {
+      if (!jobs[i].source->dispensable) throw;
+    }
   };
   run_jobs(jobs.size(), run, "images", progress);
 

@@ -18,6 +18,8 @@ struct ImageSource {
   /// The encoded image; or none, to read `file`.
   Bytes bytes;
   std::filesystem::path file;
+  /// If it is unreadable or damaged, its texture is null, and that is no error.
+  bool dispensable = false;
 };
 
 /// A texture for each source, in order. It decodes on all cores, and sources with the same content

@@ -24,7 +24,9 @@ MeshFile read_mesh_file(const std::filesystem::path& path, const MeshFileOptions
     file.model.nodes.push_back({.name = path.stem().string(), .part_of_parent = true});
     const auto read = lower_extension(path) == ".ply" ? read_ply : read_with_assimp;
     read(path, as_text(bytes), options, file);
-    if (file.model.nodes.size() == 1) throw Error(ErrorCode::malformed, "", "has no triangles");
+    if (file.model.nodes.size() == 1 && !options.may_be_empty) {
+      throw Error(ErrorCode::malformed, "", "has no triangles");
+    }
     return file;
   } catch (const Error& error) {
     throw Error(error.code(), printable(path.string(), 4096), error.what());
@@ -55,13 +57,15 @@ bool has_own_color(const ModelNode& node) {
          (node.geometry.mesh && !node.geometry.mesh->colors.empty());
 }
 
+ModelMaterial grey_material() { return {"default", {{"base_color", {0.5, 0.5, 0.5}}}}; }
+
 void add_default_material(Model& model) {
   const std::size_t grey = model.materials.size();
   for (ModelNode& node : model.nodes) {
     if (node.geometry.kind == ShapeKind::none || has_own_color(node)) continue;
     node.material = grey;
     if (model.materials.size() > grey) continue;
-    model.materials.push_back({"default", {{"base_color", {0.5, 0.5, 0.5}}}});
+    model.materials.push_back(grey_material());
     model.report.guessed.emplace_back("parts with no material are grey");
   }
 }

@@ -24,6 +24,8 @@ struct MeshFile {
 struct MeshFileOptions {
   /// Reads no material and looks for no image, as for collision geometry.
   bool bare = false;
+  /// A whole file with no triangles gives only node 0, and is no error.
+  bool may_be_empty = false;
   ImportProgress progress;
 };
 
@@ -35,7 +37,9 @@ MeshFile read_mesh_file(const std::filesystem::path& path, const MeshFileOptions
 /// The whole import of a mesh file that stands alone.
 Model import_mesh_file(const std::filesystem::path& path, const ImportOptions& options);
 
-/// Gives a grey material to every node that has no colour of any kind.
+ModelMaterial grey_material();
+
+/// Gives that material to every node that has no colour of any kind.
 void add_default_material(Model& model);
 
 /// False if the node's colour is left to whoever uses it.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "client_cpp/import/files.hpp"
+#include "protocol/field_table.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -70,6 +71,10 @@ void attach(Model& model, const PendingMap& map, const TexturePtr& texture) {
   const std::string line =
       fmt::format("{} of material {}: {}", map.slot, in_quotes(model.materials[map.material].name),
                   in_quotes(name));
+  if (!texture) {
+    model.report.warnings.push_back(line + ", guessed by its name, cannot be read and is not used");
+    return;
+  }
   const Look look = look_of(*texture);
   if (!fits(map, look)) {
     if (map.origin == PendingMap::Origin::bump) {
@@ -92,13 +97,28 @@ void attach(Model& model, const PendingMap& map, const TexturePtr& texture) {
   } else {
     model.report.found.push_back(line);
   }
-  if (map.slot == "normal_texture" && is_directx_normal_map(name)) {
-    patch["normal_scale"] = Value(1, -1);
-    model.report.guessed.push_back(in_quotes(name) + " is a DirectX normal map, by its name");
+  if (map.slot == "normal_texture") {
+    const double most = material_fields().at("normal_scale").max;
+    patch["normal_scale"] = normal_scale(name, std::clamp(map.strength, -most, most), model.report);
   }
 }
 
 }  // namespace
+
+PendingMap pending_sibling(std::size_t material, const SiblingMap& sibling, Patch fields) {
+  if (!sibling.channel.empty()) fields["channel"] = std::string(sibling.channel);
+  return {material,
+          std::string(sibling.slot),
+          {.file = sibling.path, .dispensable = true},
+          std::move(fields),
+          PendingMap::Origin::sibling};
+}
+
+Value normal_scale(std::string_view file_name, double strength, ImportReport& report) {
+  if (!is_directx_normal_map(file_name)) return Value(strength, strength);
+  report.guessed.push_back(in_quotes(file_name) + " is a DirectX normal map, by its name");
+  return Value(strength, -strength);
+}
 
 void report_missing(ImportReport& report, std::string_view kind, std::string_view reference,
                     std::string_view sought) {
@@ -120,8 +140,8 @@ bool check_image_format(const std::filesystem::path& file, ImportReport& report)
 }
 
 std::optional<ImageSource> find_image(TextureSearch& search, std::string_view reference,
-                                      ImportReport& report) {
-  const FoundFile found = search.find(reference);
+                                      ImportReport& report, const std::filesystem::path& beside) {
+  const FoundFile found = search.find(reference, beside);
   if (found.path.empty()) {
     report_missing(report, "texture", reference, found.sought);
     return {};

@@ -30,11 +30,20 @@ struct PendingMap {
   /// The slot's other fields, such as "channel".
   Patch fields;
   Origin origin = Origin::stated;
+  /// Of a normal map.
+  double strength = 1;
 };
+
+/// `fields` say how the material's colour map lies, which its siblings share.
+PendingMap pending_sibling(std::size_t material, const SiblingMap& sibling, Patch fields);
+
+/// A material's `normal_scale` for the map in this file, whose name may say that green points down.
+Value normal_scale(std::string_view file_name, double strength, ImportReport& report);
 
 /// The image that a model calls `reference`. If there is none to read, the report says so.
 std::optional<ImageSource> find_image(TextureSearch& search, std::string_view reference,
-                                      ImportReport& report);
+                                      ImportReport& report,
+                                      const std::filesystem::path& beside = {});
 
 /// Whether the file's extension is that of an image which can be read. If not, the report says so.
 bool check_image_format(const std::filesystem::path& file, ImportReport& report);

@@ -8,6 +8,7 @@ import_dep = declare_dependency(
       'assimp_obj.cpp',
       'assimp_parts.cpp',
       'assimp_scene.cpp',
+      'assimp_sides.cpp',
       'assimp_stl.cpp',
       'environment_file.cpp',
       'files.cpp',

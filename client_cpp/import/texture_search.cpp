@@ -146,13 +146,18 @@ FoundFile TextureSearch::find_in(const fs::path& folder, std::string_view refere
   return {};
 }
 
-FoundFile TextureSearch::find(std::string_view reference) {
+FoundFile TextureSearch::find(std::string_view reference, const fs::path& beside) {
   if (reference.starts_with("file://")) reference.remove_prefix(7);
+  const bool elsewhere = !beside.empty() && beside != folder_;
+  if (elsewhere) {
+    if (FoundFile found = find_in(beside, reference); !found.path.empty()) return found;
+  }
   if (FoundFile found = find_in(folder_, reference); !found.path.empty()) return found;
 
   // Ever shorter ends of the path, so that "C:/me/wood/a.png" prefers "wood/a.png" to "a.png".
   constexpr std::ptrdiff_t kMostParts = 16;
-  const std::vector<fs::path> folders = usual_folders();
+  std::vector<fs::path> folders = usual_folders();
+  if (elsewhere) folders.insert(folders.begin(), beside);
   for (const std::string& spelling : spellings_of(reference)) {
     const fs::path relative = fs::path(spelling).relative_path();
     const std::vector<fs::path> parts(relative.begin(), relative.end());

@@ -32,8 +32,9 @@ class TextureSearch {
   explicit TextureSearch(const std::filesystem::path& model_file);
 
   /// The file that the model calls `reference`, which may have backslashes, %20, file://, another
-  /// letter case or the author's absolute folder.
-  FoundFile find(std::string_view reference);
+  /// letter case or the author's absolute folder. `beside` is the folder of the file that names it,
+  /// if that is not the model itself.
+  FoundFile find(std::string_view reference, const std::filesystem::path& beside = {});
 
   /// The same, but only at `reference` from `folder`, and with no `sought`.
   FoundFile find_in(const std::filesystem::path& folder, std::string_view reference);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "client_cpp/import/files.hpp"
+#include "client_cpp/import/gltf/gltf.hpp"
 #include "client_cpp/import/mesh_file.hpp"
 #include "client_cpp/import/mesh_text.hpp"
 #include "client_cpp/import/packages.hpp"
@@ -36,10 +37,10 @@ struct Source {
   void read() {
     try {
       if (is_gltf(path)) {
-        file.model = import_model(path);
+        file.model = import_gltf_part(path);
         return;
       }
-      file = read_mesh_file(path, {.bare = bare});
+      file = read_mesh_file(path, {.bare = bare, .may_be_empty = lower_extension(path) == ".stl"});
     } catch (const Error& error) {
       throw Error(error.code(), "", where + error.what());
     }
@@ -108,15 +109,18 @@ class RobotBuilder {
 
   /// Moves a file's materials and report into the robot's.
   void adopt(Source& source) {
-    if (source.bare) return;
     Model& part = source.file.model;
+    const std::string name = printable(source.path.filename().string());
+    if (part.nodes.size() == 1) {
+      model_.report.warnings.push_back(source.where + name + " has no triangles, and is left out");
+    }
+    if (source.bare) return;
     source.first_material = model_.materials.size();
     std::ranges::move(part.materials, std::back_inserter(model_.materials));
     for (PendingMap& map : source.file.maps) {
       map.material += source.first_material;
       maps_.push_back(std::move(map));
     }
-    const std::string name = printable(source.path.filename().string());
     for (const auto list : {&ImportReport::found, &ImportReport::guessed, &ImportReport::missing,
                             &ImportReport::warnings}) {
       for (const std::string& line : part.report.*list)
@@ -133,15 +137,20 @@ class RobotBuilder {
   }
 
   /// The model's material for one of the URDF's, made at its first use.
-  std::size_t material(std::size_t index) {
-    const auto [entry, is_new] = materials_.try_emplace(index, model_.materials.size());
-    if (!is_new) return entry->second;
+  std::size_t material(std::size_t index, const UrdfShape& shape, const Geometry& geometry) {
     const UrdfMaterial& source = urdf_.materials[index];
+    const bool textured = !source.texture.empty() && !(geometry.mesh && geometry.mesh->uv.empty());
+    if (!source.texture.empty() && !textured) {
+      model_.report.warnings.push_back(fmt::format("{}texture {} is not used: its mesh has no UVs",
+                                                   shape.where, in_quotes(source.texture)));
+    }
+    const auto [entry, is_new] = materials_.try_emplace({index, textured}, model_.materials.size());
+    if (!is_new) return entry->second;
     const auto [r, g, b, a] = source.rgba.value_or(std::array<double, 4>{0.75, 0.75, 0.75, 1});
     model_.materials.push_back(
         {source.name,
          {{"base_color", {srgb_to_linear(r), srgb_to_linear(g), srgb_to_linear(b), a}}}});
-    if (!source.texture.empty()) {
+    if (textured) {
       const FoundFile& found = find(source.texture);
       if (found.path.empty()) {
         report_missing(model_.report, "texture", source.texture, found.sought);
@@ -161,7 +170,7 @@ class RobotBuilder {
     } else if (shape.collision) {
       node.material = collision_material();
     } else if (!has_own_color(node)) {
-      if (shape.material) node.material = material(*shape.material);
+      if (shape.material) node.material = material(*shape.material, shape, node.geometry);
       if (!shape.undefined.empty()) model_.report.warnings.push_back(shape.undefined);
     }
     model_.nodes.push_back(std::move(node));
@@ -211,7 +220,8 @@ class RobotBuilder {
   std::map<std::string, FoundFile> found_;
   std::vector<Source> sources_;
   std::map<fs::path, std::size_t> source_index_;
-  std::map<std::size_t, std::size_t> materials_;
+  /// By the URDF's material, and whether it has its texture.
+  std::map<std::pair<std::size_t, bool>, std::size_t> materials_;
   std::optional<std::size_t> collision_material_;
   std::vector<PendingMap> maps_;
 };

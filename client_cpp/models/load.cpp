@@ -57,11 +57,13 @@ class Placement {
     node.parent = parent_name(given.parent);
     if (!given.material.empty()) node.material = prefix_ + given.material;
     if (!root_.material.empty()) node.material = root_.material;
-    if (!root_.instances.colors.empty()) node.instances.colors = root_.instances.colors;
+    LoadedModel::Part part{.name = node.name, .colors = given.instances.colors};
+    node.instances.colors = part.tinted(root_.instances.colors);
     if (root_.label != 0) node.label = root_.label;
     if (node.layer == kDefaultLayer) node.layer = root_.layer;
     editor_.apply(node);
-    loaded_.nodes[given.name] = {node.name, editor_.find_node(node.name)->serial};
+    part.serial = editor_.find_node(node.name)->serial;
+    loaded_.nodes[given.name] = std::move(part);
     if (node.camera) loaded_.camera_names.push_back(node.name);
   }
 

@@ -16,6 +16,11 @@ struct LoadedModel {
     /// In the scene.
     std::string name;
     std::uint64_t serial = 0;
+    /// The colours that the file gives its instances.
+    Array<float> colors;
+
+    /// Those times `tint`. Each has a row for every instance, or one for all.
+    Array<float> tinted(const Array<float>& tint) const;
 
     /// Null once it has been removed.
     const SceneNode* find(const Session::Editor& editor) const {

@@ -1,7 +1,19 @@
+#include <algorithm>
+
 #include "client_cpp/arrays.hpp"
 #include "client_cpp/models/loaded.hpp"
 
 namespace oriel::inline client {
+
+Array<float> LoadedModel::Part::tinted(const Array<float>& tint) const {
+  if (colors.empty()) return tint;
+  if (tint.empty()) return colors;
+  std::vector<float> product(std::max(colors.size(), tint.size()));
+  for (std::size_t i = 0; i < product.size(); ++i) {
+    product[i] = colors[i % colors.size()] * tint[i % tint.size()];
+  }
+  return Array(std::move(product));
+}
 
 ModelHandle::ModelHandle(Node root, std::shared_ptr<const LoadedModel> loaded)
     : Node(std::move(root)), loaded_(std::move(loaded)) {}
@@ -28,7 +40,7 @@ void ModelHandle::set_colors(const ArrayView& colors) const {
   for (const auto& [name, part] : loaded_->nodes) {
     const SceneNode* node = part.find(editor);
     if (node == nullptr || node->geometry.kind == ShapeKind::none) continue;
-    editor.apply(UpdateNode{.name = part.name, .instances = {.colors = rgba}});
+    editor.apply(UpdateNode{.name = part.name, .instances = {.colors = part.tinted(rgba)}});
   }
 }
 

@@ -124,7 +124,7 @@ def dae(vertices, unit=1, up="Z_UP", color=None, nodes=None, faces=TRIANGLES):
 """
 
 
-def fbx(vertices, binary=True, centimetres=100.0, up=2, image=None, version=7400):
+def fbx(vertices, binary=True, centimetres=100.0, up=2, image=None, version=7400, turn=0.0):
     """A box; `image` is embedded as its colour. A record is (name, properties, *children)."""
 
     def name(kind):
@@ -156,9 +156,10 @@ def fbx(vertices, binary=True, centimetres=100.0, up=2, image=None, version=7400
     links = [["OO", ids[2], ids[0]], ["OO", ids[1], ids[2]]]
     if image:
         file = [(key, ["C:\\inside.png"]) for key in ("FileName", "RelativeFilename")]
+        rotation = ("P", ["Rotation", "Vector", "", "A", 0.0, 0.0, turn])
         objects += [
             ("Material", [ids[3], name("Material"), ""], ("ShadingModel", ["lambert"])),
-            ("Texture", [ids[4], name("Texture"), ""], *file),
+            ("Texture", [ids[4], name("Texture"), ""], *file, ("Properties70", [], rotation)),
             ("Video", [ids[5], name("Video"), "Clip"], *file, ("Content", [image])),
         ]
         links += [["OO", ids[3], ids[2]], ["OP", ids[4], ids[3], "DiffuseColor"]]

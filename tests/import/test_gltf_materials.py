@@ -196,3 +196,23 @@ def test_variants(tmp_path):
     for variant, red in ("", 0), ("plain", 0), ("glowing", 1):
         assert [fields["emissive"] for fields in load(path, variant)["materials"]] == [[red, 0, 0]]
     assert 'no variant "dull"; it has "plain", "glowing"' in refusal(path, "dull")
+
+
+def test_siblings_fill_only_omitted_slots(tmp_path):
+    grey, flat = (90, 90, 90), (128, 128, 255)
+    images = {"basecolor": grey, "normal_dx": flat, "roughness": grey, "ao": grey, "emissive": grey}
+    for name, pixel in (images | {"opacity": grey}).items():
+        (tmp_path / f"oak_{name}.png").write_bytes(encode_image([[pixel]]))
+    file = Gltf()
+    color = file.texture("oak_basecolor.png")
+    color["extensions"] = {"KHR_texture_transform": {"scale": [2, 3]}}
+    pbr = {"baseColorTexture": color, "roughnessFactor": 0.5}
+    file.quad({"pbrMetallicRoughness": pbr, "occlusionTexture": file.texture("lost.png")})
+    file.texture("oak_emissive.png")
+    model = load(file.save(tmp_path / "a.gltf"))
+    (fields,) = model["materials"]
+    slots = {key.removesuffix("_texture.image") for key in fields if key.endswith(".image")}
+    assert slots == {"base_color", "normal", "roughness"}
+    assert (fields["roughness"], fields["roughness_texture.channel"]) == (1, "r")
+    assert (fields["normal_scale"], fields["normal_texture.scale"]) == ([1, -1], [2, 3])
+    assert any("oak_roughness.png" in line for line in model["guessed"])

@@ -1,13 +1,16 @@
 """The colours and textures of mesh files."""
 
 import numpy as np
+import oriel
 import pytest
 
+from gltf_files import load
 from mesh_inputs import (
     BLUE,
     GREEN,
     RED,
     SQUARE,
+    TRIANGLES,
     WHITE,
     Top,
     corners,
@@ -212,3 +215,81 @@ def test_siblings_leave_alone_what_is_not_theirs(tmp_path):
     # It has no UVs.
     write(tmp_path / "box_albedo.png", QUARTERS)
     assert ".png" not in guesses(write(tmp_path / "box.obj", obj(corners())))
+
+
+def test_a_damaged_sibling_only_warns(tmp_path):
+    write(tmp_path / "oak.png", QUARTERS)
+    write(tmp_path / "oak_ao.png", b"")
+    write(tmp_path / "oak_normal.png", FLAT[:60])
+    normal, occlusion = info(painted_square(tmp_path, "map_Kd oak.png"))["warnings"]
+    assert "oak_normal.png" in normal
+    assert "oak_ao.png" in occlusion
+    write(tmp_path / "n.png", FLAT[:60])
+    assert "n.png" in refusal(painted_square(tmp_path, "map_Kd oak.png\nmap_Ke n.png"))
+
+
+@pytest.mark.parametrize("reference", ["wood.png", "C:\\art\\wood.png"])
+def test_textures_are_sought_beside_their_library_first(tmp_path, scene, reference):
+    write(tmp_path / "wood.png", png(WHITE))
+    write(tmp_path / "materials/wood.png", QUARTERS)
+    write(tmp_path / "materials/a.mtl", f"newmtl paint\nmap_Kd {reference}\n")
+    assert_upright(top_of(scene, write(tmp_path / "a.obj", "mtllib materials/a.mtl\n" + SQUARE)))
+
+
+@pytest.mark.parametrize(
+    ("statement", "name", "sign"), [("map_Bump", "n.png", 1), ("norm", "n_dx.png", -1)]
+)
+def test_bm_scales_a_normal_map(tmp_path, statement, name, sign):
+    write(tmp_path / name, LEANING)
+    (fields,) = load(painted_square(tmp_path, f"{statement} -bm 0.25 {name}"))["materials"]
+    assert fields["normal_scale"] == [0.25, sign * 0.25]
+
+
+@pytest.mark.parametrize("turn", [0.0, 30.0])
+@pytest.mark.parametrize("name", ["a.fbx", "a.dae"])
+def test_a_rotated_texture_warns(tmp_path, name, turn):
+    write(tmp_path / "inside.png", QUARTERS)
+    extra = f'<extra><technique profile="MAYA"><rotateUV>{turn}</rotateUV></technique></extra>'
+    image = '<library_images><image id="i"><init_from>inside.png</init_from></image>'
+    textured = (
+        dae(corners(), color=RED)
+        .replace("<library_effects>", image + "</library_images><library_effects>")
+        .replace("<color>1 0 0 1</color>", f'<texture texture="i" texcoord="uv">{extra}</texture>')
+        .replace("<p>", '<input semantic="TEXCOORD" source="#p" offset="0" set="0"/><p>')
+    )
+    content = {"a.fbx": fbx(corners(), image=QUARTERS, turn=turn), "a.dae": textured}[name]
+    warnings = info(write(tmp_path / name, content))["warnings"]
+    assert ["is rotated" in warning for warning in warnings] == ([True] if turn else [])
+
+
+def two_colours(folder, vertices, red, blue):
+    write(folder / "a.mtl", "newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n")
+    text = f"mtllib a.mtl\nusemtl red\n{obj(vertices, red)}usemtl blue\n{obj([], blue)}"
+    return write(folder / "a.obj", text)
+
+
+@pytest.mark.parametrize("back", [[3, 2, 1, 0], [2, 1, 0, 3]])
+def test_faces_back_to_back_each_show_from_their_front(tmp_path, scene, back):
+    square = [(-9, -9, 0), (9, -9, 0), (9, 9, 0), (-9, 9, 0)]
+    scene.load(two_colours(tmp_path, square, [[0, 1, 2, 3]], [back]))
+    for height in 10, -10:
+        camera = oriel.Camera.orthographic((3, 2, height), (0, 0, 0), 2, (32, 32))
+        seen = scene.capture(camera, "linear").linear
+        assert np.all((seen[..., 0] > seen[..., 2]) == (height > 0))
+
+
+def test_parts_that_only_touch_keep_their_backs(tmp_path):
+    blue = [TRIANGLES[0][::-1], *TRIANGLES[6:]]
+    materials = load(two_colours(tmp_path, corners(), TRIANGLES[:6], blue))["materials"]
+    assert ["sides" in fields for fields in materials] == [False, False]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_tint_multiplies_the_colours_of_points(tmp_path, scene, count):
+    points = np.array([(-50, 0, 0), (0, 0, 0), (50, 0, 0)], float)
+    colors = [(255, 0, 0), (255, 255, 0), (0, 0, 255)]
+    path = write(tmp_path / "a.ply", ply(points, [], colors=colors))
+    model = scene.load(path, color=(0, 1, 1), count=count, world=list(range(count)))
+    Top(scene).assert_color(0, 0, GREEN)
+    model.set_colors([(1, 0, 1), (0, 0, 0)][:count])
+    Top(scene).assert_color(0, 0, RED)

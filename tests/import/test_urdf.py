@@ -27,6 +27,7 @@ from mesh_inputs import (
     refusal,
     robot,
     shape,
+    text_stl,
     write,
 )
 
@@ -75,15 +76,18 @@ def test_the_urdf_colours_only_meshes_with_no_material(tmp_path, scene):
     write(tmp_path / "d.obj", "mtllib d.mtl\nusemtl None\n" + obj(box))
     painted_square(tmp_path, "Kd 1 0 0", "e")
     parts = [("a.stl", BLUE, BLUE), ("a.stl", GREEN, GREEN), ("b.dae", BLUE, RED)]
+    write(tmp_path / "f.gltf", gltf(box - (0, 0, 1)).replace(', "material": 0', ""))
+    write(tmp_path / "g.gltf", gltf(box - (0, 0, 1)))
+    parts += [("f.gltf", GREEN, GREEN), ("g.gltf", GREEN, RED)]
     parts += [("c.dae", BLUE, BLUE), ("d.obj", BLUE, BLUE), ("e.obj", BLUE, RED)]
     shapes = [
-        shape(mesh(name, [0.4] * 3), (x - 3, 0, 0), paint(color))
+        shape(mesh(name, [0.4] * 3), (x - 4, 0, 0), paint(color))
         for x, (name, color, _) in enumerate(parts)
     ]
     scene.load(write(tmp_path / "r.urdf", one_link(*shapes)))
     top = Top(scene)
     for x, (_, _, color) in enumerate(parts):
-        top.assert_color(x - 2.8, 0.2, color)
+        top.assert_color(x - 3.8, 0.2, color)
 
 
 def test_an_undefined_material_warns(tmp_path):
@@ -97,6 +101,30 @@ def test_a_material_may_be_a_texture(tmp_path, scene):
     material = '<material name="m"><texture filename="package://bot/art/skin.png"/></material>'
     scene.load(write(tmp_path / "bot/urdf/r.urdf", one_link(shape(CUBE, material=material))))
     Top(scene).assert_color(0, 0, GREEN)
+
+
+def test_a_mesh_with_no_uvs_takes_the_colour_and_not_the_texture(tmp_path, scene):
+    write(tmp_path / "skin.png", png(GREEN))
+    write(tmp_path / "a.stl", STL)
+    both = '<material name="m"><color rgba="1 0 0 1"/><texture filename="skin.png"/></material>'
+    shapes = shape(mesh("a.stl"), material=both), shape(CUBE, (-2, 0, 0), '<material name="m"/>')
+    model = scene.load(write(tmp_path / "r.urdf", one_link(*shapes)))
+    (warning,) = model.report["warnings"]
+    assert '"skin.png" is not used: its mesh has no UVs' in warning
+    top = Top(scene)
+    top.assert_color(0.5, 1, RED)
+    top.assert_color(-2, 0, GREEN)
+
+
+@pytest.mark.parametrize("kind", ["visual", "collision"])
+@pytest.mark.parametrize("content", [bytes(84), text_stl(corners(), [])], ids=["binary", "text"])
+def test_an_stl_with_no_faces_is_left_out(tmp_path, kind, content):
+    assert "has no triangles" in refusal(write(tmp_path / "a.STL", content))
+    text = one_link(shape(CUBE), shape(mesh("a.STL"), kind=kind))
+    report = info(write(tmp_path / "r.urdf", text))
+    assert_bounds(report, [0.5] * 3, [-0.5] * 3)
+    (warning,) = report["warnings"]
+    assert "a.STL has no triangles" in warning
 
 
 def test_collision_geometry_has_its_own_layer(tmp_path, scene):

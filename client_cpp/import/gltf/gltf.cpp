@@ -15,6 +15,7 @@
 #include "client_cpp/import/parallel.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/text.hpp"
 
 namespace oriel::gltf {
 namespace {
@@ -27,7 +28,7 @@ constexpr std::size_t kSceneNode = 0;
 struct Part {
   std::size_t node = 0;  ///< the file's
   std::size_t use = 0;
-  std::size_t material = 0;  ///< the model's
+  std::optional<std::size_t> material;  ///< the model's
   /// From EXT_mesh_gpu_instancing.
   std::uint32_t instance_count = 0;
   Instances instances;
@@ -59,8 +60,9 @@ void read_instances(Part& part, const Document& document, const Views& views) {
 
 class Importer {
  public:
-  Importer(const std::filesystem::path& path, const ImportOptions& options)
+  Importer(const std::filesystem::path& path, const ImportOptions& options, bool default_material)
       : options_(options),
+        default_material_(default_material),
         unit_(options.unit.value_or(1)),
         search_(path),
         document_(parse_document(read_file(path), model_.report)),
@@ -118,6 +120,14 @@ class Importer {
     return use;
   }
 
+  /// The model's material, made at its first use.
+  std::optional<std::size_t> material_for(const MaterialUse& use) {
+    if (use.material < 0 && !default_material_) return {};
+    const auto [entry, fresh] = materials_.try_emplace(use, model_.materials.size());
+    if (fresh) uv_sets_.push_back(append_material(model_, document_, use, textures_, unit_));
+    return entry->second;
+  }
+
   const std::vector<Transform>& joints_of(int skin) {
     const auto [entry, fresh] = joints_.try_emplace(skin);
     if (fresh && skin >= 0)
@@ -137,17 +147,13 @@ class Importer {
 
     for (std::size_t i = 0; i < mesh.primitives.size(); ++i) {
       const tinygltf::Primitive& primitive = mesh.primitives[i];
-      const auto [material, new_material] = materials_.try_emplace(
-          material_of(primitive, primitive_place(node.mesh, i)), model_.materials.size());
-      if (new_material) {
-        uv_sets_.push_back(append_material(model_, document_, material->first, textures_, unit_));
-      }
-      part.material = material->second;
+      part.material = material_for(material_of(primitive, primitive_place(node.mesh, i)));
 
       const int skin = primitive.attributes.contains("JOINTS_0") ? node.skin : -1;
       const auto [use, new_use] = use_of_.try_emplace({node.mesh, i, skin, weights}, uses_.size());
       if (new_use) {
-        uses_.push_back({static_cast<std::size_t>(node.mesh), i, uv_sets_[part.material], weights,
+        uses_.push_back({static_cast<std::size_t>(node.mesh), i,
+                         part.material ? uv_sets_[*part.material] : UvSets(), weights,
                          joints_of(skin)});
       }
       part.use = use->second;
@@ -222,6 +228,7 @@ class Importer {
   }
 
   const ImportOptions& options_;
+  const bool default_material_;
   const double unit_;
   Model model_;
   TextureSearch search_;
@@ -249,7 +256,13 @@ class Importer {
 namespace oriel {
 
 Model import_gltf(const std::filesystem::path& path, const ImportOptions& options) {
-  return gltf::Importer(path, options).run();
+  return gltf::Importer(path, options, true).run();
+}
+
+Model import_gltf_part(const std::filesystem::path& path) try {
+  return gltf::Importer(path, {}, false).run();
+} catch (const Error& error) {
+  throw Error(error.code(), printable(path.string(), 4096), error.what());
 }
 
 }  // namespace oriel

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "client_cpp/import/gltf/clamped_patch.hpp"
 #include "client_cpp/import/gltf/properties.hpp"
@@ -94,6 +95,7 @@ class MaterialReader {
     }
     const UvSets sets = assign_uv_sets();
     clamp_patch(patch_, material_fields(), place_, model_.report);
+    add_siblings();
     model_.materials.push_back({use_.material < 0 ? "default" : source_.name, std::move(patch_)});
     return sets;
   }
@@ -121,6 +123,7 @@ class MaterialReader {
   std::optional<std::size_t> set_slot(const std::string& slot, const std::optional<Reference>& info,
                                       std::optional<double> glossiness = {}) {
     if (!info) return {};
+    stated_.insert(slot);
     if (!use_.textured) {
       model_.report.warnings.push_back(place_ + ": points and lines show none of its textures");
       return {};
@@ -128,6 +131,7 @@ class MaterialReader {
     const std::optional<std::size_t> image = textures_.image_of(info->texture);
     if (!image) return {};
     textures_.use({model_.materials.size(), slot, *image, glossiness});
+    if (slot == "base_color_texture") color_image_ = image;
     texcoords_[slot] = info->transform.whole("texCoord", INT_MAX, info->texcoord);
     if (info->transform) {
       patch_[slot + ".offset"] = info->transform.numbers("offset", {0, 0});
@@ -147,10 +151,7 @@ class MaterialReader {
   void set_normals(const std::string& prefix, const std::optional<Reference>& info, double scale) {
     const std::optional<std::size_t> image = set_slot(prefix + "_texture", info);
     if (!image) return;
-    const std::string file = textures_.file_name(*image);
-    const bool directx = is_directx_normal_map(file);
-    if (directx) model_.report.guessed.push_back(in_quotes(file) + " is a DirectX normal map");
-    patch_[prefix + "_scale"] = {scale, directx ? -scale : scale};
+    patch_[prefix + "_scale"] = normal_scale(textures_.file_name(*image), scale, model_.report);
   }
 
   void read_metallic_roughness() {
@@ -237,6 +238,21 @@ class MaterialReader {
     }
   }
 
+  void add_siblings() {
+    if (!color_image_ || extension("unlit")) return;
+    if (source_.alphaMode == "OPAQUE") stated_.insert("opacity_texture");
+    if (extension("pbrSpecularGlossiness")) stated_.insert("metallic_texture");
+    constexpr std::string_view kColor = "base_color_texture.";
+    Patch fields;
+    for (const auto& [path, value] : patch_) {
+      if (path.starts_with(kColor)) fields[path.substr(kColor.size())] = value;
+    }
+    for (const SiblingMap& sibling : textures_.siblings_of(*color_image_)) {
+      if (stated_.contains(sibling.slot)) continue;
+      textures_.guess(pending_sibling(model_.materials.size(), sibling, fields));
+    }
+  }
+
   /// TEXCOORD_0 to 3 keep their numbers, and higher ones take the sets that are left.
   UvSets assign_uv_sets() {
     UvSets sets;
@@ -266,6 +282,9 @@ class MaterialReader {
   const tinygltf::Material& source_;
   std::string place_;
   Patch patch_;
+  std::optional<std::size_t> color_image_;
+  /// The slots that are not to be guessed: those that name an image, found or not, or have no use.
+  std::set<std::string, std::less<>> stated_;
   std::map<std::string, std::size_t> texcoords_;  ///< by slot
 };
 

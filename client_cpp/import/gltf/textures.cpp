@@ -56,6 +56,22 @@ std::string Textures::file_name(std::size_t image) const {
   return sources_[image].file.filename().string();
 }
 
+std::vector<SiblingMap> Textures::siblings_of(std::size_t image) {
+  if (sources_[image].file.empty()) return {};
+  if (named_.empty()) {
+    for (const ImageEntry& entry : document_.image_entries) {
+      const std::string_view uri = entry.uri;
+      if (uri.starts_with("data:")) continue;
+      named_.insert(lower_case(percent_decoded(uri.substr(uri.find_last_of("/\\") + 1))));
+    }
+  }
+  std::vector<SiblingMap> siblings = search_.maps_like(sources_[image].file);
+  std::erase_if(siblings, [&](const SiblingMap& sibling) {
+    return named_.contains(lower_case(sibling.path.filename().string()));
+  });
+  return siblings;
+}
+
 void Textures::decode(const ImportProgress& progress) {
   const std::vector<TexturePtr> images = decode_images(sources_, progress);
   std::map<std::pair<std::size_t, double>, TexturePtr> inverted;
@@ -73,6 +89,7 @@ void Textures::decode(const ImportProgress& progress) {
         "material {}: {} is {} ({}x{})", in_quotes(material.name), use.slot,
         name.empty() ? sources_[use.image].name : printable(name), image->width, image->height));
   }
+  if (!guesses_.empty()) attach_maps(model_, guesses_, progress);
 }
 
 }  // namespace oriel::gltf

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "client_cpp/import/gltf/views.hpp"
-#include "client_cpp/import/images.hpp"
+#include "client_cpp/import/mesh_maps.hpp"
 
 namespace oriel::gltf {
 
@@ -29,7 +30,11 @@ class Textures {
   };
   void use(Use use) { uses_.push_back(std::move(use)); }
 
-  /// Gives each use its image.
+  /// The files that are named like the image's, and that the document does not name.
+  std::vector<SiblingMap> siblings_of(std::size_t image);
+  void guess(PendingMap map) { guesses_.push_back(std::move(map)); }
+
+  /// Gives each use and each guess its image.
   void decode(const ImportProgress& progress);
 
  private:
@@ -42,6 +47,9 @@ class Textures {
   std::map<std::size_t, std::optional<std::size_t>> gathered_;
   std::vector<ImageSource> sources_;
   std::vector<Use> uses_;
+  std::vector<PendingMap> guesses_;
+  /// The file names of all the document's images, in lower case; filled at their first use.
+  std::set<std::string> named_;
 };
 
 }  // namespace oriel::gltf
