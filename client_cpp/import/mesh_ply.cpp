@@ -9,6 +9,7 @@
 #include "client_cpp/import/mesh_ply_rows.hpp"
 #include "client_cpp/import/mesh_surface.hpp"
 #include "client_cpp/import/mesh_text.hpp"
+#include "client_cpp/import/point_radius.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
 
@@ -48,26 +49,6 @@ class ColorColumns {
 void copy_row(const std::vector<float>& from, std::size_t width, std::size_t row,
               std::vector<float>& to) {
   if (!from.empty()) to.insert(to.end(), &from[width * row], &from[width * row] + width);
-}
-
-/// Half the distance between points that were spread evenly over a surface as large as their box.
-float point_radius(const std::vector<float>& xyz) {
-  std::array<double, 3> size{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    float low = xyz[axis];
-    float high = low;
-    for (std::size_t i = axis; i < xyz.size(); i += 3) {
-      low = std::min(low, xyz[i]);
-      high = std::max(high, xyz[i]);
-    }
-    size[axis] = high - low;
-  }
-  const double count = static_cast<double>(xyz.size()) / 3;
-  const double diagonal = std::hypot(size[0], size[1], size[2]);
-  const double area = size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
-  const double spacing = std::max(std::sqrt(area / count), diagonal / count);
-  const auto radius = static_cast<float>(std::min(spacing / 2, diagonal / 100));
-  return radius > 0 ? radius : 0.005F;
 }
 
 class PlyReader {
@@ -212,7 +193,7 @@ class PlyReader {
     if (seen.vertices.empty()) return;
     const std::size_t count = seen.vertices.size() / 3;
     check_limit(count, kIdBlockSize - 16, "points", "");
-    const float radius = point_radius(seen.vertices);
+    const float radius = point_radius<float>(seen.vertices);
     make_colors_linear(seen.colors);
 
     Model& model = file_.model;

@@ -62,7 +62,7 @@ def test_a_missing_image_is_a_warning_that_says_where_it_was_sought(tmp_path):
     model = load(textured("gone.png").save(tmp_path / "a.gltf"))
     (warning,) = model["warnings"]
     assert "gone.png" in warning and str(tmp_path) in warning
-    assert (model["missing"], len(model.triangles)) == (["texture gone.png"], 2)
+    assert (model["missing"], len(model.triangles)) == (['texture "gone.png"'], 2)
 
 
 def test_a_url_is_never_fetched(tmp_path):

@@ -180,7 +180,7 @@ def test_points_are_coloured_spheres_sized_from_the_whole_model(tmp_path):
     file.node(file.primitive(TRIANGLE * np.float32([1, 1, 0]), COLOR_0=colors, mode=0))
     model = load(file.save(tmp_path / "a.glb"))
     node = model["nodes"][-1]
-    assert_allclose(node["half_extents"], 0.005 * 100)
+    assert_allclose(node["half_extents"], 0.01 * 100)
     centres = [transform[:3, 3] for transform in model.transforms(node)]
     assert_allclose(centres, [[0, 0, 0], [1, 0, 0], [0, 0, 2]], atol=1e-9)
     assert_array_equal(np.reshape(node["tints"], (3, 4))[:, :3], colors)
@@ -220,3 +220,12 @@ def test_lights_keep_their_units_and_ride_on_their_nodes(tmp_path):
     assert (spot["intensity"], spot["color"], spot["range"]) == (40, [1, 0.5, 0], 0)
     assert (spot["inner_angle"], spot["outer_angle"]) == (0, pytest.approx(45))
     assert (bulb["kind"], bulb["intensity"], bulb["range"]) == ("point", 1, 7)
+
+
+def test_points_are_as_wide_as_their_spacing(tmp_path):
+    x, y = np.meshgrid(*[np.linspace(0, 1, 100)] * 2)
+    file = Gltf()
+    points = np.float32([x.ravel(), y.ravel(), 0 * x.ravel()]).T
+    file.node(file.primitive(points, mode=0), scale=[3, 3, 3])
+    node = load(file.save(tmp_path / "a.glb"))["nodes"][-1]
+    assert node["half_extents"] == pytest.approx([3 / 100 / 2] * 3)

@@ -7,16 +7,15 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
+#include "client_cpp/import/point_radius.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
 
 namespace oriel::gltf {
 namespace {
 
-// Radii, as shares of the model's extent.
+/// As a share of the model's extent.
 constexpr double kLineRadius = 0.002;
-constexpr double kLargestPointRadius = 0.005;
-constexpr double kSmallestPointRadius = 0.0005;
 
 struct Box {
   void add(const glm::dvec3& point) {
@@ -98,11 +97,8 @@ void draw_marks(ModelNode& node, const Placed& placed, double extent) {
                     .scales = Array<float>(std::move(scales)),
                     .colors = Array<float>(std::move(colors))};
 
-  // The points of a scan lie on a surface, so their spacing goes with the root of their number.
-  const double share = data.lines ? kLineRadius
-                                  : std::clamp(0.5 / std::sqrt(static_cast<double>(count)),
-                                               kSmallestPointRadius, kLargestPointRadius);
-  const auto radius = static_cast<float>(share * extent);
+  const float radius = data.lines ? static_cast<float>(kLineRadius * extent)
+                                  : point_radius(node.instances.xyz64.span(), extent);
   node.geometry = {data.lines ? ShapeKind::cylinder : ShapeKind::ellipsoid,
                    {radius, radius, data.lines ? static_cast<float>(extent / 2) : radius}};
 }

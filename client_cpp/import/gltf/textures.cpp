@@ -43,9 +43,8 @@ std::optional<std::size_t> Textures::gather(std::size_t image) {
   const std::string place = place_of("images", image);
   const Located located = entry.view ? Located{.bytes = views_[*entry.view]}
                                      : locate(entry.uri, place, search_, model_.report);
-  if (!located.absence.empty()) {
-    model_.report.missing.push_back("texture " + printable(entry.uri, 4096));
-    model_.report.warnings.push_back("the texture " + located.absence);
+  if (!located.sought.empty()) {
+    report_missing(model_.report, "texture", entry.uri, located.sought);
     return {};
   }
   sources_.push_back({located.file.empty() ? place : "", located.bytes, located.file});

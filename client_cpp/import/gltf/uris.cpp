@@ -47,9 +47,7 @@ Located locate(std::string_view uri, const std::string& place, TextureSearch& se
   const FoundFile found = search.find(uri);
   if (found.path.empty()) {
     const bool url = uri.find("://") != std::string_view::npos && !uri.starts_with("file:");
-    return {.absence = fmt::format("\"{}\" {} not found in {}", printable(uri, 4096),
-                                   url ? "is a URL, which is never fetched, and was" : "was",
-                                   found.sought)};
+    return {.sought = found.sought + (url ? "; a URL is never fetched" : "")};
   }
   if (found.guessed) {
     report.guessed.push_back(

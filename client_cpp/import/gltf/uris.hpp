@@ -12,8 +12,8 @@ namespace oriel::gltf {
 struct Located {
   Bytes bytes;
   std::filesystem::path file;
-  /// If neither: a sentence that names the file and where it was sought.
-  std::string absence;
+  /// If neither: where it was sought, fit for a message.
+  std::string sought;
 };
 
 /// Never fetches a URL, though it looks for that file near the model. Throws with `place` for a

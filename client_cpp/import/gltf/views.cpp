@@ -25,7 +25,10 @@ Bytes load_buffer(const Document& document, std::size_t index, TextureSearch& se
   std::string name = "its data";
   if (index != 0 || !entry.uri.empty() || bytes.empty()) {
     const Located located = locate(entry.uri, place, search, report);
-    if (!located.absence.empty()) throw Error(ErrorCode::io, place, located.absence);
+    if (!located.sought.empty()) {
+      throw Error(ErrorCode::io, place,
+                  "\"" + printable(entry.uri, 4096) + "\" was not found in " + located.sought);
+    }
     bytes = located.file.empty() ? located.bytes : read_file(located.file);
     if (!located.file.empty()) name = printable(located.file.string(), 4096);
   }
