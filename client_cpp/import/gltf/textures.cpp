@@ -43,9 +43,8 @@ std::optional<std::size_t> Textures::gather(std::size_t image) {
   const std::string place = place_of("images", image);
   const Located located = entry.view ? Located{.bytes = views_[*entry.view]}
                                      : locate(entry.uri, place, search_, model_.report);
-  if (!located.absence.empty()) {
-    model_.report.missing.push_back("texture " + printable(entry.uri, 4096));
-    model_.report.warnings.push_back("the texture " + located.absence);
+  if (!located.sought.empty()) {
+    report_missing(model_.report, "texture", entry.uri, located.sought);
     return {};
   }
   sources_.push_back({located.file.empty() ? place : "", located.bytes, located.file});
@@ -54,6 +53,22 @@ std::optional<std::size_t> Textures::gather(std::size_t image) {
 
 std::string Textures::file_name(std::size_t image) const {
   return sources_[image].file.filename().string();
+}
+
+std::vector<SiblingMap> Textures::siblings_of(std::size_t image) {
+  if (sources_[image].file.empty()) return {};
+  if (named_.empty()) {
+    for (const ImageEntry& entry : document_.image_entries) {
+      const std::string_view uri = entry.uri;
+      if (uri.starts_with("data:")) continue;
+      named_.insert(lower_case(percent_decoded(uri.substr(uri.find_last_of("/\\") + 1))));
+    }
+  }
+  std::vector<SiblingMap> siblings = search_.maps_like(sources_[image].file);
+  std::erase_if(siblings, [&](const SiblingMap& sibling) {
+    return named_.contains(lower_case(sibling.path.filename().string()));
+  });
+  return siblings;
 }
 
 void Textures::decode(const ImportProgress& progress) {
@@ -73,6 +88,7 @@ void Textures::decode(const ImportProgress& progress) {
         "material {}: {} is {} ({}x{})", in_quotes(material.name), use.slot,
         name.empty() ? sources_[use.image].name : printable(name), image->width, image->height));
   }
+  if (!guesses_.empty()) attach_maps(model_, guesses_, progress);
 }
 
 }  // namespace oriel::gltf
