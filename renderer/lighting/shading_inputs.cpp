@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <map>
 
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
@@ -65,9 +66,13 @@ std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float 
       if (glm::determinant(frame.linear) != 0) records.push_back(record_of(carried, exposure));
     }
   }
-  std::stable_sort(records.begin(), records.end(),
-                   [](const auto& a, const auto& b) { return a.world < b.world; });
-  return records;
+  // Equal keys keep their order in a multimap.
+  std::multimap<int, const glsl::LightRecord*> by_world;
+  for (const glsl::LightRecord& record : records) by_world.emplace(record.world, &record);
+  std::vector<glsl::LightRecord> sorted;
+  sorted.reserve(records.size());
+  for (const auto& [world, record] : by_world) sorted.push_back(*record);
+  return sorted;
 }
 
 glsl::Shading shading_block(const Settings& settings, const DeviceEnvironment* image) {
