@@ -79,37 +79,34 @@ py::object pixel_rows(py::handle pixels, ImageSize& size) {
   return array.attr("reshape")(shape[0] * shape[1], -1);
 }
 
-// What numpy keeps as an array's base. It is a plain type because a capture of many cameras makes
-// hundreds, and a pybind11 class with a buffer costs several times as much.
-struct Memory {
-  PyObject_HEAD std::shared_ptr<const void> owner;
-  Py_buffer view;
-  std::array<Py_ssize_t, 3> shape;
-  std::array<Py_ssize_t, 3> strides;
+/// The entries of numpy's C API that wrap memory in an array, five times as fast as `asarray` does:
+/// a capture of many cameras makes hundreds. They take no struct whose layout numpy 2 changed, and
+/// have the same places in both versions, so one build serves both.
+struct NumpyApi {
+  using New = PyObject*(void* type, int axes, const Py_intptr_t* shape, int type_number,
+                        const Py_intptr_t* strides, const void* data, int item_size, int flags,
+                        PyObject*);
+  using SetBaseObject = int(PyObject* array, PyObject* stolen_base);
+  static constexpr int kArrayType = 2;
+  static constexpr int kNew = 93;
+  static constexpr int kSetBaseObject = 282;
+  static constexpr int kContiguousAlignedWritable = 0x501;
 
-  static int get_buffer(PyObject* self, Py_buffer* out, int /*flags*/) {
-    *out = reinterpret_cast<Memory*>(self)->view;
-    out->obj = Py_NewRef(self);
-    return 0;
+  /// Found at first use, as `numpy_asarray` is.
+  static void** table() {
+    static void** entries = nullptr;
+    if (entries == nullptr) {
+      // The compiled module, whose name differs between the versions.
+      const py::object core = py::module_::import("numpy").attr("empty").attr("__self__");
+      entries = core.attr("_ARRAY_API").cast<py::capsule>().get_pointer<void*>();
+    }
+    return entries;
   }
 
-  static void deallocate(PyObject* self) {
-    PyTypeObject* type = Py_TYPE(self);
-    std::destroy_at(&reinterpret_cast<Memory*>(self)->owner);
-    type->tp_free(self);
-    Py_DECREF(type);
-  }
-
-  static PyTypeObject* type() {
-    static std::array slots{PyType_Slot{Py_bf_getbuffer, reinterpret_cast<void*>(get_buffer)},
-                            PyType_Slot{Py_tp_dealloc, reinterpret_cast<void*>(deallocate)},
-                            PyType_Slot{}};
-    static PyType_Spec spec{"oriel._Memory", sizeof(Memory), 0,
-                            Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots.data()};
-    static PyObject* made = nullptr;
-    if (made == nullptr) made = PyType_FromSpec(&spec);
-    if (made == nullptr) throw py::error_already_set();
-    return reinterpret_cast<PyTypeObject*>(made);
+  /// For a format of the `struct` module: B, I, f or d.
+  static int type_number(char format) {
+    if (format == 'f' || format == 'd') return format == 'f' ? 11 : 12;
+    return format == 'B' ? 2 : 6;
   }
 };
 
@@ -261,28 +258,21 @@ Patch to_patch(py::handle object) {
 
 py::object to_numpy(std::shared_ptr<const void> owner, const void* data, const char* format,
                     std::initializer_list<std::size_t> shape) {
-  Memory* memory = PyObject_New(Memory, Memory::type());
-  if (memory == nullptr) throw py::error_already_set();
-  std::construct_at(&memory->owner, std::move(owner));
-  const auto base = py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(memory));
-
-  const Py_ssize_t item_size = *format == 'B' ? 1 : *format == 'd' ? 8 : 4;
-  Py_ssize_t bytes = item_size;
-  std::ranges::copy(shape, memory->shape.begin());
-  for (std::size_t axis = shape.size(); axis-- > 0; bytes *= memory->shape[axis]) {
-    memory->strides[axis] = bytes;
-  }
+  using Owner = std::shared_ptr<const void>;
+  void** api = NumpyApi::table();
+  auto base = py::capsule(new Owner(std::move(owner)), nullptr, [](PyObject* capsule) {
+    delete static_cast<Owner*>(PyCapsule_GetPointer(capsule, nullptr));
+  });
   // Writable: nothing in C++ reads these bytes on the assumption that they stay as they are.
-  memory->view = {.buf = bytes == 0 ? memory : const_cast<void*>(data),
-                  .len = bytes,
-                  .itemsize = item_size,
-                  .ndim = static_cast<int>(shape.size()),
-                  .format = const_cast<char*>(format),
-                  .shape = memory->shape.data(),
-                  .strides = memory->strides.data()};
-  PyObject* array = PyObject_CallOneArg(numpy_asarray().ptr(), base.ptr());
-  if (array == nullptr) throw py::error_already_set();
-  return py::reinterpret_steal<py::object>(array);
+  auto array =
+      py::reinterpret_steal<py::object>(reinterpret_cast<NumpyApi::New*>(api[NumpyApi::kNew])(
+          api[NumpyApi::kArrayType], static_cast<int>(shape.size()),
+          reinterpret_cast<const Py_intptr_t*>(shape.begin()), NumpyApi::type_number(*format),
+          nullptr, data, 0, data != nullptr ? NumpyApi::kContiguousAlignedWritable : 0, nullptr));
+  const auto set_base = reinterpret_cast<NumpyApi::SetBaseObject*>(api[NumpyApi::kSetBaseObject]);
+  if (!array || (data != nullptr && set_base(array.ptr(), base.release().ptr()) != 0))
+    throw py::error_already_set();
+  return array;
 }
 
 }  // namespace oriel::python

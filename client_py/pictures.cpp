@@ -110,6 +110,19 @@ py::object pixels(const Frame& frame, Channel channel) {
                   {height, width});
 }
 
+PyObject* get_channel(PyObject* self, void* channel) {
+  try {
+    return pixels(py::handle(self).cast<const Frame&>(), *static_cast<Channel*>(channel))
+        .release()
+        .ptr();
+  } catch (...) {
+    // Thrown again inside pybind11, it becomes the Python exception that it should.
+    const py::cpp_function rethrow(
+        [error = std::current_exception()] { std::rethrow_exception(error); });
+    return PyObject_CallNoArgs(rethrow.ptr());
+  }
+}
+
 // Near is white, far is dark grey, and no hit is black.
 std::vector<std::uint8_t> shade_depth(const Array<float>& depths) {
   float nearest = std::numeric_limits<float>::max();
@@ -168,9 +181,14 @@ void bind_frame(py::module_& module) {
       "One camera's picture of one step, top row first. Its arrays are not copies, and stay valid\n"
       "for as long as they are held. A channel that was not asked for raises.");
   const auto channel = [&](Channel which, const char* doc) {
-    frame.def_property_readonly(
-        std::string(to_string(which)).c_str(), [which](Self self) { return pixels(self, which); },
-        doc);
+    // A plain descriptor costs a third of a pybind11 property, and may be read hundreds of times a
+    // step.
+    static std::array<std::pair<Channel, PyGetSetDef>, kChannelCount> descriptors;
+    auto& [closure, descriptor] = descriptors.at(static_cast<std::size_t>(which));
+    closure = which;
+    descriptor = {to_string(which).data(), get_channel, nullptr, doc, &closure};
+    frame.attr(descriptor.name) = py::reinterpret_steal<py::object>(
+        PyDescr_NewGetSet(reinterpret_cast<PyTypeObject*>(frame.ptr()), &descriptor));
   };
   channel(Channel::color, "(H, W, 3) uint8, with a fourth channel on a transparent background.");
   channel(Channel::linear, "(H, W, 3) float32, before the tone curve.");

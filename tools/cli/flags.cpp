@@ -51,7 +51,7 @@ Channels parse_channels(const PictureFlags& flags) {
 std::optional<std::string> image_file_in(const std::string& assignment) {
   const std::string start = std::string(kEnvironmentImage) + "=";
   if (!assignment.starts_with(start)) return {};
-  const std::string file = assignment.substr(start.size());
+  std::string file = assignment.substr(start.size());
   if (file.empty() || file == "null" || file == "none") return {};
   return file;
 }
