@@ -105,8 +105,8 @@ Future Client::capture_async(std::span<const Camera> cameras, const CaptureOptio
 bool Future::done() const { return reply_->settled || session_->link().faults().ended(); }
 
 std::vector<Frame> Future::result(std::optional<double> timeout) const {
-  const Patience patience{.disconnected = session_->timeout(),
-                          .total = seconds_or_forever(timeout)};
+  const Patience patience{
+      .disconnected = session_->timeout(), .total = seconds_or_forever(timeout), .spins = true};
   const auto settled = [this] { return reply_->settled.load(); };
   if (!settled() && !session_->link().wait(settled, patience, "capture")) {
     throw Error(ErrorCode::timeout, "", fmt::format("the capture took over {} s", patience.total));

@@ -21,6 +21,7 @@ protocol_lib = static_library(
   'handshake.cpp',
   'json.cpp',
   'lens.cpp',
+  'machine.cpp',
   'mirror.cpp',
   'node_arrays.cpp',
   'picture.cpp',

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "protocol/machine.hpp"
+
 namespace oriel::server {
 
 void check_fits_in_memory(const Picture& picture) {

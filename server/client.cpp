@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/machine.hpp"
+
 namespace oriel::server {
 
 Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, Role role,

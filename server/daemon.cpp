@@ -1,5 +1,7 @@
 #include "server/daemon.hpp"
 
+#include "protocol/machine.hpp"
+
 namespace oriel::server {
 
 Status Daemon::status() {

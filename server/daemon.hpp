@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "protocol/handshake.hpp"
-#include "server/machine.hpp"
+#include "server/clock.hpp"
 #include "server/render_thread.hpp"
 #include "server/scene_directory.hpp"
 

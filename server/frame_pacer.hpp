@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "server/clock.hpp"
 #include "server/limits.hpp"
-#include "server/machine.hpp"
 
 namespace oriel::server {
 

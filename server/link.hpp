@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/framing.hpp"
-#include "server/machine.hpp"
+#include "server/clock.hpp"
 
 namespace oriel::server {
 

@@ -18,7 +18,6 @@ server_dep = declare_dependency(
     'connection.cpp',
     'daemon.cpp',
     'image_encoder.cpp',
-    'machine.cpp',
     'outlet.cpp',
     'parallel_copy.cpp',
     'render_thread.cpp',

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "protocol/machine.hpp"
+
 namespace oriel::server {
 namespace {
 

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "server/machine.hpp"
+#include "server/clock.hpp"
 
 namespace oriel::server {
 

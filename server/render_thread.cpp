@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "protocol/discovery.hpp"
+#include "protocol/machine.hpp"
 #include "server/scheduler.hpp"
 
 namespace oriel::server {

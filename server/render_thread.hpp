@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "protocol/machine.hpp"
 #include "protocol/status.hpp"
 #include "server/shot.hpp"
 

@@ -19,6 +19,7 @@
 #include <optional>
 
 #include "protocol/discovery.hpp"
+#include "protocol/machine.hpp"
 #include "server/access.hpp"
 #include "server/connection.hpp"
 #include "server/limits.hpp"

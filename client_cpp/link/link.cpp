@@ -9,6 +9,8 @@
 #include <array>
 #include <cmath>
 
+#include "protocol/machine.hpp"
+
 namespace oriel::inline client {
 namespace {
 
@@ -19,6 +21,11 @@ constexpr std::size_t kEncodeAheadBytes = std::size_t{1} << 20;
 constexpr int kWriteRounds = 8;
 // Frames that were let go are normally released with the next message; this is the latest.
 constexpr int kIdleMilliseconds = 1000;
+
+Clock::duration client_spin() {
+  static const Clock::duration limit = spin_time(false);
+  return limit;
+}
 
 }  // namespace
 
@@ -73,12 +80,14 @@ void Link::send_now() {
 bool Link::wait(const std::function<bool()>& done, const Patience& patience,
                 std::string_view what) {
   const auto start = Clock::now();
+  // The daemon polls for one stage of a capture at a time; this waits for them all.
+  const auto spin_end = start + (patience.spins ? 3 * client_spin() : Clock::duration::zero());
   auto last_progress = start;
   std::optional<std::uint64_t> progress;
   while (true) {
     bool finished = false;
     const double slice = std::clamp(patience.total - seconds_since(start), 0.0, kSliceSeconds);
-    run_slice(hook_, [&] { finished = drive(done, slice); });
+    run_slice(hook_, [&] { finished = drive(done, slice, spin_end); });
     if (finished) return true;
     if (faults_.ended()) {
       // Closing ends the link and its views at once, perhaps just after the last look.
@@ -99,7 +108,7 @@ bool Link::wait(const std::function<bool()>& done, const Patience& patience,
   }
 }
 
-bool Link::drive(const std::function<bool()>& done, double seconds) {
+bool Link::drive(const std::function<bool()>& done, double seconds, Clock::time_point spin_end) {
   const auto start = Clock::now();
   std::unique_lock lock(mutex_);
   // The socket is taken over before anything is sent, so no answer wakes the background thread.
@@ -115,6 +124,8 @@ bool Link::drive(const std::function<bool()>& done, double seconds) {
       const std::shared_ptr<Connection> polled = connection_;
       pollfd request{polled->descriptor(), POLLIN, 0};
       lock.unlock();
+      if (left > 0 && spin_end > start)
+        spin_until(spin_end - Clock::now(), [&] { return poll(&request, 1, 0) != 0; });
       const int ready = poll(&request, 1, static_cast<int>(std::ceil(left * 1000)));
       lock.lock();
       if (ready > 0) exchange(true);

@@ -23,6 +23,9 @@ struct Patience {
   double disconnected = kForever;
   /// In all; then it returns false.
   double total = kForever;
+  /// The answer may come so soon that sleeping, and waking with cold caches, would be a good part
+  /// of the wait.
+  bool spins = false;
 };
 
 /// An open view, which a new connection opens again.
@@ -80,7 +83,7 @@ class Link {
  private:
   void run();
   void reconnect();
-  bool drive(const std::function<bool()>& done, double seconds);
+  bool drive(const std::function<bool()>& done, double seconds, Clock::time_point spin_end);
 
   // These need the lock.
   void adopt(std::shared_ptr<Connection> connection);

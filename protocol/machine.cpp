@@ -1,4 +1,4 @@
-#include "server/machine.hpp"
+#include "protocol/machine.hpp"
 
 #include <sched.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 
 #include "protocol/error.hpp"
 
-namespace oriel::server {
+namespace oriel {
 
 unsigned usable_cores() {
   cpu_set_t allowed;
@@ -38,7 +38,7 @@ std::uint64_t resident_memory_bytes() {
   return resident_pages * ::sysconf(_SC_PAGESIZE);
 }
 
-Clock::duration spin_time(bool renders_on_cpu) {
+std::chrono::steady_clock::duration spin_time(bool renders_on_cpu) {
   constexpr const char* kVariable = "ORIEL_SPIN_MICROSECONDS";
   const char* value = std::getenv(kVariable);
   unsigned microseconds = renders_on_cpu || usable_cores() < 12 ? 0 : 1000;
@@ -51,4 +51,4 @@ Clock::duration spin_time(bool renders_on_cpu) {
   return std::chrono::microseconds(microseconds);
 }
 
-}  // namespace oriel::server
+}  // namespace oriel

@@ -4,9 +4,7 @@
 #include <cstdint>
 #include <thread>
 
-namespace oriel::server {
-
-using Clock = std::chrono::steady_clock;
+namespace oriel {
 
 /// The cores that this process may keep busy.
 unsigned usable_cores();
@@ -17,13 +15,13 @@ std::uint64_t resident_memory_bytes();
 /// How long a thread polls for the next stage of a capture before it sleeps, since waking a thread
 /// costs a tenth of a fast GPU's frame. It is zero where the cores are needed for other work.
 /// ORIEL_SPIN_MICROSECONDS overrides it; a bad value throws `Error`.
-Clock::duration spin_time(bool renders_on_cpu);
+std::chrono::steady_clock::duration spin_time(bool renders_on_cpu);
 
 /// Polls for at most `limit`.
 template <class Condition>
-void spin_until(Clock::duration limit, Condition met) {
-  const Clock::time_point end = Clock::now() + limit;
-  while (!met() && Clock::now() < end) std::this_thread::yield();
+void spin_until(std::chrono::steady_clock::duration limit, Condition met) {
+  const std::chrono::steady_clock::time_point end = std::chrono::steady_clock::now() + limit;
+  while (!met() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
 }
 
-}  // namespace oriel::server
+}  // namespace oriel
