@@ -7,6 +7,7 @@
 
 #include "client_cpp/import/files.hpp"
 #include "protocol/field_table.hpp"
+#include "protocol/srgb.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -162,9 +163,7 @@ void attach_maps(Model& model, std::span<const PendingMap> maps, const ImportPro
 }
 
 float srgb_to_linear(double value) {
-  const float shown = value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0;
-  return shown <= 0.04045F ? shown / 12.92F
-                           : std::min(std::pow((shown + 0.055F) / 1.055F, 2.4F), 1.0F);
+  return static_cast<float>(decode_srgb(value > 0 ? std::min(value, 1.0) : 0));
 }
 
 }  // namespace oriel

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <glm/gtc/color_space.hpp>
 #include <utility>
 
+#include "protocol/srgb.hpp"
 #include "renderer/shared_glsl.hpp"
 
 namespace oriel {
@@ -19,7 +19,7 @@ class Coding {
  public:
   explicit Coding(bool srgb) {
     const auto to_linear = [srgb](float byte) {
-      return srgb ? glm::convertSRGBToLinear(glm::vec1(byte / 255)).x : byte / 255;
+      return srgb ? static_cast<float>(decode_srgb(byte / 255.0)) : byte / 255;
     };
     for (int byte = 0; byte < 256; ++byte) {
       linear_[byte] = to_linear(static_cast<float>(byte));
