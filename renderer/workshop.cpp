@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/machine.hpp"
+
 namespace oriel {
 
 void Workshop::enqueue(Task task) {
@@ -10,7 +12,8 @@ void Workshop::enqueue(Task task) {
     tasks_.push_back(std::move(task));
   }
   // At least two, so that one large mesh does not hold up everybody's small ones.
-  if (workers_.size() < std::clamp(std::thread::hardware_concurrency(), 2U, 8U)) {
+  static const unsigned most_workers = std::clamp(usable_cores(), 2U, 8U);
+  if (workers_.size() < most_workers) {
     workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
   }
   wake_.notify_one();

@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "protocol/machine.hpp"
+
 namespace oriel {
 namespace {
 
@@ -35,7 +37,7 @@ void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job,
   };
 
   {
-    const std::size_t cores = std::thread::hardware_concurrency();
+    const std::size_t cores = usable_cores();
     std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < std::min({count, cores, kMaxThreads})) {
       helpers.emplace_back([&](const std::stop_token& stop) {

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "protocol/machine.hpp"
 #include "renderer/geometry/mesh_vertices.hpp"
 
 namespace oriel {
@@ -162,9 +163,9 @@ std::vector<PieceLevels> make_pieces(const PreparedMesh& mesh, std::span<const s
                               sizes.size() > 1 ? meshopt_SimplifyLockBorder : 0);
     }
   };
+  static const unsigned cores = usable_cores();
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 <
-         std::min<std::size_t>({sizes.size(), std::thread::hardware_concurrency(), 16})) {
+  while (helpers.size() + 1 < std::min<std::size_t>({sizes.size(), cores, 16})) {
     helpers.push_back(std::async(std::launch::async, work));
   }
   work();
