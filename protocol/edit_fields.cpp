@@ -8,6 +8,8 @@
 #include "protocol/limits.hpp"
 #include "protocol/scene_editor.hpp"
 #include "protocol/text.hpp"
+#include "schemas/light.hpp"
+#include "schemas/material.hpp"
 
 namespace oriel {
 namespace {
@@ -49,7 +51,7 @@ void set_item(SlotTable<Item>& table, Index& index, const Item& blank, const Set
   const Slot slot = set.add ? index.slots().next() : settable_item(index, owner, set.name);
   auto item = std::make_shared<Item>(set.add ? blank : *table.get(slot));
   apply_patch(item->layer, patch);
-  item->values = resolve(item->layer);
+  item->values = std::make_shared<decltype(resolve(patch))>(resolve(item->layer));
   if (set.add) index.add(slot, *item);
   table.set(slot, std::move(item));
 }

@@ -8,7 +8,9 @@
 #include "protocol/error.hpp"
 #include "protocol/field_bytes.hpp"
 #include "protocol/text.hpp"
-#include "schemas/fields.hpp"
+#include "schemas/light.hpp"
+#include "schemas/material.hpp"
+#include "schemas/settings.hpp"
 
 namespace oriel {
 namespace {

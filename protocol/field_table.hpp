@@ -11,7 +11,7 @@
 
 namespace oriel {
 
-// Generated, in "schemas/fields.hpp".
+// Generated, in "schemas/settings.hpp" and its like.
 struct Settings;
 struct Material;
 struct Light;

@@ -37,7 +37,7 @@ protocol_lib = static_library(
   'text.cpp',
   'wire_reader.cpp',
   'wire_writer.cpp',
-  fields_header,
+  field_headers,
   fields_source,
   wire_header,
   include_directories: root_include,
@@ -54,7 +54,7 @@ protocol_lib = static_library(
 
 protocol_dep = declare_dependency(
   link_with: protocol_lib,
-  sources: fields_header,
+  sources: field_headers,
   include_directories: root_include,
   dependencies: [glm_dep, threads_dep],
 )

@@ -12,9 +12,12 @@
 #include "protocol/layer_filter.hpp"
 #include "protocol/slot_table.hpp"
 #include "protocol/value.hpp"
-#include "schemas/fields.hpp"
 
 namespace oriel {
+
+// Generated. Only code that reads their fields includes their headers.
+struct Light;
+struct Material;
 
 struct SceneNode {
   std::string name;
@@ -51,7 +54,8 @@ struct SceneNode {
 
 struct SceneMaterial {
   std::string name;
-  Material values;
+  /// Never null.
+  std::shared_ptr<const Material> values;
   /// The fields that were set.
   Patch layer;
   Slot owner = kNoSlot;
@@ -59,7 +63,7 @@ struct SceneMaterial {
 
 struct SceneLight {
   std::string name;
-  Light values;
+  std::shared_ptr<const Light> values;
   Patch layer;
   Slot owner = kNoSlot;
   /// With a parent, position and direction are in that node's frame, and each of its instances

@@ -12,7 +12,7 @@ bool DeviceScene::request(const SceneVersion& version, Resources& resources) con
                                 });
   version.materials.for_each_change(
       version_->materials, [&](Slot, auto*, const SceneMaterial* now) {
-        if (now != nullptr) ready &= MaterialTable::request(now->values, resources.textures);
+        if (now != nullptr) ready &= MaterialTable::request(*now->values, resources.textures);
       });
   return ready;
 }

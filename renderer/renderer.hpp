@@ -13,6 +13,8 @@
 #include "protocol/layer_filter.hpp"
 #include "protocol/scene_version.hpp"
 #include "renderer/device.hpp"
+#include "renderer/pass_time.hpp"
+#include "schemas/settings.hpp"
 
 namespace oriel {
 
@@ -27,11 +29,6 @@ struct RenderJob {
   Channels channels{Channel::color};
   Settings settings;
   LayerFilter layers;
-};
-
-struct PassTime {
-  std::string name;
-  double milliseconds = 0;
 };
 
 struct RenderResult {

@@ -25,13 +25,13 @@ compiled_schemas = custom_target(
 
 generated_fields = custom_target(
   input: compiled_schemas,
-  output: ['fields.hpp', 'fields.cpp', '_fields.pyi', 'settings.md'],
+  output: ['fields.cpp', '_fields.pyi', 'settings.md', 'settings.hpp', 'material.hpp', 'light.hpp'],
   command: [generate, '@OUTDIR@', '@OUTDIR@'],
 )
-fields_header = generated_fields[0]
-fields_source = generated_fields[1]
-fields_stub = generated_fields[2]
-settings_page = generated_fields[3]
+fields_source = generated_fields[0]
+fields_stub = generated_fields[1]
+settings_page = generated_fields[2]
+field_headers = [generated_fields[3], generated_fields[4], generated_fields[5]]
 
 run_target(
   'update-settings-page',

@@ -12,7 +12,13 @@
 
 #include "protocol/machine.hpp"
 #include "protocol/status.hpp"
+#include "renderer/device.hpp"
+#include "renderer/pass_time.hpp"
 #include "server/shot.hpp"
+
+namespace oriel {
+class Renderer;
+}
 
 namespace oriel::server {
 

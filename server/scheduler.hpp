@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "renderer/renderer.hpp"
 #include "server/shot.hpp"
 
 namespace oriel::server {

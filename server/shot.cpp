@@ -6,6 +6,7 @@
 #include "protocol/buffer.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/scene_queries.hpp"
+#include "renderer/renderer.hpp"
 #include "server/image_encoder.hpp"
 
 namespace oriel::server {
@@ -66,6 +67,8 @@ Shot::Shot(Kind kind, Subject subject, std::shared_ptr<SegmentPool> segments,
       done_(std::move(done)),
       subject_(std::move(subject)) {}
 
+Shot::~Shot() = default;
+
 void Shot::retarget(Subject subject) {
   const std::lock_guard lock(mutex_);
   if (!begun_) subject_ = std::move(subject);
@@ -90,37 +93,38 @@ void Shot::begin() {
   } else {
     frames_.diverged = diverged_bodies(version, cameras);
   }
-  job_ = {.scene = subject_.scene,
-          .version = subject_.version,
-          .channels = picture.channels,
-          .settings = resolve_settings(version.settings->layer, picture.settings),
-          .layers = picture.layers};
+  job_ = std::make_unique<RenderJob>(
+      RenderJob{.scene = subject_.scene,
+                .version = subject_.version,
+                .channels = picture.channels,
+                .settings = resolve_settings(version.settings->layer, picture.settings),
+                .layers = picture.layers});
 
   frames_.step = subject_.step;
   frames_.time = version.time;
   frames_.episode = version.episode;
-  frames_.alpha = job_.settings.background.mode == BackgroundMode::transparent;
+  frames_.alpha = job_->settings.background.mode == BackgroundMode::transparent;
   frames_.frames.reserve(cameras.size());
   for (Camera& camera : cameras) frames_.frames.push_back({.camera = std::move(camera)});
   incomplete_ = cameras.size();
 }
 
 const RenderJob& Shot::slice(const SliceLimit& limit) {
-  if (!job_.version) begin();
-  if (!job_.cameras.empty()) return job_;
+  if (!job_) begin();
+  if (!job_->cameras.empty()) return *job_;
   std::uint64_t pixels = 0;
   for (const CameraFrame& frame : std::span(frames_.frames).subspan(submitted_)) {
     pixels += pixels_of(frame.camera);
-    const bool full = pixels > limit.pixels || job_.cameras.size() == limit.cameras;
-    if (full && !job_.cameras.empty()) break;
-    job_.cameras.push_back(frame.camera);
+    const bool full = pixels > limit.pixels || job_->cameras.size() == limit.cameras;
+    if (full && !job_->cameras.empty()) break;
+    job_->cameras.push_back(frame.camera);
   }
-  return job_;
+  return *job_;
 }
 
 bool Shot::advance() {
-  submitted_ += job_.cameras.size();
-  job_.cameras.clear();
+  submitted_ += job_->cameras.size();
+  job_->cameras.clear();
   return submitted_ < frames_.frames.size();
 }
 
@@ -134,7 +138,7 @@ void Shot::deliver(std::vector<Images> images, ParallelCopier& copier, const Exe
   for (std::size_t camera = 0; camera < images.size(); ++camera) {
     for (std::size_t index = 0; index < kChannelCount; ++index) {
       const auto channel = static_cast<Channel>(index);
-      if (!job_.channels.has(channel)) continue;
+      if (!job_->channels.has(channel)) continue;
       frames[camera].images.push_back(
           {.channel = channel, .bytes = std::move(images[camera][index])});
     }
@@ -157,7 +161,7 @@ void Shot::deliver(std::vector<Images> images, ParallelCopier& copier, const Exe
 std::size_t Shot::segment_size() const {
   std::size_t size = 0;
   for (const CameraFrame& frame : frames_.frames) {
-    size += frame_size(pixels_of(frame.camera), job_.channels, frames_.alpha);
+    size += frame_size(pixels_of(frame.camera), job_->channels, frames_.alpha);
   }
   return size;
 }

@@ -9,9 +9,13 @@
 #include <vector>
 
 #include "protocol/messages.hpp"
-#include "renderer/renderer.hpp"
+#include "protocol/scene_version.hpp"
 #include "server/parallel_copy.hpp"
 #include "server/shared_memory.hpp"
+
+namespace oriel {
+struct RenderJob;
+}
 
 namespace oriel::server {
 
@@ -59,6 +63,7 @@ class Shot : public std::enable_shared_from_this<Shot> {
   /// thread.
   Shot(Kind kind, Subject subject, std::shared_ptr<SegmentPool> segments,
        std::function<void(Outcome)> done);
+  ~Shot();
 
   // ---- For any thread.
 
@@ -98,7 +103,8 @@ class Shot : public std::enable_shared_from_this<Shot> {
   bool begun_ = false;
   Subject subject_;
 
-  RenderJob job_;
+  /// Null until begun.
+  std::unique_ptr<RenderJob> job_;
   /// Each camera's frame is filled in by one thread.
   Frames frames_;
   SegmentPool::Lease lease_;

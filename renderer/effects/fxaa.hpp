@@ -1,7 +1,7 @@
 #pragma once
 
 #include "renderer/screen_pass.hpp"
-#include "schemas/fields.hpp"
+#include "schemas/settings.hpp"
 
 namespace oriel {
 

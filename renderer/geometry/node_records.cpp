@@ -4,6 +4,7 @@
 
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
+#include "schemas/material.hpp"
 
 namespace oriel {
 namespace {
@@ -83,7 +84,7 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
   const ShapeKind kind = node.geometry.kind;
   const DeviceMesh* mesh = records.mesh;
   const SceneMaterial* own = records.version.materials.get(node.material);
-  const Material& material = own != nullptr ? own->values : kDefaultMaterial;
+  const Material& material = own != nullptr ? *own->values : kDefaultMaterial;
   const MaterialTable::Entry& entry = materials.entry(node.material);
   const Array<float>& colors = node.instances.colors;
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "renderer/gl/object.hpp"
-#include "renderer/renderer.hpp"
+#include "renderer/pass_time.hpp"
 
 namespace oriel::gl {
 

@@ -8,6 +8,8 @@
 #include "renderer/geometry/cells.hpp"
 #include "renderer/geometry/views.hpp"
 #include "renderer/lighting/sun_frame.hpp"
+#include "schemas/light.hpp"
+#include "schemas/settings.hpp"
 
 namespace oriel {
 namespace {
@@ -46,7 +48,7 @@ glm::mat3 environment_axes(const EnvironmentSettings& environment) {
 std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float exposure) {
   std::vector<const SceneLight*> lights;
   version.lights.for_each([&](Slot, const SceneLight& light) {
-    if (light.values.enabled) lights.push_back(&light);
+    if (light.values->enabled) lights.push_back(&light);
   });
   std::sort(lights.begin(), lights.end(),
             [](const auto* a, const auto* b) { return a->name < b->name; });
@@ -54,10 +56,10 @@ std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float 
   records.reserve(lights.size());
   for (const SceneLight* light : lights) {
     const SceneNode* parent = version.nodes.get(light->parent);
-    if (parent == nullptr) records.push_back(record_of(light->values, exposure));
+    if (parent == nullptr) records.push_back(record_of(*light->values, exposure));
     for (std::uint32_t i = 0; parent != nullptr && i < parent->count; ++i) {
       const Transform frame = world_transform(version, *parent, i);
-      Light carried = light->values;
+      Light carried = *light->values;
       carried.position = frame.linear * carried.position + frame.position;
       carried.direction = frame.linear * glm::dvec3(carried.direction);
       if (const int world = world_of(version, *parent, i); world != kEveryWorld)

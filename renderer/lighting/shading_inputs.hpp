@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "protocol/field_table.hpp"
 #include "protocol/scene_version.hpp"
 #include "renderer/lighting/environment_store.hpp"
 #include "renderer/shared_glsl.hpp"

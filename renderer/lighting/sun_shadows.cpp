@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include "schemas/settings.hpp"
 
 namespace oriel {
 namespace {

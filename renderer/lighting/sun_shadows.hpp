@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "protocol/field_table.hpp"
 #include "renderer/geometry/rasterizer.hpp"
 #include "renderer/gl/device.hpp"
 #include "renderer/lighting/shadow_cache.hpp"

@@ -104,7 +104,7 @@ void MaterialTable::update(const SceneVersion& before, const SceneVersion& now,
   if (entries_.empty()) entries_.push_back(upload({}, textures));
   entries_.resize(std::max<std::size_t>(entries_.size(), now.materials.capacity() + 1));
   now.materials.for_each_change(before.materials, [&](Slot slot, auto*, const SceneMaterial* item) {
-    entries_[slot + 1] = item != nullptr ? upload(item->values, textures) : Entry{};
+    entries_[slot + 1] = item != nullptr ? upload(*item->values, textures) : Entry{};
   });
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "renderer/shared_glsl.hpp"
-#include "schemas/fields.hpp"
+#include "schemas/material.hpp"
 
 namespace oriel {
 

@@ -3,6 +3,9 @@
 #include "protocol/field_bytes.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/text.hpp"
+#include "schemas/light.hpp"
+#include "schemas/material.hpp"
+#include "schemas/settings.hpp"
 #include "tests/protocol/support.hpp"
 
 using namespace oriel;

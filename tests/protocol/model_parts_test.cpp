@@ -2,6 +2,9 @@
 #include "protocol/field_table.hpp"
 #include "protocol/scene_file.hpp"
 #include "protocol/scene_queries.hpp"
+#include "schemas/light.hpp"
+#include "schemas/material.hpp"
+#include "schemas/settings.hpp"
 #include "tests/protocol/support.hpp"
 
 namespace oriel::test {

@@ -1,6 +1,8 @@
 #include <set>
 
 #include "protocol/limits.hpp"
+#include "schemas/material.hpp"
+#include "schemas/settings.hpp"
 #include "tests/protocol/support.hpp"
 
 using namespace oriel;
@@ -80,7 +82,7 @@ TEST_CASE("a guest edits beside the producers, and outlives their replacement") 
   const VersionPtr version =
       scene.apply(guest, {.edits = {box("prop"), SetMaterial{"steel", {{"metallic", 1}}},
                                     SetSettings{{{"tone.exposure", 2}}}}});
-  CHECK(version->materials.get(0)->values.metallic == 1);
+  CHECK(version->materials.get(0)->values->metallic == 1);
   CHECK(version->step == 9);
   CHECK(version->time == 3);
   CHECK(refused([&] { scene.apply(guest, {.replace = true}); }) == "forbidden replace");

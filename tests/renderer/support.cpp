@@ -45,12 +45,12 @@ Slot TestScene::add_material(const Material& material) {
 }
 
 void TestScene::set_material(Slot slot, const Material& material) {
-  version_.materials.set(slot,
-                         std::make_shared<const SceneMaterial>(SceneMaterial{.values = material}));
+  version_.materials.set(slot, std::make_shared<const SceneMaterial>(
+                                   SceneMaterial{.values = std::make_shared<Material>(material)}));
 }
 
 void TestScene::add_light(const Light& light) {
-  const SceneLight item{.name = std::to_string(lights_), .values = light};
+  const SceneLight item{.name = std::to_string(lights_), .values = std::make_shared<Light>(light)};
   version_.lights.set(lights_++, std::make_shared<const SceneLight>(item));
 }
 

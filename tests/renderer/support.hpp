@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "renderer/renderer.hpp"
+#include "schemas/light.hpp"
+#include "schemas/material.hpp"
 
 namespace oriel::test {
 

@@ -72,7 +72,7 @@ void write_descriptor(std::ostream& out, const std::string& root, const TableMod
 
 }  // namespace
 
-std::string cpp_header(const Model& model) {
+std::string cpp_header(const RootModel& root) {
   std::ostringstream out;
   out << kBanner << R"(#pragma once
 
@@ -86,25 +86,24 @@ std::string cpp_header(const Model& model) {
 namespace oriel {
 
 )";
-  for_each_enum(model, [&](const FieldModel& field) {
+  for_each_enum({root}, [&](const FieldModel& field) {
     out << "enum class " << field.enum_name << " : std::uint8_t { ";
     for (const std::string& choice : field.choices) out << enumerator(choice) << ", ";
     out << "};\n";
   });
-  for (const RootModel& root : model) {
-    for (const TableModel& group : root.groups) {
-      if (!group.is_slot() || &group == root.first_slot()) write_struct(out, group, {});
-    }
-    write_struct(out, root.root, root.groups);
+  for (const TableModel& group : root.groups) {
+    if (!group.is_slot() || &group == root.first_slot()) write_struct(out, group, {});
   }
+  write_struct(out, root.root, root.groups);
   out << "\n}  // namespace oriel\n";
   return out.str();
 }
 
 std::string cpp_source(const Model& model) {
   std::ostringstream out;
-  out << kBanner << "#include \"schemas/fields.hpp\"\n\n#include \"protocol/field_table.hpp\"\n\n"
-      << "namespace oriel {\n\n";
+  out << kBanner << "#include \"protocol/field_table.hpp\"\n";
+  for (const RootModel& root : model) out << "#include \"schemas/" << root.stem << ".hpp\"\n";
+  out << "\nnamespace oriel {\n\n";
   for_each_enum(model, [&](const FieldModel& field) {
     out << "constexpr std::string_view k" << field.enum_name << "Names[] = {";
     for (const std::string& choice : field.choices) out << std::quoted(choice) << ", ";

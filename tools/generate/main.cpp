@@ -33,12 +33,16 @@ int main(int argc, char** argv) try {
   const auto root = [&](const std::string& stem, const std::string& type) {
     const std::string bfbs = read_file(argv[1] + ("/" + stem + ".bfbs"));
     if (bfbs.empty()) throw std::runtime_error("cannot read " + stem + ".bfbs");
-    return read_root(bfbs, type);
+    RootModel result = read_root(bfbs, type);
+    result.stem = stem;
+    return result;
   };
   const Model model{root("settings", "Settings"), root("material", "Material"),
                     root("light", "Light")};
   const std::string out = argv[2];
-  write_if_changed(out + "/fields.hpp", cpp_header(model));
+  for (const RootModel& each : model) {
+    write_if_changed(out + "/" + each.stem + ".hpp", cpp_header(each));
+  }
   write_if_changed(out + "/fields.cpp", cpp_source(model));
   write_if_changed(out + "/_fields.pyi", python_stub(model));
   write_if_changed(out + "/settings.md", reference_page(model));

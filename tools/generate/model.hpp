@@ -56,6 +56,8 @@ struct TableModel {
 struct RootModel {
   TableModel root;
   std::vector<TableModel> groups;
+  /// Of its schema and its header.
+  std::string stem;
 
   /// The root, then its groups.
   std::vector<const TableModel*> tables() const {
@@ -78,7 +80,8 @@ using Model = std::vector<RootModel>;
 /// Reads a compiled schema. Throws `std::runtime_error` for a field that is not fully described.
 RootModel read_root(const std::string& bfbs, const std::string& type_name);
 
-std::string cpp_header(const Model& model);
+/// Each root has its own header, so that a new setting rebuilds only what reads settings.
+std::string cpp_header(const RootModel& root);
 std::string cpp_source(const Model& model);
 std::string python_stub(const Model& model);
 std::string reference_page(const Model& model);

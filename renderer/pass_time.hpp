@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+namespace oriel {
+
+struct PassTime {
+  std::string name;
+  double milliseconds = 0;
+};
+
+}  // namespace oriel
