@@ -26,6 +26,8 @@ Picture read_picture(WireReader& r, const wire::Picture* m) {
   if (const auto* layers = m->layers()) picture.layers = {layers->only(), r.texts(layers->names())};
   picture.encoding = static_cast<Encoding>(m->encoding());
   picture.jpeg_quality = m->jpeg_quality();
+  picture.hidden = r.texts(m->hidden());
+  picture.selected = r.each(m->selected(), [](std::uint32_t id) { return id; });
   validate(picture);
   return picture;
 }

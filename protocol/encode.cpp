@@ -119,7 +119,8 @@ auto write(WireWriter& w, const Picture& m) {
                           w.text(f.camera)),
       m.channels.bits, w.values(settings_fields(), m.settings),
       wire::CreateLayerFilter(w, m.layers.only, w.CreateVectorOfStrings(m.layers.names)),
-      static_cast<wire::Encoding>(m.encoding), m.jpeg_quality);
+      static_cast<wire::Encoding>(m.encoding), m.jpeg_quality, w.CreateVectorOfStrings(m.hidden),
+      w.CreateVector(m.selected));
 }
 
 auto write(WireWriter& w, const Frames& m) {

@@ -65,6 +65,9 @@ void validate(Picture& picture) {
 
   check_limit(picture.layers.names.size(), kMaxLayers, "layers", "layers");
   for (const std::string& layer : picture.layers.names) check_name(layer, "layers");
+  check_limit(picture.hidden.size(), kMaxNodes, "names", "hidden");
+  for (const std::string& node : picture.hidden) check_name(node, "hidden");
+  check_limit(picture.selected.size(), kMaxQueriedIds, "ids", "selected");
   if (picture.encoding > Encoding::jpeg) {
     throw Error(ErrorCode::invalid_argument, "encoding", "expected raw, zstd or jpeg");
   }

@@ -27,6 +27,10 @@ struct Picture {
   Encoding encoding = Encoding::raw;
   /// 1 to 100.
   std::uint32_t jpeg_quality = 85;
+  /// Nodes that are left out, with their descendants. A name that no node has hides nothing.
+  std::vector<std::string> hidden;
+  /// Ids whose instances are outlined in the colour channel.
+  std::vector<std::uint32_t> selected;
 };
 
 /// Checks all that does not depend on the scene, and leaves `settings` as `checked` gives them.

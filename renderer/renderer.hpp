@@ -29,6 +29,11 @@ struct RenderJob {
   Channels channels{Channel::color};
   Settings settings;
   LayerFilter layers;
+  /// As in `Picture`.
+  std::vector<std::string> hidden;
+  std::vector<std::uint32_t> selected;
+  /// 0 for a capture; else a number that is the same for all frames of one live view.
+  std::uint64_t view = 0;
 };
 
 struct RenderResult {
@@ -36,6 +41,12 @@ struct RenderResult {
   /// once they are released. Any thread may do that, but before the renderer is destroyed.
   std::vector<Images> images;
   std::vector<PassTime> passes;
+  /// A live view's picture lacks something that is still being prepared. It is worth drawing again
+  /// after `on_prepared`.
+  bool provisional = false;
+  /// A live view's history has yet to converge, so its next frame will differ even if nothing else
+  /// does.
+  bool unsettled = false;
 };
 
 struct RendererOptions {

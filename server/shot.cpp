@@ -98,7 +98,10 @@ void Shot::begin() {
                 .version = subject_.version,
                 .channels = picture.channels,
                 .settings = resolve_settings(version.settings->layer, picture.settings),
-                .layers = picture.layers});
+                .layers = picture.layers,
+                .hidden = picture.hidden,
+                .selected = picture.selected,
+                .view = subject_.view});
 
   frames_.step = subject_.step;
   frames_.time = version.time;

@@ -36,6 +36,8 @@ struct Subject {
   /// The step's number as this client knows it, and how many steps the scene has taken in all.
   std::uint64_t step = 0;
   std::uint64_t steps_applied = 0;
+  /// As in `RenderJob`.
+  std::uint64_t view = 0;
 };
 
 struct Outcome {

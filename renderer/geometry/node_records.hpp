@@ -20,6 +20,12 @@ struct NodeRecords {
   std::span<glsl::Look> looks;
 };
 
+/// A capsule's half length over its radius.
+inline float stretch_of(const Geometry& geometry) {
+  if (geometry.kind != ShapeKind::capsule) return 0;
+  return std::max(geometry.half_extents[2] / geometry.half_extents[0] - 1, 0.0F);
+}
+
 /// Writes the looks and the instances' flags, and returns what they use.
 SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials);
 

@@ -1,9 +1,7 @@
-#include "renderer/geometry/node_records.hpp"
-
 #include <bit>
 
 #include "protocol/transforms.hpp"
-#include "renderer/geometry/cells.hpp"
+#include "renderer/geometry/node_records.hpp"
 #include "schemas/material.hpp"
 
 namespace oriel {
@@ -14,48 +12,6 @@ static_assert(static_cast<unsigned>(ShapeKind::box) == glsl::kBox &&
 
 /// For a node with neither a material nor colours.
 constexpr glm::vec4 kPlainColor{0.6F, 0.6F, 0.6F, 1};
-
-/// A capsule's half length over its radius.
-float stretch_of(const Geometry& geometry) {
-  if (geometry.kind != ShapeKind::capsule) return 0;
-  return std::max(geometry.half_extents[2] / geometry.half_extents[0] - 1, 0.0F);
-}
-
-/// What turns the shape that fills -1 to 1 into this one.
-glm::vec3 unit_scale(const Geometry& geometry) {
-  const auto [x, y, z] = geometry.half_extents;
-  if (geometry.kind == ShapeKind::mesh) return glm::vec3(1);
-  if (geometry.kind == ShapeKind::capsule) return glm::vec3(x);
-  // A plane's thickness only has to keep its axes invertible.
-  return {x, y, geometry.kind == ShapeKind::plane ? std::min(x, y) : z};
-}
-
-/// How far from its centre the shape reaches along these axes; for a mesh, how far they stretch it.
-float reach_of(const Geometry& geometry, const glm::mat3& axes) {
-  // The Gram matrix is diagonal unless a parent's uneven scale shears the axes.
-  glm::mat3 gram = glm::transpose(axes) * axes;
-  for (int i = 0; i < 3; ++i) gram[i] = glm::abs(gram[i]);
-  const glm::vec3 sums = gram * glm::vec3(1, 1, geometry.kind == ShapeKind::plane ? 0 : 1);
-  switch (geometry.kind) {
-    case ShapeKind::plane:
-      return std::sqrt(sums.x + sums.y);
-    case ShapeKind::box:
-      return std::sqrt(sums.x + sums.y + sums.z);
-    case ShapeKind::cylinder:
-    case ShapeKind::cone:
-      return std::sqrt(std::max(sums.x, sums.y) + sums.z);
-    default:
-      return std::sqrt(std::max({sums.x, sums.y, sums.z})) +
-             stretch_of(geometry) * glm::length(axes[2]);
-  }
-}
-
-bool is_scaled(const SceneVersion& version, const SceneNode& node) {
-  for (const SceneNode* at = &node; at != nullptr; at = version.nodes.get(at->parent)) {
-    if (!at->instances.scales.empty()) return true;
-  }
-  return false;
-}
 
 std::uint32_t see_through_flags(const Material& material, bool transmits, bool has_alpha,
                                 ShapeKind kind) {
@@ -131,58 +87,6 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
       .add(Features::kExtras, extras)
       .add(Features::kLods, mesh != nullptr && mesh->outline.has_lods && !patterned);
   return {features, (used & (glsl::kBlended | glsl::kMasked)) != 0 ? features : Features{}};
-}
-
-void write_poses(const NodeRecords& records) {
-  const SceneNode& node = records.node;
-  const DeviceMesh* mesh = records.mesh;
-  const glm::vec3 scale = unit_scale(node.geometry);
-  const bool scaled = is_scaled(records.version, node);
-  const float reach =
-      reach_of(node.geometry, glm::mat3(scale.x, 0, 0, 0, scale.y, 0, 0, 0, scale.z));
-  const auto place = [&](glsl::Instance& instance, const auto& linear, const glm::dvec3& position) {
-    const CellAndOffset origin(position);
-    instance.center = origin.offset;
-    instance.radius = reach;
-    instance.cell = origin.cell;
-    instance.flags &= ~glsl::kMirrored;
-    instance.axis_x = glm::vec3(linear[0]) * scale.x;
-    instance.origin_x = origin.offset.x;
-    instance.axis_y = glm::vec3(linear[1]) * scale.y;
-    instance.origin_y = origin.offset.y;
-    instance.axis_z = glm::vec3(linear[2]) * scale.z;
-    instance.origin_z = origin.offset.z;
-  };
-
-  // Free rigid shapes are most of what moves, and single precision turns them well enough.
-  if (mesh == nullptr && node.parent == kNoSlot && !scaled) {
-    const Instances instances = node.instances;
-    for (std::uint32_t i = 0; i < records.instances.size(); ++i) {
-      place(records.instances[i], local_rotation<float>(instances, i),
-            local_position(instances, i));
-    }
-    return;
-  }
-
-  for (std::uint32_t i = 0; i < node.count; ++i) {
-    Transform world = world_transform(records.version, node, i);
-    if (mesh != nullptr) world.position += world.linear * glm::dvec3(mesh->outline.origin);
-    glsl::Instance whole = records.instances[i];
-    place(whole, world.linear, world.position);
-    const glm::mat3 axes(whole.axis_x, whole.axis_y, whole.axis_z);
-    if (scaled) {
-      const double volume = glm::determinant(world.linear);
-      whole.radius = reach_of(node.geometry, axes);
-      if (volume == 0 || !std::isfinite(whole.radius)) whole.radius = -1;
-      if (volume < 0) whole.flags |= glsl::kMirrored;
-    }
-    for (std::size_t at = i, piece = 0; at < records.instances.size(); at += node.count, ++piece) {
-      glsl::Instance& instance = records.instances[at] = whole;
-      if (mesh == nullptr) continue;
-      instance.center += axes * mesh->outline.spheres[piece].center;
-      instance.radius *= mesh->outline.spheres[piece].radius;
-    }
-  }
 }
 
 }  // namespace oriel
