@@ -16,6 +16,10 @@ class Features {
     kPatternedMeshes,
     kPatternedShapes,
     kExtras,
+    kParallax,
+    kTriplanar,
+    kMsdf,
+    kFades,
     kTextures,
     kNormalMaps,
     kUnlit,
@@ -25,19 +29,38 @@ class Features {
     kTransmission,
     kAnisotropy,
     kIridescence,
+    kFullShading,
+    kSimple,
+    kModes,
+    kScattering,
+    kRim,
+    kDetail,
+    kSplat,
+    kBakedLight,
+    kFinish,
+    kBlendModes,
+    kDrawOrder,
     // These decide which passes run.
     kBlended,
     kMasked,
     kRefraction,
     kLods,
+    // These move vertices.
+    kBillboards,
+    kWind,
   };
 
   bool has(Feature feature) const { return (bits_ >> feature & 1) != 0; }
 
-  std::uint32_t bits() const { return bits_; }
+  std::uint64_t bits() const { return bits_; }
 
   Features& add(Feature feature, bool used) {
-    bits_ |= static_cast<unsigned>(used) << feature;
+    bits_ |= static_cast<std::uint64_t>(used) << feature;
+    return *this;
+  }
+
+  Features& remove(Feature feature) {
+    bits_ &= ~(std::uint64_t{1} << feature);
     return *this;
   }
 
@@ -51,17 +74,39 @@ class Features {
   void add_shading_options(gl::Options& options) const { add_options(options, kOptions.size()); }
 
  private:
-  static constexpr std::array<std::string_view, kBlended> kOptions{
-      "PATTERNED_MESHES", "PATTERNED_SHAPES", "EXTRAS",
-      "TEXTURES",         "NORMAL_MAPS",      "UNLIT",
-      "SPECULAR",         "CLEARCOAT",        "SHEEN",
-      "TRANSMISSION",     "ANISOTROPY",       "IRIDESCENCE"};
+  static constexpr std::array<std::string_view, kBlended> kOptions{"PATTERNED_MESHES",
+                                                                   "PATTERNED_SHAPES",
+                                                                   "EXTRAS",
+                                                                   "PARALLAX",
+                                                                   "TRIPLANAR",
+                                                                   "MSDF",
+                                                                   "FADES",
+                                                                   "TEXTURES",
+                                                                   "NORMAL_MAPS",
+                                                                   "UNLIT",
+                                                                   "SPECULAR",
+                                                                   "CLEARCOAT",
+                                                                   "SHEEN",
+                                                                   "TRANSMISSION",
+                                                                   "ANISOTROPY",
+                                                                   "IRIDESCENCE",
+                                                                   "FULL_SHADING",
+                                                                   "SIMPLE",
+                                                                   "MODES",
+                                                                   "SCATTERING",
+                                                                   "RIM",
+                                                                   "DETAIL",
+                                                                   "SPLAT",
+                                                                   "BAKED_LIGHT",
+                                                                   "FINISH",
+                                                                   "BLEND_MODES",
+                                                                   "DRAW_ORDER"};
 
   void add_options(gl::Options& options, std::size_t count) const {
     for (std::size_t i = 0; i < count; ++i) options.set(kOptions[i], has(static_cast<Feature>(i)));
   }
 
-  std::uint32_t bits_ = 0;
+  std::uint64_t bits_ = 0;
 };
 
 /// Of a scene's instances: all, and those that are masked or blended. Coverage is tested only for

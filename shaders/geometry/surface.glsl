@@ -17,6 +17,8 @@ struct Surface {
   // The mesh's own tangent and bitangent, or zeros.
   mat2x3 tangents;
   float side;  // -1 if it is seen from behind
+  vec2 pixel;
+  Hit hit;
 };
 
 // How far a point on a plane moves when its ray moves to a neighbour's.
@@ -95,7 +97,7 @@ mat2x3 steps_on_plane(vec2 pixel, float t, vec3 normal) {
 Surface surface_at(vec2 pixel, Hit hit) {
   Ray ray = ray_at(pixel);
   Surface surface = Surface(ray.origin + hit.t * ray.direction, unpack_normal(hit.normal), vec4(1),
-                            mat4x2(0), mat4x2(0), mat4x2(0), mat2x3(0), mat2x3(0), 1);
+                            mat4x2(0), mat4x2(0), mat4x2(0), mat2x3(0), mat2x3(0), 1, pixel, hit);
 #if PATTERNED_MESHES || PATTERNED_SHAPES
   Instance instance = instance_at(hit.instance);
   if ((instance.flags & kPatterned) == 0) return surface;
