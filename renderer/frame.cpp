@@ -222,7 +222,9 @@ gl::Options FramePasses::bind_shading(const Group& group) {
   return options.set("LENS", group.lens != nullptr)
       .set("SAMPLES", settings.msaa.samples)
       .set("BLENDING", group.features.has(Features::kBlended))
-      .set("ENVIRONMENT_IMAGE", environment != nullptr)
+      .set("ENVIRONMENT_IMAGE", environment == nullptr                              ? 0
+                                : settings.background.mode == BackgroundMode::image ? 2
+                                                                                    : 1)
       .set("SUN", settings.sun.enabled)
       .set("LIGHTS", !light_records_.empty());
 }

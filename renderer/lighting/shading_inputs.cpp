@@ -96,17 +96,19 @@ glsl::Shading shading_block(const Settings& settings, const DeviceEnvironment* i
   if (image != nullptr) {
     block.environment_scale = strength * image->scale();
     block.roughest_level = static_cast<float>(image->roughest_level());
-  } else {
+  }
+  if (image == nullptr || background.mode == BackgroundMode::image) {
     block.environment_mean = (environment.sky_color + environment.ground_color) * strength / 2.0F;
     block.environment_slope = (environment.sky_color - environment.ground_color) * strength / 2.0F;
   }
 
   if (background.mode == BackgroundMode::color) {
     block.background_mean = background.color * background.intensity * exposure;
+  } else if (image != nullptr) {
+    block.background_scale = block.environment_scale * background.intensity;
   } else {
     block.background_mean = block.environment_mean * background.intensity;
     block.background_slope = block.environment_slope * background.intensity;
-    block.background_scale = block.environment_scale * background.intensity;
   }
   const bool gradual =
       block.background_slope != glm::vec3(0) || block.background_scale * background.blur > 0;

@@ -1,5 +1,5 @@
-// Light from all around: a gradient, or an image.
-//! option ENVIRONMENT_IMAGE 1
+// Light from all around: a gradient, or an image. With the option at 2, the image is only seen.
+//! option ENVIRONMENT_IMAGE 1 2
 #include "shaders/lighting/shading.glsl"
 #include "shaders/materials/bsdf.glsl"
 
@@ -17,17 +17,6 @@ vec3 image_place(vec3 direction) {
 
 float image_level(float alpha) { return max(shading.roughest_level + log2(max(alpha, 1e-6)), 0); }
 
-vec3 diffuse_environment(vec3 normal) {
-  return shading.environment_scale * textureLod(irradiance_image, image_place(normal), 0).rgb;
-}
-
-// A rough lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
-vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
-  vec3 direction = mix(normal, mirrored, (1 - alpha) * (sqrt(1 - alpha) + alpha));
-  return shading.environment_scale *
-         textureLod(environment_image, image_place(direction), image_level(alpha)).rgb;
-}
-
 vec3 background_image(vec3 direction, float alpha) {
   vec3 place = image_place(direction);
   float level = image_level(alpha);
@@ -40,6 +29,21 @@ vec3 background_image(vec3 direction, float alpha) {
     sum += textureLod(environment_image, place + vec3(corner * reach, 0), level).rgb;
   }
   return sum / 4;
+}
+
+#endif
+
+#if ENVIRONMENT_IMAGE == 1
+
+vec3 diffuse_environment(vec3 normal) {
+  return shading.environment_scale * textureLod(irradiance_image, image_place(normal), 0).rgb;
+}
+
+// A rough lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
+vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
+  vec3 direction = mix(normal, mirrored, (1 - alpha) * (sqrt(1 - alpha) + alpha));
+  return shading.environment_scale *
+         textureLod(environment_image, image_place(direction), image_level(alpha)).rgb;
 }
 
 #else
