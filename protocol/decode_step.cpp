@@ -38,7 +38,10 @@ Edit read_change(WireReader& r, const wire::AddNode& m) {
                  .part_of_parent = m.part_of_parent(),
                  .camera = m.camera() != nullptr
                                ? std::make_shared<const Camera>(read_camera(r, m.camera()))
-                               : nullptr};
+                               : nullptr,
+                 .style = r.patch(style_fields(), m.style(), nullptr),
+                 .annotation = static_cast<Annotation>(m.annotation()),
+                 .texts = r.lasting<char>(m.texts(), "texts")};
 }
 
 Edit read_change(WireReader& r, const wire::UpdateNode& m) {
@@ -47,7 +50,9 @@ Edit read_change(WireReader& r, const wire::UpdateNode& m) {
                     .vertices = r.lasting<float>(m.vertices(), "vertices"),
                     .teleport = r.lasting<std::uint8_t>(m.teleport(), "teleport"),
                     .diverged = r.lasting<std::uint8_t>(m.diverged(), "diverged"),
-                    .label = optional_of(m.label())};
+                    .label = optional_of(m.label()),
+                    .style = r.patch(style_fields(), m.style(), m.unset()),
+                    .texts = r.lasting<char>(m.texts(), "texts")};
   if (m.material() != nullptr) update.material = r.text(m.material());
   if (m.layer() != nullptr) update.layer = r.text(m.layer());
   return update;

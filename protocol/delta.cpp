@@ -6,6 +6,7 @@
 #include "protocol/field_table.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/mirror.hpp"
+#include "protocol/style.hpp"
 
 namespace oriel {
 namespace {
@@ -33,7 +34,10 @@ void append_additions(std::vector<Edit>& edits, const SceneVersion& version,
                                .vertices = node->vertices,
                                .diverged = node->diverged,
                                .part_of_parent = node->part_of_parent,
-                               .camera = node->camera});
+                               .camera = node->camera,
+                               .style = style_difference(nullptr, node->own_style.get()),
+                               .annotation = node->annotation,
+                               .texts = node->texts});
   }
 }
 
@@ -61,7 +65,9 @@ UpdateNode difference(const SceneNode& before, const SceneNode& now) {
                                   if_changed(a.colors, b.colors), if_changed(a.worlds, b.worlds)},
                     .vertices = if_changed(before.vertices, now.vertices),
                     .teleport = teleports(before, now),
-                    .diverged = now.diverged};
+                    .diverged = now.diverged,
+                    .style = style_difference(before.own_style.get(), now.own_style.get()),
+                    .texts = if_changed(before.texts, now.texts)};
   if (now.diverged.empty() && !before.diverged.empty()) {
     update.diverged = Array(std::vector<std::uint8_t>{0});
   }

@@ -6,6 +6,7 @@
 #include "protocol/limits.hpp"
 #include "protocol/scene_editor.hpp"
 #include "protocol/text.hpp"
+#include "protocol/texts.hpp"
 
 namespace oriel {
 namespace {
@@ -54,12 +55,12 @@ Slot SceneEditor::checked_parent(Slot owner, const AddNode& add) const {
   return slot;
 }
 
-Slot SceneEditor::own_material(Slot owner, const std::string& name) const {
+Slot SceneEditor::own_material(Slot owner, const std::string& name, const char* path) const {
   if (name.empty()) return kNoSlot;
   const Slot slot = materials_.find(owner, name);
   if (slot != kNoSlot) return slot;
   throw Error(
-      ErrorCode::unknown_name, "material",
+      ErrorCode::unknown_name, path,
       fmt::format("no material is called {}{}", in_quotes(name), materials_.suggest(owner, name)));
 }
 
@@ -119,6 +120,10 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
   update_arrays(*node,
                 {.instances = add.instances, .vertices = add.vertices, .diverged = add.diverged},
                 bad_poses_);
+  node->annotation = add.annotation;
+  node->texts = add.texts;
+  check_annotation(*node, true);
+  patch_style(*node, add.style);
 
   auto producer = std::make_shared<SceneProducer>(*draft_.producers.get(owner));
   producer->next_id = node->first_id % kIdBlockSize + node->count;
@@ -142,10 +147,15 @@ void SceneEditor::edit(Slot owner, const UpdateNode& update) {
   }
   node->label = update.label.value_or(node->label);
   update_arrays(*node, update, bad_poses_);
+  if (!update.texts.empty()) node->texts = update.texts;
+  check_annotation(*node, !update.texts.empty() || old.count == 0);
+  if (!update.style.empty()) patch_style(*node, update.style);
 
+  nodes_.change_style(old.style.get(), node->style.get());
   nodes_.change_material(old.material, node->material);
   draft_.diverged_node_count += diverged_count(*node) - diverged_count(old);
   draft_.nodes.set(slot, std::move(node));
+  if (!update.style.empty()) hand_style_down(slot);
 }
 
 void SceneEditor::edit(Slot owner, const RemoveNode& remove) {
@@ -173,6 +183,7 @@ void SceneEditor::erase_node(Slot slot) {
   const SceneNode& node = *draft_.nodes.get(slot);
   // Into the cache, for the next run of the same script.
   if (node.geometry.mesh) resources_.add(node.geometry.mesh);
+  if (node.own_style) cache_textures(*node.own_style);
   for (const Slot light : lights_.carried_by(slot)) erase_light(light);
   --draft_.node_count;
   draft_.instance_count -= node.count;

@@ -49,13 +49,15 @@ auto write(WireWriter& w, const AddNode& m) {
                              m.layer == kDefaultLayer ? 0 : w.CreateString(m.layer), m.label,
                              m.count, m.first_id, write(w, m.instances), w.bulk(m.vertices),
                              w.bulk(m.diverged), m.part_of_parent,
-                             m.camera ? write(w, *m.camera) : 0);
+                             m.camera ? write(w, *m.camera) : 0, w.values(style_fields(), m.style),
+                             static_cast<wire::Annotation>(m.annotation), w.bulk(m.texts));
 }
 
 auto write(WireWriter& w, const UpdateNode& m) {
-  return wire::CreateUpdateNode(w, w.text(m.name), write(w, m.instances), w.bulk(m.vertices),
-                                w.bulk(m.teleport), w.bulk(m.diverged), write(w, m.material),
-                                write(w, m.layer), optional(m.label));
+  return wire::CreateUpdateNode(
+      w, w.text(m.name), write(w, m.instances), w.bulk(m.vertices), w.bulk(m.teleport),
+      w.bulk(m.diverged), write(w, m.material), write(w, m.layer), optional(m.label),
+      w.values(style_fields(), m.style), w.unset(m.style), w.bulk(m.texts));
 }
 
 auto write(WireWriter& w, const SetMaterial& m) {

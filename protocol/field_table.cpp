@@ -11,6 +11,7 @@
 #include "schemas/light.hpp"
 #include "schemas/material.hpp"
 #include "schemas/settings.hpp"
+#include "schemas/style.hpp"
 
 namespace oriel {
 namespace {
@@ -27,6 +28,9 @@ std::string expectation(const Field& field) {
       return "3 or 4 numbers";
     case FieldType::texture:
       return "a texture";
+    case FieldType::text:
+    case FieldType::names:
+      return "text";
     case FieldType::choice: {
       std::string names;
       for (const auto name : field.choices) names.append(names.empty() ? "" : ", ").append(name);
@@ -83,6 +87,8 @@ Value checked_texture(const Field& field, const TexturePtr& texture) {
 void assign(const Field& field, const Value& value, void* root) {
   if (const auto* texture = value.get<TexturePtr>()) {
     *static_cast<TexturePtr*>(field.member(root)) = *texture;
+  } else if (field.type == FieldType::text) {
+    *static_cast<std::string*>(field.member(root)) = std::get<std::string>(value.data);
   } else {
     store_value(field, value, field.member(root));
   }
@@ -90,7 +96,14 @@ void assign(const Field& field, const Value& value, void* root) {
 
 void assign(const FieldTable& table, const Patch& layer, void* root) {
   for (const auto& [path, value] : layer) {
-    if (value.is_set()) assign(table.at(path), value, root);
+    if (!value.is_set()) continue;
+    const Field& field = table.at(path);
+    if (field.type == FieldType::names) {
+      static_cast<std::map<std::string, std::string>*>(field.member(root))
+          ->emplace(path.substr(field.path.size() + 1), std::get<std::string>(value.data));
+    } else {
+      assign(field, value, root);
+    }
   }
 }
 
@@ -109,6 +122,7 @@ std::array<Settings, 4> make_presets() {
 
 const Field* FieldTable::find(std::string_view path) const {
   const auto found = std::find_if(fields.begin(), fields.end(), [&](const Field& field) {
+    if (field.type == FieldType::names) return path.substr(0, path.find('.')) == field.path;
     return field.path == path || (!path.empty() && field.alias == path);
   });
   return found == fields.end() ? nullptr : &*found;
@@ -126,8 +140,9 @@ const Field& FieldTable::at(std::string_view path) const {
 }
 
 std::string_view to_string(FieldType type) {
-  static constexpr std::array<std::string_view, 10> kNames{
-      "bool", "int", "float", "enum", "vec2", "vec3", "vec3d", "rgb", "rgba", "texture"};
+  static constexpr std::array<std::string_view, 12> kNames{"bool", "int",     "float", "enum",
+                                                           "vec2", "vec3",    "vec3d", "rgb",
+                                                           "rgba", "texture", "text",  "names"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 
@@ -160,6 +175,13 @@ Value checked(const Field& field, const Value& value) {
     case FieldType::texture:
       if (const auto* texture = value.get<TexturePtr>()) return checked_texture(field, *texture);
       break;
+    case FieldType::text:
+    case FieldType::names:
+      if (const auto* text = value.get<std::string>()) {
+        if (!text->empty() || field.type == FieldType::names) check_name(*text, field.path);
+        return value;
+      }
+      break;
     default:
       return checked_vector(field, value);
   }
@@ -170,7 +192,12 @@ Patch checked(const FieldTable& table, const Patch& patch) {
   Patch result;
   for (const auto& [path, value] : patch) {
     const Field& field = table.at(path);
-    if (!result.emplace(field.path, checked(field, value)).second) {
+    if (field.type == FieldType::names && path.size() > field.path.size()) {
+      check_name(path.substr(field.path.size() + 1), field.path);
+    } else if (field.type == FieldType::names && value.is_set()) {
+      throw Error(ErrorCode::invalid_argument, path, "expected pairs of names");
+    }
+    if (!result.emplace(field.key(path), checked(field, value)).second) {
       throw Error(ErrorCode::invalid_argument, path, "is given twice");
     }
   }
@@ -183,6 +210,10 @@ void apply_patch(Patch& layer, const Patch& patch) {
       layer.insert_or_assign(path, value);
     } else {
       layer.erase(path);
+      // The pairs of a `names` field. In ASCII, '/' follows '.'.
+      if (path.find('.') == std::string::npos) {
+        layer.erase(layer.lower_bound(path + '.'), layer.lower_bound(path + '/'));
+      }
     }
   }
 }
@@ -207,6 +238,12 @@ Light resolve_light(const Patch& layer) {
   Light light;
   assign(light_fields(), layer, &light);
   return light;
+}
+
+Style resolve_style(const Patch& layer) {
+  Style style;
+  assign(style_fields(), layer, &style);
+  return style;
 }
 
 }  // namespace oriel

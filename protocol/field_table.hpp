@@ -15,6 +15,7 @@ namespace oriel {
 struct Settings;
 struct Material;
 struct Light;
+struct Style;
 
 enum class FieldType : std::uint8_t {
   boolean,
@@ -27,6 +28,10 @@ enum class FieldType : std::uint8_t {
   rgb,
   rgba,
   texture,
+  text,
+  /// Pairs of names. In a patch each is an entry of its own, "PATH.FIRST", whose value is the
+  /// second. Unsetting "PATH" removes them all.
+  names,
 };
 
 /// Describes one field of a schema. The generator writes these.
@@ -56,11 +61,16 @@ struct Field {
   std::uint16_t wire_field = 0;
   /// The field's member in a plain struct of its table.
   void* (*member)(void* root) = nullptr;
+
+  /// What a checked patch calls the entry that was given as `given`.
+  std::string_view key(std::string_view given) const {
+    return type == FieldType::names ? given : path;
+  }
 };
 
-/// All fields of the settings, of a material or of a light, in the schema's order.
+/// All fields of the settings, a material, a light or a style, in the schema's order.
 struct FieldTable {
-  /// "setting", "material field" or "light field".
+  /// "setting", "material field" and so on.
   std::string_view noun;
   std::span<const Field> fields;
 
@@ -73,8 +83,10 @@ struct FieldTable {
 const FieldTable& settings_fields();
 const FieldTable& material_fields();
 const FieldTable& light_fields();
+const FieldTable& style_fields();
 
-/// "bool", "int", "float", "enum", "vec2", "vec3", "vec3d", "rgb", "rgba" or "texture".
+/// "bool", "int", "float", "enum", "vec2", "vec3", "vec3d", "rgb", "rgba", "texture", "text" or
+/// "names".
 std::string_view to_string(FieldType type);
 
 /// Numbers in a value of a vector type; 0 for the other types.
@@ -105,5 +117,6 @@ void apply_patch(Patch& layer, const Patch& patch);
 Settings resolve_settings(const Patch& scene, const Patch& picture = {});
 Material resolve_material(const Patch& layer);
 Light resolve_light(const Patch& layer);
+Style resolve_style(const Patch& layer);
 
 }  // namespace oriel

@@ -51,6 +51,7 @@ Value parse_value(const Field& field, std::string_view text) {
                  [](unsigned char letter) { return std::tolower(letter); });
   if (std::count(field.choices.begin(), field.choices.end(), word) != 0) return word;
   if (word.empty() || word == "none" || word == "null") return {};
+  if (field.type == FieldType::text) return checked(field, std::string(text));
   if (field.type == FieldType::boolean) {
     if (word == "true" || word == "on" || word == "yes") return true;
     if (word == "false" || word == "off" || word == "no") return false;

@@ -52,11 +52,16 @@ class SceneEditor {
   void edit(Slot owner, const RemoveNode& remove);
   Slot own_node(Slot owner, const std::string& name, const char* path) const;
   Slot checked_parent(Slot owner, const AddNode& add) const;
-  Slot own_material(Slot owner, const std::string& name) const;
+  Slot own_material(Slot owner, const std::string& name, const char* path = "material") const;
   std::uint32_t choose_ids(Slot owner, const AddNode& add) const;
   /// A node and its descendants.
   std::vector<Slot> family_of(Slot slot) const;
   void erase_node(Slot slot);
+
+  // In edit_styles.cpp.
+  /// Changes the style of a node that is not yet in the draft, and resolves it under its parent's.
+  void patch_style(SceneNode& node, const Patch& patch);
+  void hand_style_down(Slot slot);
 
   // In edit_fields.cpp.
   void edit(Slot owner, const SetMaterial& set);

@@ -84,7 +84,12 @@ class SceneReader {
     }
     for (const auto& member : members_of(json, "nodes")) {
       const Json& item = member.value;
-      add(item, at(item, [&] { return node_from_json(member.key, item, scene_, meshes_); }));
+      const Json* fields = item.find("style");
+      const Patch style = fields != nullptr ? patch_of(style_fields(), *fields) : Patch();
+      Edit edit = at(item, [&] { return node_from_json(member.key, item, scene_, meshes_); });
+      auto* added = std::get_if<AddNode>(&edit);
+      (added != nullptr ? added->style : std::get<UpdateNode>(edit).style) = style;
+      add(item, std::move(edit));
     }
     for (const auto& [name, item] : members_of(json, "lights")) {
       const Json* parent = item.find("parent");
@@ -137,7 +142,7 @@ class SceneReader {
     const auto set = [&](const std::string& path, const Json& value) {
       at(value, [&] {
         const Field& field = table.at(path);
-        if (!patch.emplace(field.path, checked(field, value_of(field, value))).second) {
+        if (!patch.emplace(field.key(path), checked(field, value_of(field, value))).second) {
           value.fail(in_quotes(path) + " is given twice");
         }
       });

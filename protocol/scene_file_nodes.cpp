@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "protocol/texts.hpp"
+
 namespace oriel {
 namespace {
 
@@ -63,6 +65,7 @@ struct Shape {
   std::string_view name;
   ShapeKind kind;
   std::vector<std::string_view> keys;
+  Annotation annotation = Annotation::none;
 };
 
 const Shape& shape_named(const Json& json) {
@@ -74,7 +77,9 @@ const Shape& shape_named(const Json& json) {
                                          {"cylinder", ShapeKind::cylinder, {"radius", "length"}},
                                          {"cone", ShapeKind::cone, {"radius", "length"}},
                                          {"plane", ShapeKind::plane, {"size"}},
-                                         {"mesh", ShapeKind::mesh, {"mesh"}}};
+                                         {"mesh", ShapeKind::mesh, {"mesh"}},
+                                         {"labels", ShapeKind::none, {}, Annotation::labels},
+                                         {"grid", ShapeKind::none, {}, Annotation::grid}};
   std::vector<std::string_view> names;
   for (const Shape& shape : shapes) {
     if (shape.name == json.string()) return shape;
@@ -144,18 +149,27 @@ Array<std::uint8_t> mask_of(const Json* json) {
   return Array(std::move(mask));
 }
 
+Array<char> texts_of(const Json* json) {
+  if (json == nullptr) return {};
+  if (const auto* one = json->get<std::string>()) return pack_texts({one, 1});
+  std::vector<std::string> texts;
+  for (const Json& text : json->list()) texts.push_back(text.string());
+  return pack_texts(texts);
+}
+
 /// The keys that adding and changing a node share, beside `others`.
 UpdateNode changes_of(const std::string& name, const Json& node,
                       std::vector<std::string_view> others) {
   for (const char* key : {"xyz", "wxyz", "xyzw", "scale", "color", "world", "material", "layer",
-                          "label", "vertices", "shape"}) {
+                          "label", "vertices", "shape", "style", "texts"}) {
     others.emplace_back(key);
   }
   node.allow_only(others);
   UpdateNode update{.name = name,
                     .instances = instances_of(node),
                     .vertices = array_of<float>(node.find("vertices"), 3),
-                    .teleport = mask_of(node.find("teleport"))};
+                    .teleport = mask_of(node.find("teleport")),
+                    .texts = texts_of(node.find("texts"))};
   if (const Json* material = node.find("material")) update.material = material->string();
   if (const Json* layer = node.find("layer")) update.layer = layer->string();
   if (const Json* label = node.find("label")) update.label = number_of<std::uint32_t>(*label);
@@ -218,11 +232,14 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
   AddNode add{.name = name,
               .material = given.material.value_or(""),
               .geometry = {shape.kind, half_extents_of(shape, json)},
-              .layer = given.layer.value_or(std::string(kDefaultLayer)),
+              .layer = given.layer.value_or(
+                  std::string(shape.annotation == Annotation::none ? kDefaultLayer : kDebugLayer)),
               .label = given.label.value_or(0),
               .count = most_rows(given.instances),
               .instances = std::move(given.instances),
-              .vertices = std::move(given.vertices)};
+              .vertices = std::move(given.vertices),
+              .annotation = shape.annotation,
+              .texts = std::move(given.texts)};
   if (shape.kind == ShapeKind::mesh) {
     const Json& mesh = required(json, "mesh");
     add.geometry.mesh =

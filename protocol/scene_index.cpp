@@ -1,6 +1,7 @@
 #include "protocol/scene_index.hpp"
 
 #include "protocol/limits.hpp"
+#include "protocol/style.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -61,6 +62,7 @@ void NodeIndex::add(Slot slot, const SceneNode& node) {
   by_last_id_.emplace(node.first_id + (node.count - 1), IdRange{node.first_id, slot});
   if (node.parent != kNoSlot) parent_and_child_.emplace(node.parent, slot);
   change_material(kNoSlot, node.material);
+  change_style(nullptr, node.style.get());
 }
 
 void NodeIndex::remove(Slot slot, const SceneNode& node) {
@@ -69,6 +71,7 @@ void NodeIndex::remove(Slot slot, const SceneNode& node) {
   by_last_id_.erase(node.first_id + (node.count - 1));
   parent_and_child_.erase({node.parent, slot});
   change_material(node.material, kNoSlot);
+  change_style(node.style.get(), nullptr);
 }
 
 void NodeIndex::change_material(Slot from, Slot to) {
@@ -76,6 +79,16 @@ void NodeIndex::change_material(Slot from, Slot to) {
   if (to == kNoSlot) return;
   if (to >= material_users_.size()) material_users_.resize(to + 1);
   ++material_users_[to];
+}
+
+void NodeIndex::change_style(const NodeStyle* from, const NodeStyle* to) {
+  if (from == to) return;
+  if (from != nullptr) {
+    for (const Slot material : from->materials()) change_material(material, kNoSlot);
+  }
+  if (to != nullptr) {
+    for (const Slot material : to->materials()) change_material(kNoSlot, material);
+  }
 }
 
 Slot NodeIndex::find(std::string_view name) const {

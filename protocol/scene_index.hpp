@@ -80,6 +80,8 @@ class NodeIndex {
   void remove(Slot slot, const SceneNode& node);
   /// For a node that stays. Either may be `kNoSlot`.
   void change_material(Slot from, Slot to);
+  /// The same for the materials that styles name. Either may be null.
+  void change_style(const NodeStyle* from, const NodeStyle* to);
 
   const SlotPool& slots() const { return slots_; }
   /// These give `kNoSlot` if there is none.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "protocol/annotation.hpp"
 #include "protocol/array.hpp"
 #include "protocol/camera.hpp"
 #include "protocol/geometry.hpp"
@@ -18,6 +19,8 @@ namespace oriel {
 // Generated. Only code that reads their fields includes their headers.
 struct Light;
 struct Material;
+// In protocol/style.hpp, for the same reason.
+struct NodeStyle;
 
 struct SceneNode {
   std::string name;
@@ -46,6 +49,12 @@ struct SceneNode {
   bool part_of_parent = false;
   /// A camera that goes by the node's name, posed in the node's frame; or null.
   std::shared_ptr<const Camera> camera;
+  /// The fields of its style that it sets itself, and the style with what it inherits; or null.
+  std::shared_ptr<const Patch> own_style;
+  std::shared_ptr<const NodeStyle> style;
+  Annotation annotation = Annotation::none;
+  /// Of labels: one for every instance, or one for all. See protocol/texts.hpp.
+  Array<char> texts;
   /// In `SceneVersion::producers`.
   Slot owner = kNoSlot;
   /// Tells this node from others that had its slot. A parent's is lower than its children's.

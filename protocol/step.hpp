@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "protocol/annotation.hpp"
 #include "protocol/camera.hpp"
 #include "protocol/geometry.hpp"
 #include "protocol/instances.hpp"
@@ -37,6 +38,9 @@ struct AddNode {
   /// See `SceneNode`.
   bool part_of_parent = false;
   std::shared_ptr<const Camera> camera;
+  Patch style;
+  Annotation annotation = Annotation::none;
+  Array<char> texts;
 };
 
 /// What is empty stays as it was. Arrays and masks have a row for every instance or one for all.
@@ -53,6 +57,9 @@ struct UpdateNode {
   std::optional<std::string> material;
   std::optional<std::string> layer;
   std::optional<std::uint32_t> label;
+  Patch style;
+  /// Of labels, from `pack_texts`.
+  Array<char> texts;
 };
 
 /// Removes its descendants too, and their lights.

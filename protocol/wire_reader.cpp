@@ -13,6 +13,9 @@
 namespace oriel {
 namespace {
 
+using Text = flatbuffers::String;
+using Texts = flatbuffers::Vector<flatbuffers::Offset<Text>>;
+
 constexpr std::size_t kMostExpansion = 16;
 
 /// Those that this release knows, and any that a later one has added.
@@ -92,6 +95,7 @@ Patch WireReader::patch(const FieldTable& table, const void* values,
   if (const auto* root = static_cast<const flatbuffers::Table*>(values)) {
     std::set<std::uint16_t> groups;
     std::size_t present = 0;
+    std::size_t known = 0;
     for (const Field& field : table.fields) {
       const auto* group = field.wire_group == 0
                               ? root
@@ -101,12 +105,26 @@ Patch WireReader::patch(const FieldTable& table, const void* values,
         spend(flatbuffers::ReadScalar<flatbuffers::voffset_t>(group->GetVTable()));
         present += fields_present(*group);
       }
-      if (const auto* bytes = group->GetAddressOf(field.wire_field)) {
+      const auto* bytes = group->GetAddressOf(field.wire_field);
+      if (bytes == nullptr) continue;
+      ++known;
+      if (field.type == FieldType::text) {
+        patch.emplace(field.path, text(group->GetPointer<const Text*>(field.wire_field)));
+      } else if (field.type == FieldType::names) {
+        const auto& names = *group->GetPointer<const Texts*>(field.wire_field);
+        if (names.size() % 2 != 0) malformed(std::string(field.path).c_str(), "must hold pairs");
+        for (flatbuffers::uoffset_t i = 0; i < names.size(); i += 2) {
+          spend(kMostExpansion);
+          const std::string second = text(names[i + 1]);
+          patch[fmt::format("{}.{}", field.path, text(names[i]))] =
+              second.empty() ? Value() : Value(second);
+        }
+      } else {
         patch.emplace(field.path, load_value(field, bytes));
       }
     }
     groups.erase(0);
-    if (present != patch.size() + groups.size()) {
+    if (present != known + groups.size()) {
       throw Error(ErrorCode::unknown_name, "",
                   fmt::format("the message has a {} that only a later release knows", table.noun));
     }

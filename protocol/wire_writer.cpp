@@ -30,11 +30,24 @@ void WireWriter::flush_small() {
 flatbuffers::uoffset_t WireWriter::values(const FieldTable& table, const Patch& patch) {
   using Entries = std::vector<std::pair<const Field*, Value>>;
   std::map<std::uint16_t, Entries> groups;
+  std::map<const Field*, std::vector<std::string>> pairs;
+  // What lies outside the root table is written before it.
+  std::map<std::uint16_t, flatbuffers::Offset<void>> children;
   for (const auto& [path, value] : checked(table, patch)) {
     const Field& field = table.at(path);
-    if (value.is_set()) groups[field.wire_group].emplace_back(&field, value);
+    if (field.type == FieldType::names && path != field.path) {
+      pairs[&field].push_back(path.substr(field.path.size() + 1));
+      pairs[&field].push_back(value.is_set() ? std::get<std::string>(value.data) : "");
+    } else if (field.type == FieldType::text && value.is_set()) {
+      children[field.wire_field] = CreateString(std::get<std::string>(value.data)).Union();
+    } else if (value.is_set()) {
+      groups[field.wire_group].emplace_back(&field, value);
+    }
   }
-  if (groups.empty()) return 0;
+  for (const auto& [field, names] : pairs) {
+    children[field->wire_field] = CreateVectorOfStrings(names).Union();
+  }
+  if (groups.empty() && children.empty()) return 0;
 
   const auto start_table = [&](const Entries& entries) {
     const flatbuffers::uoffset_t start = StartTable();
@@ -48,7 +61,6 @@ flatbuffers::uoffset_t WireWriter::values(const FieldTable& table, const Patch& 
     }
     return start;
   };
-  std::map<std::uint16_t, flatbuffers::Offset<void>> children;
   for (const auto& [group, entries] : groups) {
     if (group != 0) children[group] = EndTable(start_table(entries));
   }
@@ -60,7 +72,9 @@ flatbuffers::uoffset_t WireWriter::values(const FieldTable& table, const Patch& 
 flatbuffers::Offset<flatbuffers::String> WireWriter::unset(const Patch& patch) {
   std::string paths;
   for (const auto& [path, value] : patch) {
-    if (!value.is_set()) paths.append(paths.empty() ? "" : " ").append(path);
+    // A pair of names, which may hold spaces, is removed in the table itself.
+    if (!value.is_set() && !path.starts_with("remap."))
+      paths.append(paths.empty() ? "" : " ").append(path);
   }
   return text(paths);
 }

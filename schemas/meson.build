@@ -15,23 +15,31 @@ generate = executable(
   override_options: ['optimization=0'],
 )
 
-field_schemas = files('settings.fbs', 'material.fbs', 'light.fbs')
+field_schemas = files('settings.fbs', 'material.fbs', 'light.fbs', 'style.fbs')
 compiled_schemas = custom_target(
   input: field_schemas,
-  output: ['settings.bfbs', 'material.bfbs', 'light.bfbs'],
+  output: ['settings.bfbs', 'material.bfbs', 'light.bfbs', 'style.bfbs'],
   depend_files: 'types.fbs',
   command: [flatc, '--binary', '--schema', '--bfbs-comments', '-o', '@OUTDIR@', '@INPUT@'],
 )
 
 generated_fields = custom_target(
   input: compiled_schemas,
-  output: ['fields.cpp', '_fields.pyi', 'settings.md', 'settings.hpp', 'material.hpp', 'light.hpp'],
+  output: [
+    'fields.cpp',
+    '_fields.pyi',
+    'settings.md',
+    'settings.hpp',
+    'material.hpp',
+    'light.hpp',
+    'style.hpp',
+  ],
   command: [generate, '@OUTDIR@', '@OUTDIR@'],
 )
 fields_source = generated_fields[0]
 fields_stub = generated_fields[1]
 settings_page = generated_fields[2]
-field_headers = [generated_fields[3], generated_fields[4], generated_fields[5]]
+field_headers = [generated_fields[3], generated_fields[4], generated_fields[5], generated_fields[6]]
 
 run_target(
   'update-settings-page',

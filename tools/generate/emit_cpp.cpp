@@ -16,6 +16,7 @@ std::string enumerator(const std::string& choice) {
 
 std::string initializer(const FieldModel& field) {
   const std::string text = field.attribute("default");
+  if (field.type.field_type == "text") return '"' + text + '"';
   return field.choices.empty() ? text : field.enum_name + "::" + enumerator(text);
 }
 
@@ -80,6 +81,8 @@ std::string cpp_header(const RootModel& root) {
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+#include <map>
+#include <string>
 
 #include "protocol/resources.hpp"
 

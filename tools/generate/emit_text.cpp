@@ -29,7 +29,7 @@ std::string allowed_values(const FieldModel& field) {
 }
 
 std::string defaults(const FieldModel& field) {
-  std::string text = field.attributes.contains("default") ? field.attribute("default") : "none";
+  std::string text = field.attribute("default").empty() ? "none" : field.attribute("default");
   for (const std::string preset : kPresets) {
     if (field.attributes.contains(preset)) text += "; " + preset + ": " + field.attribute(preset);
   }
@@ -98,7 +98,7 @@ from . import Texture
 
 std::string reference_page(const Model& model) {
   std::ostringstream out;
-  out << R"(# Settings, materials and lights
+  out << R"(# Settings, materials, lights and styles
 
 <!-- Generated from schemas/*.fbs. To update it: ninja -C build update-settings-page -->
 

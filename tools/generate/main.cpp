@@ -1,6 +1,6 @@
 // Usage: generate SCHEMAS OUT
-// Reads settings.bfbs, material.bfbs and light.bfbs from the folder SCHEMAS, and writes plain
-// structs, their descriptor tables, Python types and the reference page into the folder OUT.
+// Reads settings.bfbs, material.bfbs, light.bfbs and style.bfbs from the folder SCHEMAS, and writes
+// plain structs, their descriptor tables, Python types and the reference page into the folder OUT.
 
 #include <fstream>
 #include <iostream>
@@ -38,7 +38,7 @@ int main(int argc, char** argv) try {
     return result;
   };
   const Model model{root("settings", "Settings"), root("material", "Material"),
-                    root("light", "Light")};
+                    root("light", "Light"), root("style", "Style")};
   const std::string out = argv[2];
   for (const RootModel& each : model) {
     write_if_changed(out + "/" + each.stem + ".hpp", cpp_header(each));

@@ -8,7 +8,7 @@
 namespace oriel::generate {
 namespace {
 
-constexpr std::array<TypeNames, 10> kTypes{{
+constexpr std::array<TypeNames, 12> kTypes{{
     {"Bool", "boolean", "bool", "bool", "bool", false},
     {"Int", "integer", "int", "int", "int", true},
     {"Float", "real", "float", "float", "float", true},
@@ -19,6 +19,9 @@ constexpr std::array<TypeNames, 10> kTypes{{
     {"Rgb", "rgb", "glm::vec3", "ArrayLike", "RGB", true},
     {"Rgba", "rgba", "glm::vec4", "ArrayLike", "RGB or RGBA", true},
     {"Hash", "texture", "TexturePtr", "Texture", "texture", false},
+    {"String", "text", "std::string", "str", "text", false},
+    {"Vector", "names", "std::map<std::string, std::string>", "dict[str, str | None]",
+     "pairs of names", false},
 }};
 
 template <class Item>
@@ -83,9 +86,11 @@ FieldModel read_field(const reflection::Schema& schema, const reflection::Field&
   model.type = *names;
 
   const auto has = [&](const char* key) { return model.attributes.contains(key); };
+  require(group.empty() || (type != "String" && type != "Vector"), model, "cannot be in a group");
   require(!model.doc.empty(), model, "needs a /// comment");
   require(field.optional(), model, "must be optional: write `= null`");
-  require(has("default") != (type == "Hash"), model, "needs a default, unless it is a texture");
+  require(has("default") != (type == "Hash" || type == "Vector"), model,
+          "needs a default, unless it is a texture or a list");
   require(!names->has_range || has("direction") || (has("min") && has("max")), model,
           "needs min and max");
   return model;
