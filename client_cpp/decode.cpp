@@ -77,8 +77,10 @@ std::vector<Frame> decode_frames(const Frames& frames) {
                                              .alpha = frames.alpha,
                                              .sequence = frames.sequence,
                                              .dropped = frames.dropped,
-                                             .diverged = frames.diverged});
+                                             .diverged = frames.diverged,
+                                             .stream = frames.stream});
     for (const Image& image : images) {
+      frame.encoded_bytes += image.bytes.size();
       frame.images[static_cast<std::size_t>(image.channel)] = pixels_of(image, camera, frame.alpha);
     }
   }

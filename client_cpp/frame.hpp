@@ -6,6 +6,7 @@
 
 #include "protocol/camera.hpp"
 #include "protocol/channels.hpp"
+#include "protocol/stream_info.hpp"
 
 namespace oriel::inline client {
 
@@ -27,6 +28,9 @@ struct Frame {
   std::uint64_t sequence = 0;
   std::uint64_t dropped = 0;
   std::vector<std::string> diverged;
+  /// Of a view: how the frame was made, and the size that its images travelled in.
+  StreamInfo stream;
+  std::uint64_t encoded_bytes = 0;
 
   /// Laid out as `Channel` says. Throws if the channel was not asked for.
   const Bytes& image(Channel channel) const;

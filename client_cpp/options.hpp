@@ -140,6 +140,9 @@ struct ViewOptions {
   CaptureOptions picture;
   /// Frames a second, at most; 0 for no limit.
   double max_fps = 0;
+  /// While things move, frames are as large and as fine as the link and the device allow. Once they
+  /// stop, a last frame has the full size and quality.
+  bool adaptive = false;
 };
 
 }  // namespace oriel::inline client

@@ -144,9 +144,10 @@ class View {
   /// The newest frame that has not been taken; waits for one. Nothing after `timeout` seconds, or
   /// once the view or its client is closed.
   std::optional<Frame> next(std::optional<double> timeout = {}) const;
-  /// These two do not wait. Frames that are already under way show what was set before.
-  void set_camera(const Camera& camera) const;
-  void set(const Patch& settings) const;
+  /// These two do not wait. Frames that are already under way show what was set before;
+  /// `stream.input` reaches the number that is returned in the first frame that shows the change.
+  std::uint64_t set_camera(const Camera& camera) const;
+  std::uint64_t set(const Patch& settings) const;
   void close() const;
 
  private:

@@ -68,7 +68,8 @@ View open_view(const std::shared_ptr<Session>& session, std::span<const Camera> 
                 fmt::format("must be finite and 0 or more, not {}", options.max_fps));
   }
   SetView properties{.picture = make_picture(camera, framing, options.picture),
-                     .max_fps = options.max_fps};
+                     .max_fps = options.max_fps,
+                     .adaptive = options.adaptive};
   if (!options.picture.layers) properties.picture.layers = LayerFilter::for_views();
   View view(session, session->link().add_view(properties));
   session->ask<Done>(std::move(properties), "view");
@@ -136,15 +137,16 @@ std::optional<Frame> View::next(std::optional<double> timeout) const {
   return only(decoded(*session_, *frames));
 }
 
-void View::set_camera(const Camera& camera) const {
+std::uint64_t View::set_camera(const Camera& camera) const {
   validate(camera);
-  session_->link().change_view(number_, [&](Picture& picture) { picture.cameras = {camera}; });
+  return session_->link().change_view(number_,
+                                      [&](Picture& picture) { picture.cameras = {camera}; });
 }
 
-void View::set(const Patch& settings) const {
+std::uint64_t View::set(const Patch& settings) const {
   const Patch patch = checked(settings_fields(), settings);
-  session_->link().change_view(number_,
-                               [&](Picture& picture) { apply_patch(picture.settings, patch); });
+  return session_->link().change_view(
+      number_, [&](Picture& picture) { apply_patch(picture.settings, patch); });
 }
 
 void View::close() const {

@@ -87,15 +87,16 @@ py::dict status_of(const Client& client) {
   }
   py::list scenes;
   for (const SceneStatus& scene : s.scenes) scenes.append(to_dict(scene));
-  return py::dict(
-      "version"_a = s.version, "device"_a = s.device, "software"_a = s.software,
-      "uptime_seconds"_a = s.uptime_seconds, "connections"_a = s.connections, "views"_a = s.views,
-      "steps_applied"_a = s.steps_applied, "steps_merged"_a = s.steps_merged,
-      "steps_refused"_a = s.steps_refused, "captures"_a = s.captures,
-      "frames_sent"_a = s.frames_sent, "frames_dropped"_a = s.frames_dropped,
-      "bytes_received"_a = s.bytes_received, "bytes_sent"_a = s.bytes_sent,
-      "bytes_shared"_a = s.bytes_shared, "memory_bytes"_a = s.memory_bytes,
-      "device_memory_bytes"_a = s.device_memory_bytes, "passes"_a = passes, "scenes"_a = scenes);
+  return py::dict("version"_a = s.version, "device"_a = s.device, "software"_a = s.software,
+                  "uptime_seconds"_a = s.uptime_seconds, "connections"_a = s.connections,
+                  "views"_a = s.views, "steps_applied"_a = s.steps_applied,
+                  "steps_merged"_a = s.steps_merged, "steps_refused"_a = s.steps_refused,
+                  "captures"_a = s.captures, "frames_sent"_a = s.frames_sent,
+                  "frames_dropped"_a = s.frames_dropped, "frames_shared"_a = s.frames_shared,
+                  "bytes_received"_a = s.bytes_received, "bytes_sent"_a = s.bytes_sent,
+                  "bytes_shared"_a = s.bytes_shared, "memory_bytes"_a = s.memory_bytes,
+                  "device_memory_bytes"_a = s.device_memory_bytes, "passes"_a = passes,
+                  "scenes"_a = scenes);
 }
 
 py::dict statistics_of(const Client& client) {

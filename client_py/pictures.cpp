@@ -18,11 +18,12 @@ struct PendingCapture {
 };
 
 Encoding to_encoding(py::handle object) {
-  static constexpr std::array<std::string_view, 3> kNames{"raw", "zstd", "jpeg"};
+  static constexpr std::array<std::string_view, 4> kNames{"raw", "zstd", "jpeg", "h264"};
   const std::string name = to_text(object, "encoding");
   const auto* found = std::ranges::find(kNames, name);
   if (found != kNames.end()) return static_cast<Encoding>(found - kNames.begin());
-  throw Error(ErrorCode::unknown_name, "encoding", in_quotes(name) + " is not raw, zstd or jpeg");
+  throw Error(ErrorCode::unknown_name, "encoding",
+              in_quotes(name) + " is not raw, zstd, jpeg or h264");
 }
 
 CaptureOptions to_options(py::handle channels, py::handle settings, py::handle layers,
@@ -91,9 +92,9 @@ PendingCapture capture_async(const ClientPtr& self, py::handle cameras, py::hand
 
 Owned<View> view(const ClientPtr& self, py::handle camera, py::handle channels, py::handle settings,
                  py::handle layers, py::handle encoding, py::handle jpeg_quality,
-                 py::handle max_fps) {
+                 py::handle max_fps, bool adaptive) {
   const ViewOptions options{to_options(channels, settings, layers, encoding, jpeg_quality),
-                            to_optional_number(max_fps, "max_fps").value_or(0)};
+                            to_optional_number(max_fps, "max_fps").value_or(0), adaptive};
   if (is_framing(camera)) return {self, self->view(to_framing(camera), options)};
   return {self, self->view(to_camera(camera), options)};
 }
@@ -174,6 +175,21 @@ py::object points(const Frame& frame, py::handle space) {
   return to_numpy(std::move(cloud), "d", {count, 3});
 }
 
+void bind_stream_info(py::module_& module) {
+  py::class_<StreamInfo>(module, "StreamInfo", "How a view's frame was made.")
+      .def_readonly("input", &StreamInfo::input, "The number of the last change that it shows.")
+      .def_readonly("key", &StreamInfo::key, "It was decoded without the frames before it.")
+      .def_readonly("refined", &StreamInfo::refined, "It is an adaptive view's finished picture.")
+      .def_readonly("provisional", &StreamInfo::provisional,
+                    "It lacks something that the daemon is still preparing.")
+      .def_readonly("viewers", &StreamInfo::viewers, "The views that it was drawn for.")
+      .def_readonly("render_ms", &StreamInfo::render_ms, "The device's time.")
+      .def_readonly("encode_ms", &StreamInfo::encode_ms, "The encoder's time.")
+      .def_readonly("round_trip_ms", &StreamInfo::round_trip_ms, "Of the connection.")
+      .def_readonly("bit_rate", &StreamInfo::bit_rate,
+                    "Bits a second that the link is believed to take, if the view is adaptive.");
+}
+
 void bind_frame(py::module_& module) {
   using Self = const Frame&;
   py::class_<Frame> frame(
@@ -208,6 +224,8 @@ void bind_frame(py::module_& module) {
           "The camera's pose in the world, even if it rides on a node.")
       .def_readonly("sequence", &Frame::sequence, "Of a view: its count of frames, from 1.")
       .def_readonly("dropped", &Frame::dropped, "Of a view: the steps that it has skipped so far.")
+      .def_readonly("stream", &Frame::stream, "Of a view: how the frame was made.")
+      .def_readonly("encoded_bytes", &Frame::encoded_bytes, "The size that it travelled in.")
       .def_property_readonly(
           "diverged",
           [](Self self) {
@@ -250,10 +268,11 @@ void bind_view(py::module_& module) {
           "timeout"_a = py::none(), "The next frame; None after `timeout` seconds, or once closed.")
       .def(
           "set_camera",
-          [](Self self, py::handle camera) { self.item.set_camera(to_camera(camera)); }, "camera"_a,
-          "Look through another camera. A frame's `camera` tells which it shows.")
+          [](Self self, py::handle camera) { return self.item.set_camera(to_camera(camera)); },
+          "camera"_a,
+          "Look through another camera. Returns the `stream.input` of the first frame to show it.")
       .def(
-          "set", [](Self self, py::handle settings) { self.item.set(to_patch(settings)); },
+          "set", [](Self self, py::handle settings) { return self.item.set(to_patch(settings)); },
           "settings"_a, "Override settings for this view; None unsets one.")
       .def(
           "close", [](Self self) { self.item.close(); }, "Stop the frames.")
@@ -264,6 +283,7 @@ void bind_view(py::module_& module) {
 }  // namespace
 
 void bind_pictures(py::module_& module, SceneClass& scene) {
+  bind_stream_info(module);
   bind_frame(module);
   bind_view(module);
   py::class_<PendingCapture>(module, "Future", "A capture under way. Dropping it abandons it.")
@@ -300,8 +320,9 @@ void bind_pictures(py::module_& module, SceneClass& scene) {
   method(
       "view", view, "camera",
       "Open a live view, at `max_fps` frames a second at most. By default it shows \"debug\" too.\n"
-      "The other arguments are as for `capture`.",
-      "max_fps"_a = py::none());
+      "An `adaptive` one fits its size and quality to the link and the device while things move.\n"
+      "The other arguments are as for `capture`, and `encoding` may also be \"h264\".",
+      "max_fps"_a = py::none(), "adaptive"_a = false);
 }
 
 }  // namespace oriel::python

@@ -15,7 +15,7 @@ namespace {
 static_assert(int(wire::ErrorCode::MAX) == int(ErrorCode::io));
 static_assert(int(wire::ShapeKind::MAX) == int(ShapeKind::mesh));
 static_assert(int(wire::Projection::MAX) == int(Projection::fisheye));
-static_assert(int(wire::Encoding::MAX) == int(Encoding::jpeg));
+static_assert(int(wire::Encoding::MAX) == int(Encoding::h264));
 static_assert(int(wire::Channel::MAX) + 1 == kChannelCount);
 
 Nonce read_secret(const flatbuffers::Vector<std::uint8_t>* bytes, const char* path) {
@@ -84,11 +84,15 @@ MissingResources read(WireReader& r, const wire::MissingResources& m) {
 Release read(WireReader& /*r*/, const wire::Release& m) { return {m.lease()}; }
 Flush read(WireReader& /*r*/, const wire::Flush& /*m*/) { return {}; }
 CloseView read(WireReader& /*r*/, const wire::CloseView& m) { return {m.view()}; }
-FrameAck read(WireReader& /*r*/, const wire::FrameAck& m) { return {m.view(), m.sequence()}; }
+Ping read(WireReader& /*r*/, const wire::Ping& /*m*/) { return {}; }
 QueryNames read(WireReader& r, const wire::QueryNames& m) { return {read_ids(r, m.ids())}; }
 QueryStatus read(WireReader& /*r*/, const wire::QueryStatus& /*m*/) { return {}; }
 Done read(WireReader& /*r*/, const wire::Done& /*m*/) { return {}; }
 StepAck read(WireReader& /*r*/, const wire::StepAck& m) { return {m.step()}; }
+
+FrameAck read(WireReader& /*r*/, const wire::FrameAck& m) {
+  return {m.view(), m.sequence(), m.held_ms()};
+}
 
 Failure read(WireReader& r, const wire::Failure& m) {
   // A later release's code still comes with its reason.
@@ -138,7 +142,8 @@ Status read(WireReader& r, const wire::Status& m) {
           .memory_bytes = m.memory_bytes(),
           .device_memory_bytes = m.device_memory_bytes(),
           .passes = r.each(m.passes(), read_pass),
-          .scenes = r.each(m.scenes(), read_scene)};
+          .scenes = r.each(m.scenes(), read_scene),
+          .frames_shared = m.frames_shared()};
 }
 
 }  // namespace
@@ -152,8 +157,8 @@ Message decode(const Bytes& packet) {
                      wire::Upload, wire::Flush, wire::Capture, wire::SetView, wire::CloseView,
                      wire::FrameAck, wire::QueryNames, wire::QueryStatus, wire::Done, wire::Failure,
                      wire::StepAck, wire::MissingResources, wire::Segment, wire::Frames,
-                     wire::Names, wire::Status>(m.body_type(), m.body(), "body",
-                                                [&](const auto& body) { return read(r, body); })};
+                     wire::Names, wire::Status, wire::Ping>(
+              m.body_type(), m.body(), "body", [&](const auto& body) { return read(r, body); })};
 }
 
 Message refusal(const Bytes& packet, const Error& error) {

@@ -49,6 +49,12 @@ Image read_image(WireReader& r, const wire::Image& m, const Camera& camera, bool
   return image;
 }
 
+StreamInfo read_stream(const wire::StreamInfo* m) {
+  if (m == nullptr) return {};
+  return {m->input(),     m->key(),       m->refined(),       m->provisional(), m->viewers(),
+          m->render_ms(), m->encode_ms(), m->round_trip_ms(), m->bit_rate()};
+}
+
 }  // namespace
 
 Camera read_camera(WireReader& r, const wire::Camera* m) {
@@ -66,10 +72,16 @@ Camera read_camera(WireReader& r, const wire::Camera* m) {
   return camera;
 }
 
-Capture read(WireReader& r, const wire::Capture& m) { return {read_picture(r, m.picture())}; }
+Capture read(WireReader& r, const wire::Capture& m) {
+  Capture capture{read_picture(r, m.picture())};
+  if (capture.picture.encoding == Encoding::h264) {
+    throw Error(ErrorCode::invalid_argument, "encoding", "h264 is for views, not captures");
+  }
+  return capture;
+}
 
 SetView read(WireReader& r, const wire::SetView& m) {
-  SetView view{m.view(), read_picture(r, m.picture()), m.max_fps()};
+  SetView view{m.view(), read_picture(r, m.picture()), m.max_fps(), m.adaptive(), m.input()};
   if (view.view == 0) throw Error(ErrorCode::out_of_range, "view", "must not be 0");
   if (view.picture.cameras.size() > 1) {
     throw Error(ErrorCode::invalid_argument, "cameras", "a view has one camera");
@@ -99,7 +111,8 @@ Frames read(WireReader& r, const wire::Frames& m) {
           .view = m.view(),
           .sequence = m.sequence(),
           .dropped = m.dropped(),
-          .diverged = r.texts(m.diverged())};
+          .diverged = r.texts(m.diverged()),
+          .stream = read_stream(m.stream())};
 }
 
 }  // namespace oriel

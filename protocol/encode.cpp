@@ -134,14 +134,19 @@ auto write(WireWriter& w, const Frames& m) {
   const auto frames = w.tables(m.frames, [&](const CameraFrame& frame) {
     return wire::CreateCameraFrame(w, write(w, frame.camera), w.tables(frame.images, write_image));
   });
+  const StreamInfo& s = m.stream;
+  const auto stream =
+      m.view == 0 ? 0
+                  : wire::CreateStreamInfo(w, s.input, s.key, s.refined, s.provisional, s.viewers,
+                                           s.render_ms, s.encode_ms, s.round_trip_ms, s.bit_rate);
   return wire::CreateFrames(w, m.step, m.time, m.episode, m.alpha, frames, m.lease, m.view,
-                            m.sequence, m.dropped, w.CreateVectorOfStrings(m.diverged));
+                            m.sequence, m.dropped, w.CreateVectorOfStrings(m.diverged), stream);
 }
 
 auto write(WireWriter& w, const Capture& m) { return wire::CreateCapture(w, write(w, m.picture)); }
 
 auto write(WireWriter& w, const SetView& m) {
-  return wire::CreateSetView(w, m.view, write(w, m.picture), m.max_fps);
+  return wire::CreateSetView(w, m.view, write(w, m.picture), m.max_fps, m.adaptive, m.input);
 }
 
 // ---- The rest
@@ -179,7 +184,10 @@ auto write(WireWriter& w, const MissingResources& m) {
   return wire::CreateMissingResources(w, write(w, m.hashes));
 }
 
-auto write(WireWriter& w, const FrameAck& m) { return wire::CreateFrameAck(w, m.view, m.sequence); }
+auto write(WireWriter& w, const FrameAck& m) {
+  return wire::CreateFrameAck(w, m.view, m.sequence, m.held_ms);
+}
+auto write(WireWriter& w, const Ping& /*m*/) { return wire::CreatePing(w); }
 auto write(WireWriter& w, const Release& m) { return wire::CreateRelease(w, m.lease); }
 auto write(WireWriter& w, const CloseView& m) { return wire::CreateCloseView(w, m.view); }
 auto write(WireWriter& w, const StepAck& m) { return wire::CreateStepAck(w, m.step); }
@@ -219,7 +227,7 @@ auto write(WireWriter& w, const Status& m) {
                             m.connections, m.views, m.steps_applied, m.steps_merged,
                             m.steps_refused, m.captures, m.frames_sent, m.frames_dropped,
                             m.bytes_received, m.bytes_sent, m.bytes_shared, m.memory_bytes,
-                            m.device_memory_bytes, passes, scenes);
+                            m.device_memory_bytes, passes, scenes, m.frames_shared);
 }
 
 template <class T>

@@ -11,6 +11,7 @@
 #include "protocol/picture.hpp"
 #include "protocol/status.hpp"
 #include "protocol/step.hpp"
+#include "protocol/stream_info.hpp"
 
 namespace oriel {
 
@@ -108,6 +109,10 @@ struct SetView {
   Picture picture;
   /// Frames a second, at most; 0 for no limit.
   double max_fps = 0;
+  /// Size and quality follow the link and the device while things move, and are refined after.
+  bool adaptive = false;
+  /// Any number, which frames repeat from the first that shows these properties.
+  std::uint64_t input = 0;
 };
 
 struct CloseView {
@@ -118,7 +123,12 @@ struct CloseView {
 struct FrameAck {
   std::uint32_t view = 0;
   std::uint64_t sequence = 0;
+  /// From that frame's arrival to this message, which tells a slow client from a slow link.
+  float held_ms = 0;
 };
+
+/// The daemon sends it to a client with an adaptive view, which sends it back at once.
+struct Ping {};
 
 /// Answered by `Names`.
 struct QueryNames {
@@ -195,6 +205,7 @@ struct Frames {
   std::uint64_t dropped = 0;
   /// For a view: bodies that are shown at their last good pose.
   std::vector<std::string> diverged;
+  StreamInfo stream;
 };
 
 /// A node and an instance of it for each id; an empty name for an id that nothing has.
@@ -206,7 +217,7 @@ struct Names {
 using Body = std::variant<Hello, Challenge, Login, Welcome, AcceptSharedMemory, Release,
                           QueryResources, Upload, Step, Flush, Capture, SetView, CloseView,
                           FrameAck, QueryNames, QueryStatus, Done, Failure, StepAck,
-                          MissingResources, Segment, Frames, Names, Status>;
+                          MissingResources, Segment, Frames, Names, Status, Ping>;
 
 struct Message {
   /// Chosen by the client, and repeated in the answer. A request that is not 0 gets exactly one

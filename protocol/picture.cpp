@@ -68,8 +68,8 @@ void validate(Picture& picture) {
   check_limit(picture.hidden.size(), kMaxNodes, "names", "hidden");
   for (const std::string& node : picture.hidden) check_name(node, "hidden");
   check_limit(picture.selected.size(), kMaxQueriedIds, "ids", "selected");
-  if (picture.encoding > Encoding::jpeg) {
-    throw Error(ErrorCode::invalid_argument, "encoding", "expected raw, zstd or jpeg");
+  if (picture.encoding > Encoding::h264) {
+    throw Error(ErrorCode::invalid_argument, "encoding", "expected raw, zstd, jpeg or h264");
   }
   if (picture.jpeg_quality < 1 || picture.jpeg_quality > 100) {
     throw Error(ErrorCode::out_of_range, "jpeg_quality",

@@ -12,8 +12,9 @@
 namespace oriel {
 
 /// `zstd` is one zstd frame of the raw bytes. `jpeg` applies to the colour channel without alpha;
-/// beside it, other images are `zstd`.
-enum class Encoding : std::uint8_t { raw, zstd, jpeg };
+/// beside it, other images are `zstd`. `h264` is for views, and is otherwise like `jpeg`, which the
+/// daemon may send in its place for any frame.
+enum class Encoding : std::uint8_t { raw, zstd, jpeg, h264 };
 
 /// What a capture or a view shows, and in what form.
 struct Picture {
@@ -31,6 +32,8 @@ struct Picture {
   std::vector<std::string> hidden;
   /// Ids whose instances are outlined in the colour channel.
   std::vector<std::uint32_t> selected;
+
+  bool operator==(const Picture&) const = default;
 };
 
 /// Checks all that does not depend on the scene, and leaves `settings` as `checked` gives them.

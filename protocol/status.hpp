@@ -56,6 +56,8 @@ struct Status {
   /// Of the last picture.
   std::vector<PassStatus> passes;
   std::vector<SceneStatus> scenes;
+  /// Of `frames_sent`, those that were drawn and encoded for another view.
+  std::uint64_t frames_shared = 0;
 };
 
 }  // namespace oriel

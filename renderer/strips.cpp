@@ -35,6 +35,7 @@ std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
     // A multiple of four, so that each strip of three-byte pixels starts on a word.
     const int step = height <= most_rows ? height : (most_rows - 2 * margin) / 4 * 4;
     for (int row = 0; row < height; row += step) {
+      if (job.only_strip.value_or(row) != row) continue;
       Strip strip{index, whole, row, std::min(margin, row), std::min(step, height - row)};
       const int top = strip.top();
       strip.camera.height = std::min(row + strip.rows + margin, height) - top;

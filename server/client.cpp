@@ -124,6 +124,11 @@ Done Client::answer(const FrameAck& ack) {
   return {};
 }
 
+Done Client::answer(const Ping& /*ping*/) {
+  views_.on_ping();
+  return {};
+}
+
 Names Client::answer(const QueryNames& query) const {
   Names names;
   std::uint64_t bytes = 0;

@@ -41,6 +41,7 @@ class Client final : public SceneMember {
   Done answer(SetView& request);
   Done answer(const CloseView& request);
   Done answer(const FrameAck& ack);
+  Done answer(const Ping& ping);
   Names answer(const QueryNames& query) const;
   Status answer(const QueryStatus& query);
 

@@ -28,6 +28,10 @@ class Views {
   void close(std::uint32_t number);
   /// One for a view that has been closed is ignored, since the two may cross.
   void acknowledge(const FrameAck& ack);
+  /// The client has sent a `Ping` back.
+  void on_ping() {}
+  /// The view's decoder has lost its place. Throws if the view is not open.
+  void request_key(std::uint32_t /*number*/) {}
 
   /// Starts a frame for each view that has something new to show and may show it.
   void update();

@@ -241,6 +241,7 @@ void Link::transmit() {
 }
 
 void Link::dispatch(Message message) {
+  if (std::holds_alternative<Ping>(message.body)) return connection_->send_urgent(Ping{});
   auto* frames = std::get_if<Frames>(&message.body);
   const auto* failure = std::get_if<Failure>(&message.body);
   const std::uint32_t number = frames ? frames->view : failure ? failure->view : 0;

@@ -70,8 +70,9 @@ class Link {
 
   /// Adds a view that the caller then opens with a request.
   std::uint32_t add_view(SetView& properties);
-  /// Changes a copy of the view's picture, which replaces it unless `change` throws.
-  void change_view(std::uint32_t view, const std::function<void(Picture&)>& change);
+  /// Changes a copy of the view's picture, which replaces it unless `change` throws. Gives the
+  /// change's number.
+  std::uint64_t change_view(std::uint32_t view, const std::function<void(Picture&)>& change);
   void remove_view(std::uint32_t view);
   std::optional<Frames> next_frames(std::uint32_t view, const Patience& patience);
 

@@ -9,7 +9,7 @@ std::uint32_t Link::add_view(SetView& properties) {
   return properties.view;
 }
 
-void Link::change_view(std::uint32_t view, const std::function<void(Picture&)>& change) {
+std::uint64_t Link::change_view(std::uint32_t view, const std::function<void(Picture&)>& change) {
   const std::lock_guard lock(mutex_);
   const auto found = views_.find(view);
   if (found == views_.end()) throw Error(ErrorCode::disconnected, "", "the view is closed");
@@ -17,7 +17,9 @@ void Link::change_view(std::uint32_t view, const std::function<void(Picture&)>& 
   change(picture);
   found->second.properties.picture = std::move(picture);
   found->second.changed = true;
+  const std::uint64_t input = ++found->second.properties.input;
   exchange(false);
+  return input;
 }
 
 void Link::remove_view(std::uint32_t view) {

@@ -62,9 +62,10 @@ std::vector<Body> samples() {
           sample_step(),
           Flush{},
           Capture{picture},
-          SetView{1, picture, 30},
+          SetView{1, picture, 30, true, 7},
           CloseView{2},
-          FrameAck{3, 4},
+          FrameAck{3, 4, 5},
+          Ping{},
           QueryNames{{5, 6}},
           QueryStatus{},
           Done{},
@@ -72,7 +73,17 @@ std::vector<Body> samples() {
           StepAck{3},
           MissingResources{{nonce}},
           Segment{1, "/p", 2},
-          Frames{1, 2, 3, true, {{camera, images}}, 4, 5, 6, 7, {"n[1]"}},
+          Frames{1,
+                 2,
+                 3,
+                 true,
+                 {{camera, images}},
+                 4,
+                 5,
+                 6,
+                 7,
+                 {"n[1]"},
+                 {1, true, true, true, 2, 3, 4, 5, 6}},
           Names{{"n", ""}, {1, 0}},
           Status{"v",
                  "d",
@@ -92,7 +103,8 @@ std::vector<Body> samples() {
                  13,
                  14,
                  {{"p", 15}},
-                 {{"s", 16, 17, 18, 19, 20, 21, 22, {{"main", 23, true}}}}}};
+                 {{"s", 16, 17, 18, 19, 20, 21, 22, {{"main", 23, true}}}},
+                 24}};
 }
 
 /// Does with any bytes what a daemon would, short of drawing.

@@ -91,6 +91,7 @@ std::string json_text(const Status& status) {
                {"captures", status.captures},
                {"frames_sent", status.frames_sent},
                {"frames_dropped", status.frames_dropped},
+               {"frames_shared", status.frames_shared},
                {"bytes_received", status.bytes_received},
                {"bytes_sent", status.bytes_sent},
                {"bytes_shared", status.bytes_shared},

@@ -41,8 +41,8 @@ void print(const Status& status) {
   fmt::print("clients  {} connections, {} views\n", status.connections, status.views);
   fmt::print("steps    {} applied, {} merged, {} refused\n", status.steps_applied,
              status.steps_merged, status.steps_refused);
-  fmt::print("frames   {} sent, {} dropped, {} captures\n", status.frames_sent,
-             status.frames_dropped, status.captures);
+  fmt::print("frames   {} sent, {} shared, {} dropped, {} captures\n", status.frames_sent,
+             status.frames_shared, status.frames_dropped, status.captures);
   fmt::print("traffic  {} received, {} sent, {} through shared memory\n",
              mebibytes(status.bytes_received), mebibytes(status.bytes_sent),
              mebibytes(status.bytes_shared));
