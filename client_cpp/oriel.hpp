@@ -104,6 +104,8 @@ class MaterialHandle : public Handle {
  public:
   using Handle::Handle;
   void set(const Patch& fields) const;
+  /// Those that are set.
+  Patch fields() const;
   /// Refused while a node uses it.
   void remove() const;
 };

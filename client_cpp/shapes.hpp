@@ -51,6 +51,14 @@ struct MeshAttributes {
   ArrayView uv;
   /// Linear RGB or RGBA.
   ArrayView colors;
+  /// More UV sets, for a texture slot's `uv_set`.
+  ArrayView uv1;
+  ArrayView uv2;
+  ArrayView uv3;
+  /// x, y, z, w, as in glTF.
+  ArrayView tangents;
+  /// A triangle takes the material whose `id` its first vertex has, or else its node's.
+  ArrayView material_ids;
 };
 
 /// Triangles, copied, validated and hashed once, however many nodes and scenes use them.

@@ -23,6 +23,7 @@ struct MeshData {
   Array<float> colors;                  ///< linear r, g, b, a for each vertex; or none
   Array<float> tangents;                ///< x, y, z, w for each vertex, as in glTF; or none
   std::array<Array<float>, 3> more_uv;  ///< UV sets 1 to 3, each like `uv`
+  Array<std::uint32_t> material_ids;    ///< a material's `id` for each vertex; or none
 };
 
 /// Pixels with the top row first. It has either `rgba` or `radiance`.
