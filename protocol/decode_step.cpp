@@ -14,11 +14,12 @@ Instances read_instances(WireReader& r, const wire::Instances* m) {
           .xyzw = r.lasting<float>(m->xyzw(), "xyzw"),
           .scales = r.lasting<float>(m->scales(), "scales"),
           .colors = r.lasting<float>(m->colors(), "colors"),
-          .worlds = r.lasting<std::int32_t>(m->worlds(), "worlds")};
+          .worlds = r.lasting<std::int32_t>(m->worlds(), "worlds"),
+          .scalars = r.lasting<float>(m->scalars(), "scalars")};
 }
 
 Edit read_change(WireReader& r, const wire::AddNode& m) {
-  Geometry geometry{.kind = static_cast<ShapeKind>(m.shape())};
+  Geometry geometry{.kind = static_cast<ShapeKind>(m.shape()), .form = static_cast<Form>(m.form())};
   if (const auto* half = m.half_extents())
     geometry.half_extents = {half->x(), half->y(), half->z()};
   if (const auto* hash = m.mesh()) {
@@ -41,7 +42,9 @@ Edit read_change(WireReader& r, const wire::AddNode& m) {
                                : nullptr,
                  .style = r.patch(style_fields(), m.style(), nullptr),
                  .annotation = static_cast<Annotation>(m.annotation()),
-                 .texts = r.lasting<char>(m.texts(), "texts")};
+                 .texts = r.lasting<char>(m.texts(), "texts"),
+                 .vertex_scalars = r.lasting<float>(m.vertex_scalars(), "vertex_scalars"),
+                 .parent_instance = optional_of(m.parent_instance())};
 }
 
 Edit read_change(WireReader& r, const wire::UpdateNode& m) {
@@ -52,7 +55,13 @@ Edit read_change(WireReader& r, const wire::UpdateNode& m) {
                     .diverged = r.lasting<std::uint8_t>(m.diverged(), "diverged"),
                     .label = optional_of(m.label()),
                     .style = r.patch(style_fields(), m.style(), m.unset()),
-                    .texts = r.lasting<char>(m.texts(), "texts")};
+                    .texts = r.lasting<char>(m.texts(), "texts"),
+                    .count = optional_of(m.count()),
+                    .first_id = m.first_id(),
+                    .vertex_scalars = r.lasting<float>(m.vertex_scalars(), "vertex_scalars"),
+                    .drop_scalars = m.drop_scalars(),
+                    .height_runs = r.lasting<std::uint32_t>(m.height_runs(), "height_runs"),
+                    .heights = r.lasting<float>(m.heights(), "heights")};
   if (m.material() != nullptr) update.material = r.text(m.material());
   if (m.layer() != nullptr) update.layer = r.text(m.layer());
   return update;

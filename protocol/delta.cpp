@@ -6,6 +6,7 @@
 #include "protocol/field_table.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/mirror.hpp"
+#include "protocol/node_vertices.hpp"
 #include "protocol/style.hpp"
 
 namespace oriel {
@@ -37,7 +38,9 @@ void append_additions(std::vector<Edit>& edits, const SceneVersion& version,
                                .camera = node->camera,
                                .style = style_difference(nullptr, node->own_style.get()),
                                .annotation = node->annotation,
-                               .texts = node->texts});
+                               .texts = node->texts,
+                               .vertex_scalars = node->vertex_scalars,
+                               .parent_instance = node->parent_instance});
   }
 }
 
@@ -47,12 +50,28 @@ Array<T> if_changed(const Array<T>& before, const Array<T>& now) {
 }
 
 Array<std::uint8_t> teleports(const SceneNode& before, const SceneNode& now) {
-  if (now.jumps.same_as(before.jumps)) return {};
+  if (now.jumps.same_as(before.jumps) || now.count != before.count) return {};
+  const auto jumps = [](const SceneNode& node, std::uint32_t i) {
+    return node.jumps.empty() ? 0 : node.jumps[i];
+  };
   Buffer<std::uint8_t> mask(now.count);
-  for (std::uint32_t i = 0; i < now.count; ++i) {
-    mask[i] = now.jumps[i] != (before.jumps.empty() ? 0 : before.jumps[i]) ? 1 : 0;
-  }
+  for (std::uint32_t i = 0; i < now.count; ++i) mask[i] = jumps(now, i) != jumps(before, i) ? 1 : 0;
   return std::move(mask).freeze();
+}
+
+/// Whether only an update with a count can lead from one to the other.
+bool replaced(const SceneNode& before, const SceneNode& now) {
+  const auto filled = [](const Instances& i) {
+    return (int{!i.xyz.empty() || !i.xyz64.empty()} | int{!i.xyzw.empty()} << 1 |
+            int{!i.scales.empty()} << 2 | int{!i.colors.empty()} << 3 |
+            int{!i.worlds.empty()} << 4);
+  };
+  return now.count != before.count || now.first_id != before.first_id ||
+         (filled(before.instances) & ~filled(now.instances)) != 0;
+}
+
+bool has_own_scalars(const SceneNode& node) {
+  return !node.instances.scalars.empty() || !node.vertex_scalars.empty();
 }
 
 /// All but the material, whose slot means something only in its version.
@@ -62,12 +81,20 @@ UpdateNode difference(const SceneNode& before, const SceneNode& now) {
   UpdateNode update{.name = now.name,
                     .instances = {if_changed(a.xyz, b.xyz), if_changed(a.xyz64, b.xyz64),
                                   if_changed(a.xyzw, b.xyzw), if_changed(a.scales, b.scales),
-                                  if_changed(a.colors, b.colors), if_changed(a.worlds, b.worlds)},
-                    .vertices = if_changed(before.vertices, now.vertices),
+                                  if_changed(a.colors, b.colors), if_changed(a.worlds, b.worlds),
+                                  if_changed(a.scalars, b.scalars)},
                     .teleport = teleports(before, now),
                     .diverged = now.diverged,
                     .style = style_difference(before.own_style.get(), now.own_style.get()),
-                    .texts = if_changed(before.texts, now.texts)};
+                    .texts = if_changed(before.texts, now.texts),
+                    .vertex_scalars = if_changed(before.vertex_scalars, now.vertex_scalars),
+                    .drop_scalars = has_own_scalars(before) && !has_own_scalars(now)};
+  add_vertex_changes(update, before, now);
+  if (replaced(before, now)) {
+    update.instances = b;
+    update.count = now.count;
+    update.first_id = now.first_id % kIdBlockSize;
+  }
   if (now.diverged.empty() && !before.diverged.empty()) {
     update.diverged = Array(std::vector<std::uint8_t>{0});
   }
@@ -76,7 +103,7 @@ UpdateNode difference(const SceneNode& before, const SceneNode& now) {
   return update;
 }
 
-/// Removals and updates, then additions, which may need the names and ids that were freed.
+/// Removals, then the ids that nodes give up, since updates and additions may need what is freed.
 void append_node_edits(std::vector<Edit>& edits, const SceneVersion& before,
                        const SceneVersion& after) {
   const auto survives = [&](Slot slot) {
@@ -84,6 +111,8 @@ void append_node_edits(std::vector<Edit>& edits, const SceneVersion& before,
     return now != nullptr && now->serial == before.nodes.get(slot)->serial;
   };
   std::vector<const SceneNode*> added;
+  std::vector<Edit> emptied;
+  std::vector<Edit> updates;
   after.nodes.for_each_change(
       before.nodes, [&](Slot slot, const SceneNode* old, const SceneNode* now) {
         if (old != nullptr && survives(slot)) {
@@ -91,7 +120,10 @@ void append_node_edits(std::vector<Edit>& edits, const SceneVersion& before,
           std::string material = name_at(after.materials, now->material);
           if (material != name_at(before.materials, old->material))
             update.material = std::move(material);
-          edits.emplace_back(std::move(update));
+          updates.emplace_back(std::move(update));
+          if (now->first_id != old->first_id || now->count < old->count) {
+            emptied.emplace_back(UpdateNode{.name = now->name, .count = 0});
+          }
           return;
         }
         // A node whose parent is removed goes with it.
@@ -100,6 +132,8 @@ void append_node_edits(std::vector<Edit>& edits, const SceneVersion& before,
         }
         if (now != nullptr) added.push_back(now);
       });
+  std::ranges::move(emptied, std::back_inserter(edits));
+  std::ranges::move(updates, std::back_inserter(edits));
   append_additions(edits, after, std::move(added));
 }
 

@@ -41,10 +41,18 @@ Slot SceneEditor::own_node(Slot owner, const std::string& name, const char* path
 }
 
 Slot SceneEditor::checked_parent(Slot owner, const AddNode& add) const {
-  if (add.parent.empty()) return kNoSlot;
+  if (add.parent.empty()) {
+    if (!add.parent_instance) return kNoSlot;
+    throw Error(ErrorCode::invalid_argument, "parent_instance", "needs a parent");
+  }
   const Slot slot = own_node(owner, add.parent, "parent");
   const SceneNode* above = draft_.nodes.get(slot);
-  if (above->count != 1 && above->count != add.count) {
+  if (add.parent_instance && *add.parent_instance >= above->count) {
+    throw Error(
+        ErrorCode::out_of_range, "parent_instance",
+        fmt::format("is {}, but its parent has {} instances", *add.parent_instance, above->count));
+  }
+  if (!add.parent_instance && above->count != 1 && above->count != add.count) {
     throw Error(ErrorCode::invalid_argument, "count",
                 fmt::format("is {}, but its parent has {} instances and needs one child for each",
                             add.count, above->count));
@@ -64,25 +72,15 @@ Slot SceneEditor::own_material(Slot owner, const std::string& name, const char* 
       fmt::format("no material is called {}{}", in_quotes(name), materials_.suggest(owner, name)));
 }
 
-std::uint32_t SceneEditor::choose_ids(Slot owner, const AddNode& add) const {
-  const std::uint64_t base = std::uint64_t{owner} * kIdBlockSize;
-  const std::uint64_t end = base + kIdBlockSize;
-  if (add.first_id != 0 && owner != kGuestOwner) {
-    const std::uint64_t first = base + add.first_id;
-    if (const auto id = nodes_.free_ids(first, add.count, std::min(end, first + add.count))) {
-      return *id;
-    }
-    throw Error(ErrorCode::out_of_range, "first_id",
-                fmt::format("the {} ids from {} are in use or reach {}", add.count, add.first_id,
-                            kIdBlockSize));
+void SceneEditor::check_resizable(Slot slot, const SceneNode& node) const {
+  if (!nodes_.children_of(slot).empty() || !lights_.carried_by(slot).empty()) {
+    throw Error(ErrorCode::invalid_argument, "count",
+                fmt::format("must stay {} while the node carries nodes or lights", node.count));
   }
-  // Ids count up, so that a new node is not taken for a removed one, and wrap at the block's end.
-  auto id = nodes_.free_ids(base + draft_.producers.get(owner)->next_id, add.count, end);
-  if (!id) id = nodes_.free_ids(base + 1, add.count, end);
-  if (id) return *id;
-  throw Error(ErrorCode::limit_exceeded, "count",
-              fmt::format("there is no run of {} free ids; a producer's limit is {} instances",
-                          add.count, kIdBlockSize - 1));
+  const SceneNode* above = draft_.nodes.get(node.parent);
+  if (above == nullptr || above->count == 1 || node.parent_instance) return;
+  throw Error(ErrorCode::invalid_argument, "count",
+              fmt::format("must stay {}, one for each instance of its parent", node.count));
 }
 
 void SceneEditor::edit(Slot owner, const AddNode& add) {
@@ -94,7 +92,6 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
                     : "a node of this name belongs to " + owner_of(draft_, *other));
   }
   check_limit(draft_.node_count + 1, kMaxNodes, "nodes", "");
-  if (add.count == 0) throw Error(ErrorCode::out_of_range, "count", "must be at least 1");
   check_limit(add.count, kIdBlockSize - 1, "instances", "count");
   check_name(add.layer, "layer");
   check_geometry(add.geometry);
@@ -106,28 +103,30 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
   auto node = std::make_shared<SceneNode>();
   node->name = add.name;
   node->parent = checked_parent(owner, add);
+  node->parent_instance = add.parent_instance;
   node->geometry = add.geometry;
   if (add.geometry.mesh) node->geometry.mesh = std::get<MeshPtr>(whole(add.geometry.mesh, "mesh"));
   node->material = own_material(owner, add.material);
   node->layer = add.layer;
   node->label = add.label;
   node->count = add.count;
-  node->first_id = choose_ids(owner, add);
   node->part_of_parent = add.part_of_parent;
   node->camera = add.camera;
   node->owner = owner;
   node->serial = next_serial_++;
   update_arrays(*node,
-                {.instances = add.instances, .vertices = add.vertices, .diverged = add.diverged},
+                {.instances = add.instances,
+                 .vertices = add.vertices,
+                 .diverged = add.diverged,
+                 .vertex_scalars = add.vertex_scalars},
                 bad_poses_);
   node->annotation = add.annotation;
   node->texts = add.texts;
+  node->first_id = choose_ids(*node, add.first_id, kNoSlot);
   check_annotation(*node, true);
   patch_style(*node, add.style);
 
-  auto producer = std::make_shared<SceneProducer>(*draft_.producers.get(owner));
-  producer->next_id = node->first_id % kIdBlockSize + node->count;
-  draft_.producers.set(owner, std::move(producer));
+  note_ids(*node, false);
   ++draft_.node_count;
   draft_.instance_count += node->count;
   draft_.diverged_node_count += diverged_count(*node);
@@ -146,11 +145,22 @@ void SceneEditor::edit(Slot owner, const UpdateNode& update) {
     node->layer = *update.layer;
   }
   node->label = update.label.value_or(node->label);
+  if (update.count) {
+    check_limit(*update.count, kIdBlockSize - 1, "instances", "count");
+    replace_instances(*node, *update.count);
+    node->first_id = choose_ids(*node, update.first_id, slot);
+    if (node->count != old.count || node->first_id != old.first_id) check_resizable(slot, old);
+  }
   update_arrays(*node, update, bad_poses_);
   if (!update.texts.empty()) node->texts = update.texts;
-  check_annotation(*node, !update.texts.empty() || old.count == 0);
+  check_annotation(*node, !update.texts.empty() || old.count != node->count);
   if (!update.style.empty()) patch_style(*node, update.style);
 
+  if (update.count) {
+    nodes_.change_ids(slot, old, *node);
+    if (node->first_id != old.first_id) note_ids(*node, true);
+    draft_.instance_count = draft_.instance_count - old.count + node->count;
+  }
   nodes_.change_style(old.style.get(), node->style.get());
   nodes_.change_material(old.material, node->material);
   draft_.diverged_node_count += diverged_count(*node) - diverged_count(old);

@@ -37,27 +37,30 @@ auto write(WireWriter& w, const Camera& m) {
 
 auto write(WireWriter& w, const Instances& m) {
   return wire::CreateInstances(w, w.bulk(m.xyz), w.bulk(m.xyz64), w.bulk(m.xyzw), w.bulk(m.scales),
-                               w.bulk(m.colors), w.bulk(m.worlds));
+                               w.bulk(m.colors), w.bulk(m.worlds), w.bulk(m.scalars));
 }
 
 auto write(WireWriter& w, const AddNode& m) {
   const auto half_extents = std::bit_cast<wire::Vec3>(m.geometry.half_extents);
   Maybe<wire::Hash> mesh;
   if (m.geometry.mesh) mesh.value = std::bit_cast<wire::Hash>(m.geometry.mesh->hash);
-  return wire::CreateAddNode(w, w.text(m.name), w.text(m.parent), w.text(m.material),
-                             static_cast<wire::ShapeKind>(m.geometry.kind), &half_extents, mesh,
-                             m.layer == kDefaultLayer ? 0 : w.CreateString(m.layer), m.label,
-                             m.count, m.first_id, write(w, m.instances), w.bulk(m.vertices),
-                             w.bulk(m.diverged), m.part_of_parent,
-                             m.camera ? write(w, *m.camera) : 0, w.values(style_fields(), m.style),
-                             static_cast<wire::Annotation>(m.annotation), w.bulk(m.texts));
+  return wire::CreateAddNode(
+      w, w.text(m.name), w.text(m.parent), w.text(m.material),
+      static_cast<wire::ShapeKind>(m.geometry.kind), &half_extents, mesh,
+      m.layer == kDefaultLayer ? 0 : w.CreateString(m.layer), m.label, m.count, m.first_id,
+      write(w, m.instances), w.bulk(m.vertices), w.bulk(m.diverged), m.part_of_parent,
+      m.camera ? write(w, *m.camera) : 0, w.values(style_fields(), m.style),
+      static_cast<wire::Annotation>(m.annotation), w.bulk(m.texts), w.bulk(m.vertex_scalars),
+      static_cast<wire::Form>(m.geometry.form), optional(m.parent_instance));
 }
 
 auto write(WireWriter& w, const UpdateNode& m) {
   return wire::CreateUpdateNode(
       w, w.text(m.name), write(w, m.instances), w.bulk(m.vertices), w.bulk(m.teleport),
       w.bulk(m.diverged), write(w, m.material), write(w, m.layer), optional(m.label),
-      w.values(style_fields(), m.style), w.unset(m.style), w.bulk(m.texts));
+      w.values(style_fields(), m.style), w.unset(m.style), w.bulk(m.texts), optional(m.count),
+      m.first_id, w.bulk(m.vertex_scalars), m.drop_scalars, w.bulk(m.height_runs),
+      w.bulk(m.heights));
 }
 
 auto write(WireWriter& w, const SetMaterial& m) {

@@ -9,7 +9,7 @@ namespace oriel {
 inline constexpr std::int32_t kEveryWorld = -1;
 
 /// A node's instances. Each array has a row for every instance, one row for all, or none for the
-/// default. Every number is finite.
+/// default. Every number but a scalar is finite.
 struct Instances {
   Array<float> xyz;            ///< positions that were given as float32; default 0
   Array<double> xyz64;         ///< or as float64: at most one of the two is filled
@@ -17,6 +17,7 @@ struct Instances {
   Array<float> scales;         ///< x, y, z; negative mirrors and zero hides; default 1
   Array<float> colors;         ///< linear r, g, b, a, which multiply the material's
   Array<std::int32_t> worlds;  ///< default `kEveryWorld`
+  Array<float> scalars;        ///< through the colour map, they replace r, g and b
 };
 
 }  // namespace oriel

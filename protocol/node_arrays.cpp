@@ -6,6 +6,7 @@
 
 #include "protocol/buffer.hpp"
 #include "protocol/checks.hpp"
+#include "protocol/node_vertices.hpp"
 #include "protocol/transforms.hpp"
 
 namespace oriel {
@@ -30,18 +31,9 @@ void check_shapes(const SceneNode& node, const UpdateNode& update) {
   check_rows(given.scales.size(), 3, node.count, "scales");
   check_rows(given.colors.size(), 4, node.count, "colors");
   check_rows(given.worlds.size(), 1, node.count, "worlds");
+  check_rows(given.scalars.size(), 1, node.count, "scalars");
   check_rows(update.teleport.size(), 1, node.count, "teleport");
   check_rows(update.diverged.size(), 1, node.count, "diverged");
-  if (update.vertices.empty()) return;
-  if (!node.geometry.mesh) {
-    throw Error(ErrorCode::invalid_argument, "vertices", "only a mesh has vertices to replace");
-  }
-  const std::size_t expected = node.geometry.mesh->vertices.size();
-  if (update.vertices.size() != expected) {
-    throw Error(ErrorCode::invalid_argument, "vertices",
-                fmt::format("has {} numbers; expected shape ({}, 3), as in the mesh",
-                            update.vertices.size(), expected / 3));
-  }
 }
 
 void check_worlds(const Array<std::int32_t>& worlds) {
@@ -138,6 +130,12 @@ void check_geometry(const Geometry& geometry) {
   require(kind <= ShapeKind::mesh, "is not a known kind");
   require((kind == ShapeKind::mesh) == (geometry.mesh != nullptr),
           "must have a mesh if its kind is mesh, and otherwise none");
+  // In the order of `Form`.
+  const std::array kinds{
+      kind,           ShapeKind::ellipsoid, ShapeKind::cylinder, ShapeKind::cone, ShapeKind::cone,
+      ShapeKind::mesh};
+  const auto form = static_cast<std::size_t>(geometry.form);
+  require(form < kinds.size() && kinds[form] == kind, "its form does not suit its kind");
   const auto [x, y, z] = geometry.half_extents;
   if (kind == ShapeKind::none || kind == ShapeKind::mesh) {
     return require(x == 0 && y == 0 && z == 0, "this kind has no size; scale its instances");
@@ -147,6 +145,14 @@ void check_geometry(const Geometry& geometry) {
   require(kind != ShapeKind::plane || z == 0, "a plane has no thickness");
   require(kind != ShapeKind::capsule || (x == y && z >= x),
           "a capsule has one radius, and a length of 0 or more");
+}
+
+void replace_instances(SceneNode& node, std::uint32_t count) {
+  if (count != node.count) node.jumps = {};
+  if (!node.instances.scalars.empty()) node.scalar_extent.reset();
+  node.count = count;
+  node.instances = {};
+  node.diverged = {};
 }
 
 void update_arrays(SceneNode& node, const UpdateNode& update, BadPoses bad_poses) {
@@ -164,7 +170,6 @@ void update_arrays(SceneNode& node, const UpdateNode& update, BadPoses bad_poses
   check_bounded(given.scales.span(), 3, "scales");
   check_colors(given.colors.span(), "colors");
   check_worlds(given.worlds);
-  check_bounded(update.vertices.span(), 3, "vertices");
 
   Instances& kept = node.instances;
   const bool moved = !given.xyz.empty() || !given.xyz64.empty();
@@ -176,7 +181,8 @@ void update_arrays(SceneNode& node, const UpdateNode& update, BadPoses bad_poses
   take(kept.scales, given.scales);
   take(kept.colors, given.colors);
   take(kept.worlds, given.worlds);
-  take(node.vertices, update.vertices);
+  update_vertices(node, update);
+  update_scalars(node, update);
   count_jumps(node, update.teleport);
   if (any(update.diverged)) {
     node.diverged =

@@ -53,10 +53,16 @@ class SceneEditor {
   Slot own_node(Slot owner, const std::string& name, const char* path) const;
   Slot checked_parent(Slot owner, const AddNode& add) const;
   Slot own_material(Slot owner, const std::string& name, const char* path = "material") const;
-  std::uint32_t choose_ids(Slot owner, const AddNode& add) const;
+  void check_resizable(Slot slot, const SceneNode& node) const;
   /// A node and its descendants.
   std::vector<Slot> family_of(Slot slot) const;
   void erase_node(Slot slot);
+
+  // In edit_ids.cpp.
+  /// For a node that is not yet in the draft, and will replace the one in `slot`, if any.
+  std::uint32_t choose_ids(const SceneNode& node, std::uint32_t wanted, Slot slot) const;
+  /// Moves the producer's next search past a node's new ids.
+  void note_ids(const SceneNode& node, bool moved);
 
   // In edit_styles.cpp.
   /// Changes the style of a node that is not yet in the draft, and resolves it under its parent's.

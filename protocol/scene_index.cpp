@@ -59,7 +59,7 @@ std::vector<Slot> LightIndex::carried_by(Slot node) const {
 void NodeIndex::add(Slot slot, const SceneNode& node) {
   slots_.take(slot);
   by_name_.emplace(node.name, slot);
-  by_last_id_.emplace(node.first_id + (node.count - 1), IdRange{node.first_id, slot});
+  add_ids(slot, node);
   if (node.parent != kNoSlot) parent_and_child_.emplace(node.parent, slot);
   change_material(kNoSlot, node.material);
   change_style(nullptr, node.style.get());
@@ -68,10 +68,31 @@ void NodeIndex::add(Slot slot, const SceneNode& node) {
 void NodeIndex::remove(Slot slot, const SceneNode& node) {
   slots_.give(slot);
   by_name_.erase(node.name);
-  by_last_id_.erase(node.first_id + (node.count - 1));
+  remove_ids(slot, node);
   parent_and_child_.erase({node.parent, slot});
   change_material(node.material, kNoSlot);
   change_style(node.style.get(), nullptr);
+}
+
+void NodeIndex::add_ids(Slot slot, const SceneNode& node) {
+  if (node.count == 0) {
+    owner_and_empty_node_.emplace(node.owner, slot);
+  } else {
+    by_last_id_.emplace(node.first_id + (node.count - 1), IdRange{node.first_id, slot});
+  }
+}
+
+void NodeIndex::remove_ids(Slot slot, const SceneNode& node) {
+  if (node.count == 0) {
+    owner_and_empty_node_.erase({node.owner, slot});
+  } else {
+    by_last_id_.erase(node.first_id + (node.count - 1));
+  }
+}
+
+void NodeIndex::change_ids(Slot slot, const SceneNode& from, const SceneNode& to) {
+  remove_ids(slot, from);
+  add_ids(slot, to);
 }
 
 void NodeIndex::change_material(Slot from, Slot to) {
@@ -106,7 +127,7 @@ std::vector<Slot> NodeIndex::children_of(Slot parent) const {
 }
 
 std::vector<Slot> NodeIndex::owned_by(Slot owner) const {
-  std::vector<Slot> slots;
+  std::vector<Slot> slots = paired_with(owner_and_empty_node_, owner);
   for (auto at = by_last_id_.lower_bound(owner * kIdBlockSize);
        at != by_last_id_.end() && at->first / kIdBlockSize == owner; ++at) {
     slots.push_back(at->second.slot);
@@ -127,13 +148,13 @@ std::string NodeIndex::suggest(std::string_view name) const {
 }
 
 std::optional<std::uint32_t> NodeIndex::free_ids(std::uint64_t first, std::uint32_t count,
-                                                 std::uint64_t end) const {
+                                                 std::uint64_t end, Slot mover) const {
   for (auto at = by_last_id_.lower_bound(static_cast<std::uint32_t>(first)); first + count <= end;
        ++at) {
     if (at == by_last_id_.end() || first + count <= at->second.first) {
       return static_cast<std::uint32_t>(first);
     }
-    first = std::uint64_t{at->first} + 1;
+    if (at->second.slot != mover) first = std::uint64_t{at->first} + 1;
   }
   return std::nullopt;
 }

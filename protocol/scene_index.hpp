@@ -82,6 +82,7 @@ class NodeIndex {
   void change_material(Slot from, Slot to);
   /// The same for the materials that styles name. Either may be null.
   void change_style(const NodeStyle* from, const NodeStyle* to);
+  void change_ids(Slot slot, const SceneNode& from, const SceneNode& to);
 
   const SlotPool& slots() const { return slots_; }
   /// These give `kNoSlot` if there is none.
@@ -92,9 +93,10 @@ class NodeIndex {
   std::uint32_t users_of(Slot material) const;
   std::string suggest(std::string_view name) const;
 
-  /// The lowest id from `first` on that starts `count` free ones, all below `end`.
-  std::optional<std::uint32_t> free_ids(std::uint64_t first, std::uint32_t count,
-                                        std::uint64_t end) const;
+  /// The lowest id from `first` on that starts `count` free ones, all below `end`. Those of the
+  /// node `mover` count as free.
+  std::optional<std::uint32_t> free_ids(std::uint64_t first, std::uint32_t count, std::uint64_t end,
+                                        Slot mover) const;
 
  private:
   struct NameHash : std::hash<std::string_view> {
@@ -105,9 +107,14 @@ class NodeIndex {
     Slot slot;
   };
 
+  void add_ids(Slot slot, const SceneNode& node);
+  void remove_ids(Slot slot, const SceneNode& node);
+
   SlotPool slots_;
   std::unordered_map<std::string, Slot, NameHash, std::equal_to<>> by_name_;
   std::map<std::uint32_t, IdRange> by_last_id_;
+  /// A node with no instances holds no ids.
+  std::set<std::pair<Slot, Slot>> owner_and_empty_node_;
   std::set<std::pair<Slot, Slot>> parent_and_child_;
   std::vector<std::uint32_t> material_users_;
 };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "protocol/annotation.hpp"
@@ -26,11 +27,14 @@ struct SceneNode {
   std::string name;
   /// A parent has one instance, which carries all of this node's, or as many as this node.
   Slot parent = kNoSlot;
+  /// Or else the parent has any number, and this one carries all.
+  std::optional<std::uint32_t> parent_instance;
   Geometry geometry;
   /// With none, a default material, which is light grey unless the instances have colours.
   Slot material = kNoSlot;
   std::string layer{kDefaultLayer};
   std::uint32_t label = 0;
+  /// It may be 0. Where it differs between two versions, no instance continues an earlier one.
   std::uint32_t count = 1;
   /// Instance i has the id `first_id + i`. Ids are unique in a scene and never 0. They also
   /// decide which of two surfaces at the same depth is seen.
@@ -38,6 +42,10 @@ struct SceneNode {
   Instances instances;
   /// Positions that replace the mesh's, as many as it has; or none.
   Array<float> vertices;
+  /// One for each vertex of the mesh, if its instances have no scalars; or none.
+  Array<float> vertex_scalars;
+  /// The least and the greatest of its finite scalars or, if a height map has none, of its heights.
+  std::optional<std::array<float, 2>> scalar_extent;
   /// Not 0 for an instance whose simulation diverged, which keeps its last good pose. It has a
   /// row for every instance, or is empty if none did.
   Array<std::uint8_t> diverged;
@@ -96,6 +104,8 @@ struct SceneProducer {
   double time = 0;
   /// Where, within its block, the search for a new node's ids starts.
   std::uint32_t next_id = 1;
+  /// The same for nodes whose count is likely to change; 0 before the first.
+  std::uint32_t next_elastic_id = 0;
 };
 
 /// A scene after one step. It never changes, and shares what the step left alone with the version

@@ -41,6 +41,8 @@ struct AddNode {
   Patch style;
   Annotation annotation = Annotation::none;
   Array<char> texts;
+  Array<float> vertex_scalars;
+  std::optional<std::uint32_t> parent_instance;
 };
 
 /// What is empty stays as it was. Arrays and masks have a row for every instance or one for all.
@@ -60,6 +62,18 @@ struct UpdateNode {
   Patch style;
   /// Of labels, from `pack_texts`.
   Array<char> texts;
+  /// Replaces all instances with so many: an array that `instances` lacks has its default. It can
+  /// differ from the last only if the node carries no node or light, and rides on one instance.
+  std::optional<std::uint32_t> count;
+  /// With `count`, as in `AddNode`. With 0 the ids stay if those that it needs are free.
+  std::uint32_t first_id = 0;
+  /// One for each vertex of the mesh. These and the instances' scalars replace each other.
+  Array<float> vertex_scalars;
+  /// Takes away the scalars that it had.
+  bool drop_scalars = false;
+  /// New z for some vertices: pairs of a first vertex and a count, and a number for each vertex.
+  Array<std::uint32_t> height_runs;
+  Array<float> heights;
 };
 
 /// Removes its descendants too, and their lights.

@@ -56,13 +56,29 @@ inline Transform local_transform(const Instances& instances, std::uint32_t index
   return result;
 }
 
+/// The instance of `parent` that carries one of `node`'s.
+inline std::uint32_t parent_row(const SceneNode& node, const SceneNode& parent,
+                                std::uint32_t index) {
+  return node.parent_instance.value_or(parent.count == 1 ? 0 : index);
+}
+
+/// One instance of a node. `up` leads to the one that carries it, and past the root to no node.
+struct Rider {
+  const SceneNode* node;
+  std::uint32_t index;
+
+  Rider up(const SceneVersion& version) const {
+    const SceneNode* parent = version.nodes.get(node->parent);
+    return {parent, parent != nullptr ? parent_row(*node, *parent, index) : 0};
+  }
+};
+
 /// From one instance's frame to the world's.
 inline Transform world_transform(const SceneVersion& version, const SceneNode& node,
                                  std::uint32_t index) {
   Transform result = local_transform(node.instances, index);
-  for (const SceneNode* above = version.nodes.get(node.parent); above != nullptr;
-       above = version.nodes.get(above->parent)) {
-    result = local_transform(above->instances, above->count == 1 ? 0 : index) * result;
+  for (Rider at = Rider{&node, index}.up(version); at.node != nullptr; at = at.up(version)) {
+    result = local_transform(at.node->instances, at.index) * result;
   }
   return result;
 }
@@ -70,12 +86,24 @@ inline Transform world_transform(const SceneVersion& version, const SceneNode& n
 /// The world that an instance is in: its own, or else that of the nearest ancestor that has one.
 inline std::int32_t world_of(const SceneVersion& version, const SceneNode& node,
                              std::uint32_t index) {
-  for (const SceneNode* at = &node; at != nullptr; at = version.nodes.get(at->parent)) {
-    if (at->instances.worlds.empty()) continue;
-    const std::int32_t world = *instance_row<1>(at->instances.worlds, index);
+  for (Rider at{&node, index}; at.node != nullptr; at = at.up(version)) {
+    if (at.node->instances.worlds.empty()) continue;
+    const std::int32_t world = *instance_row<1>(at.node->instances.worlds, at.index);
     if (world != kEveryWorld) return world;
   }
   return kEveryWorld;
+}
+
+/// The instance whose id and label the pixels of this one show.
+inline Rider whole_of(const SceneVersion& version, const SceneNode& node, std::uint32_t index) {
+  Rider at{&node, index};
+  while (at.node->part_of_parent) at = at.up(version);
+  return at;
+}
+
+/// Of a node with a mesh: x, y, z for each vertex, where they are now.
+inline const Array<float>& vertices_of(const SceneNode& node) {
+  return node.vertices.empty() ? node.geometry.mesh->vertices : node.vertices;
 }
 
 }  // namespace oriel

@@ -30,7 +30,8 @@ Instances any_instances(std::uint32_t count) {
                       .xyzw = any_rows<float>(4, count, 1),
                       .scales = any_rows<float>(3, count),
                       .colors = any_rows<float>(4, count),
-                      .worlds = any_rows<std::int32_t>(1, count, -1)};
+                      .worlds = any_rows<std::int32_t>(1, count, -1),
+                      .scalars = any_rows<float>(1, count)};
   if (instances.xyz.empty()) instances.xyz64 = any_rows<double>(3, count);
   return instances;
 }
@@ -73,15 +74,30 @@ Edit any_edit(const Mirror& mirror) {
     AddNode add = box(name, one_in(2) ? 1 : 3, one_in(2) ? any_name() : "");
     if (one_in(3)) add.material = any_name();
     if (one_in(3)) add.geometry = {ShapeKind::mesh, {}, triangle(static_cast<float>(1 + below(2)))};
+    if (add.geometry.mesh && one_in(2)) add.geometry.form = Form::height_map;
+    if (!add.parent.empty() && one_in(3)) add.parent_instance = below(3);
+    if (one_in(6)) add.count = 0;
     add.part_of_parent = !add.parent.empty() && one_in(2);
     add.instances = any_instances(add.count);
     return add;
   }
+  const bool replaces = one_in(2);
+  const std::uint32_t count = replaces ? below(5) : node->count;
   UpdateNode update{.name = name,
-                    .instances = any_instances(node->count),
-                    .teleport = any_rows<std::uint8_t>(1, node->count),
-                    .diverged = any_rows<std::uint8_t>(1, node->count)};
-  if (node->geometry.mesh) update.vertices = any_rows<float>(9, 1);
+                    .instances = any_instances(count),
+                    .teleport = any_rows<std::uint8_t>(1, count),
+                    .diverged = any_rows<std::uint8_t>(1, count),
+                    .drop_scalars = one_in(6)};
+  if (replaces) update.count = count;
+  // From so few that nodes take over each other's.
+  if (replaces && one_in(2)) update.first_id = 1 + below(8);
+  if (node->geometry.mesh) {
+    update.vertices = any_rows<float>(9, 1);
+    update.vertex_scalars = any_rows<float>(3, 1);
+    update.heights = any_rows<float>(1, 1);
+    if (!update.heights.empty())
+      update.height_runs = array<std::uint32_t>({static_cast<std::uint32_t>(below(4)), 1});
+  }
   if (one_in(3)) update.material = one_in(3) ? "" : any_name();
   if (one_in(4)) update.layer = any_name();
   if (one_in(4)) update.label = below(3);
@@ -195,4 +211,33 @@ TEST_CASE_FIXTURE(Fixture,
   mirror.edit(UpdateNode{"b", {.xyz = array({0, 0, 0})}});
   deliver(scene, main, mirror.commit().step());
   CHECK(capture(1) == "no error");
+}
+
+TEST_CASE_FIXTURE(Fixture, "ids outlast changing counts, and never run out") {
+  const auto resize = [&](const char* name, std::uint32_t count) {
+    apply({UpdateNode{.name = name, .count = count}});
+    return scene.find_node(name)->first_id;
+  };
+  apply({box("a", 0), box("b", 0), box("still", 2)});
+  const std::uint32_t first = resize("a", 10);
+  CHECK(scene.find_node("still")->first_id == 1);
+  resize("b", 10);
+  CHECK(resize("a", 50000) == first);
+  CHECK(scene.find_id(first + 49999) == InstanceName{"a", 49999});
+  CHECK(resize("a", 0) == first);
+  CHECK(!scene.find_id(first));
+  // Between them these ask for some thousand times the ids that there are.
+  for (std::uint32_t step = 0; step < 5000; ++step) {
+    resize("a", step * 2654435761U % 4000000);
+    resize("b", step * 40503U % 4000000);
+  }
+  resize("a", 0);
+  resize("b", 0);
+  CHECK(scene.version()->instance_count == 2);
+  CHECK(resize("a", 16777213) == 3);
+
+  apply({RemoveNode{"a"}, box("rider", 2, "still")});
+  for (const char* name : {"still", "rider"}) {
+    CHECK(refusal_of(UpdateNode{.name = name, .count = 3}).starts_with("invalid_argument"));
+  }
 }

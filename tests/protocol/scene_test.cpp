@@ -103,7 +103,6 @@ TEST_CASE_FIXTURE(Fixture, "a new node is checked") {
   CHECK(shaped({ShapeKind::capsule, {1, 1, 0.5}}) == bad_shape);
   CHECK(shaped({ShapeKind::mesh}) == bad_shape);
   CHECK(refusal_of(box("three")) == R"(name_in_use nodes["three"])");
-  CHECK(refusal_of(box("n", 0)) == R"(out_of_range nodes["n"].count)");
   CHECK(refusal_of(box("n", ~0U)) == R"(limit_exceeded nodes["n"].count)");
   CHECK(refusal_of(box("n", 2, "three")) == R"(invalid_argument nodes["n"].count)");
   CHECK(refusal_of(box("n", 1, "n")) == R"(unknown_name nodes["n"].parent)");

@@ -84,6 +84,10 @@ std::string describe(const SceneVersion& version) {
         node.geometry.mesh ? list(node.geometry.mesh->vertices) : "", node.layer, node.label,
         node.first_id, node.count, list(i.xyz), list(i.xyz64), list(i.xyzw), list(i.scales),
         list(i.colors), list(i.worlds), list(node.vertices), list(node.diverged)));
+    lines.insert(fmt::format(
+        "{} form {} on instance {} scalars {} {} within {}", node.name,
+        static_cast<int>(node.geometry.form), node.parent_instance.value_or(~0U), list(i.scalars),
+        list(node.vertex_scalars), node.scalar_extent ? list(*node.scalar_extent) : ""));
   });
   version.materials.for_each([&](Slot, const SceneMaterial& material) {
     lines.insert("material " + material.name + text_of(material.layer));

@@ -1,0 +1,17 @@
+// A node's own vertices, heights and scalars.
+#pragma once
+
+#include "protocol/scene_version.hpp"
+#include "protocol/step.hpp"
+
+namespace oriel {
+
+/// Parts of `update_arrays`, in this order.
+void update_vertices(SceneNode& node, const UpdateNode& update);
+void update_scalars(SceneNode& node, const UpdateNode& update);
+
+/// Fills in what takes a node's vertices from `before` to `now`. For a height map that is only the
+/// heights that differ, however many edits lie between the two.
+void add_vertex_changes(UpdateNode& update, const SceneNode& before, const SceneNode& now);
+
+}  // namespace oriel
