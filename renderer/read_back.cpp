@@ -30,10 +30,17 @@ PixelType pixel_type(Channel channel, bool alpha) {
 
 std::vector<Images> ReadBack::begin(const RenderJob& job) {
   alpha_ = job.settings.background.mode == BackgroundMode::transparent;
-  const auto size_of = [&](std::size_t camera, std::size_t channel) -> std::size_t {
-    if (!job.channels.has(static_cast<Channel>(channel))) return 0;
-    return bytes_per_pixel(static_cast<Channel>(channel), alpha_) * job.cameras[camera].width *
-           job.cameras[camera].height;
+  layout_ = alpha_ ? ColorLayout::packed : job.layout;
+  first_row_ = job.only_strip.value_or(0);
+  rows_.clear();
+  for (const Camera& camera : job.cameras) rows_.push_back(camera.height);
+  if (job.only_strip) rows_.front() = group_strips(job).at(0).at(0).rows;
+  const auto size_of = [&](std::size_t camera, std::size_t index) -> std::size_t {
+    const auto channel = static_cast<Channel>(index);
+    const std::size_t width = job.cameras[camera].width;
+    if (!job.channels.has(channel)) return 0;
+    if (layout_of(channel) == ColorLayout::yuv420) return YuvPlanes(width, rows_[camera]).size();
+    return pixel_bytes(channel) * width * rows_[camera];
   };
   offsets_.resize(job.cameras.size());
   std::size_t total = 0;
@@ -79,22 +86,31 @@ std::shared_ptr<gl::Buffer> ReadBack::idle_buffer(std::size_t bytes) {
   return best;
 }
 
+ColorLayout ReadBack::layout_of(Channel channel) const {
+  return channel == Channel::color ? layout_ : ColorLayout::packed;
+}
+
+std::size_t ReadBack::pixel_bytes(Channel channel) const {
+  return bytes_per_pixel(channel, alpha_ || layout_of(channel) == ColorLayout::rgbx);
+}
+
 std::size_t ReadBack::offset_of(Channel channel, const Strip& strip) const {
   return offsets_[strip.camera_index][static_cast<std::size_t>(channel)] +
-         bytes_per_pixel(channel, alpha_) * strip.camera.width * strip.picture_row;
+         pixel_bytes(channel) * strip.camera.width * (strip.picture_row - first_row_);
 }
 
 void ReadBack::copy(Channel channel, gl::Texture* source, std::span<const Strip> strips) {
   if (source == nullptr) return;
-  const std::size_t pixel_bytes = bytes_per_pixel(channel, alpha_);
+  if (layout_of(channel) == ColorLayout::yuv420) return copy_planes(*source, strips);
+  const std::size_t bytes = pixel_bytes(channel);
   const int width = source->size().x;
   if (!device_.prefers_compute()) {
-    const PixelType pixel = pixel_type(channel, alpha_);
+    const PixelType pixel = pixel_type(channel, bytes == 4);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, target_->id());
     for (int layer = 0; const Strip& strip : strips) {
       glGetTextureSubImage(source->id(), 0, 0, strip.own_row, layer++, width, strip.rows, 1,
                            pixel.components, pixel.type,
-                           static_cast<GLsizei>(pixel_bytes * width * strip.rows),
+                           static_cast<GLsizei>(bytes * width * strip.rows),
                            reinterpret_cast<void*>(offset_of(channel, strip)));
     }
     return;
@@ -102,21 +118,43 @@ void ReadBack::copy(Channel channel, gl::Texture* source, std::span<const Strip>
 
   // A storage block may be smaller than the buffer. Strips come in the order of their offsets.
   const std::size_t first = offset_of(channel, strips.front()) / 256 * 256;
-  const std::size_t end =
-      offset_of(channel, strips.back()) + pixel_bytes * width * strips.back().rows;
+  const std::size_t end = offset_of(channel, strips.back()) + bytes * width * strips.back().rows;
   std::vector<glm::uvec4> copies;
   for (const Strip& strip : strips) {
     copies.emplace_back((offset_of(channel, strip) - first) / 4, strip.own_row, strip.rows, 0);
   }
+  bind(*source, first, end, copies);
+  device_.programs().use(
+      {"gl/pack.comp"},
+      gl::Options().set("THREE_BYTES", bytes == 3).set("THREE_WORDS", bytes == 12));
+  const std::size_t words = (bytes * width * source->size().y + 3) / 4;
+  gl::dispatch_groups((words + 255) / 256, static_cast<int>(strips.size()));
+}
+
+void ReadBack::copy_planes(gl::Texture& source, std::span<const Strip> strips) {
+  const auto start_of = [&](const Strip& strip) {
+    return offsets_[strip.camera_index][static_cast<std::size_t>(Channel::color)];
+  };
+  const YuvPlanes planes(source.size().x, rows_[strips.front().camera_index]);
+  const std::size_t first = start_of(strips.front()) / 256 * 256;
+  std::vector<glm::uvec4> copies;
+  for (const Strip& strip : strips) {
+    copies.emplace_back((start_of(strip) - first) / 4, strip.own_row, strip.rows,
+                        strip.picture_row);
+  }
+  bind(source, first, start_of(strips.back()) + planes.size(), copies);
+  device_.programs().use({"gl/pack_yuv.comp"});
+  glUniform2ui(0, planes.stride / 4, planes.rows);
+  const std::size_t words = YuvPlanes(source.size().x, source.size().y).size() / 4;
+  gl::dispatch_groups((words + 255) / 256, static_cast<int>(strips.size()));
+}
+
+void ReadBack::bind(gl::Texture& source, std::size_t first, std::size_t end,
+                    std::span<const glm::uvec4> copies) {
   copies_.assign(copies);
   copies_.bind_storage(glsl::kCopyStorage);
   target_->bind_storage(glsl::kResultStorage, first, (end - first + 3) / 4 * 4);
-  source->bind_words(glsl::kSourceUnit);
-  device_.programs().use(
-      {"gl/pack.comp"},
-      gl::Options().set("THREE_BYTES", pixel_bytes == 3).set("THREE_WORDS", pixel_bytes == 12));
-  const std::size_t words = (pixel_bytes * width * source->size().y + 3) / 4;
-  gl::dispatch_groups((words + 255) / 256, static_cast<int>(strips.size()));
+  source.bind_words(glsl::kSourceUnit);
 }
 
 }  // namespace oriel

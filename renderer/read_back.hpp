@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <glm/vec4.hpp>
 #include <memory>
 #include <span>
 #include <vector>
@@ -25,7 +26,14 @@ class ReadBack {
 
  private:
   std::shared_ptr<gl::Buffer> idle_buffer(std::size_t bytes);
+  ColorLayout layout_of(Channel channel) const;
+  /// Of a channel that is not planar.
+  std::size_t pixel_bytes(Channel channel) const;
   std::size_t offset_of(Channel channel, const Strip& strip) const;
+  void copy_planes(gl::Texture& source, std::span<const Strip> strips);
+  /// Binds that range of the target, and a list of copies whose first words count from its start.
+  void bind(gl::Texture& source, std::size_t first, std::size_t end,
+            std::span<const glm::uvec4> copies);
 
   gl::Device& device_;
   /// A buffer is idle when nobody else holds it. So only this thread ever destroys one.
@@ -35,6 +43,10 @@ class ReadBack {
   // Of the current job.
   gl::Buffer* target_ = nullptr;
   bool alpha_ = false;
+  ColorLayout layout_ = ColorLayout::packed;
+  /// The picture's row that comes first in its images, and each camera's number of rows in them.
+  int first_row_ = 0;
+  std::vector<std::size_t> rows_;
   std::vector<std::array<std::size_t, kChannelCount>> offsets_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "protocol/camera.hpp"
 #include "protocol/channels.hpp"
+#include "protocol/color_layout.hpp"
 #include "protocol/layer_filter.hpp"
 #include "protocol/scene_version.hpp"
 #include "renderer/device.hpp"
@@ -17,13 +18,6 @@
 #include "schemas/settings.hpp"
 
 namespace oriel {
-
-/// How the colour channel's bytes are arranged. With alpha, they are always `packed`.
-enum class ColorLayout : std::uint8_t {
-  packed,  ///< as `Channel` says
-  rgbx,    ///< with a fourth byte that means nothing
-  yuv420,  ///< as "protocol/yuv.hpp" says
-};
 
 /// Pictures of one version. A camera's bytes do not depend on the other cameras, or on earlier
 /// jobs, so a long list may be cut into several jobs.
@@ -41,6 +35,8 @@ struct RenderJob {
   std::vector<std::uint32_t> selected;
   /// 0 for a capture; else a number that is the same for all frames of one live view.
   std::uint64_t view = 0;
+  /// The cameras' size over the size at which they will be shown, for what is measured in pixels.
+  float pixel_scale = 1;
   ColorLayout layout = ColorLayout::packed;
   /// For a `packed` picture of one camera: draws only the strip that starts at this row, and the
   /// images hold only that. See `group_strips`.
