@@ -18,13 +18,6 @@ namespace {
               fmt::format("{}; the form is oriel://HOST:PORT/SCENE?token=T", reason));
 }
 
-/// What comes before and after the first `separator`.
-std::pair<std::string_view, std::string_view> split(std::string_view text, char separator) {
-  const std::size_t at = text.find(separator);
-  if (at == std::string_view::npos) return {text, {}};
-  return {text.substr(0, at), text.substr(at + 1)};
-}
-
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
@@ -53,19 +46,9 @@ std::string escape(std::string_view text) {
 }
 
 std::string unescape(std::string_view text) {
-  std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    auto byte = static_cast<unsigned char>(text[at]);
-    if (byte == '%') {
-      const std::string_view digits = text.substr(at + 1, 2);
-      if (digits.size() != 2 || !parse_number(digits, 16, byte)) {
-        refuse("a % must be followed by two hexadecimal digits");
-      }
-      at += 2;
-    }
-    result += static_cast<char>(byte);
-  }
-  return result;
+  std::optional<std::string> result = percent_decoded(text);
+  if (!result) refuse("a % must be followed by two hexadecimal digits");
+  return std::move(*result);
 }
 
 void parse_authority(std::string_view authority, Address& address) {
@@ -98,6 +81,26 @@ void parse_query(std::string_view query, Address& address) {
 
 }  // namespace
 
+std::pair<std::string_view, std::string_view> split(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::optional<std::string> percent_decoded(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    auto byte = static_cast<unsigned char>(text[at]);
+    if (byte == '%') {
+      const std::string_view digits = text.substr(at + 1, 2);
+      if (digits.size() != 2 || !parse_number(digits, 16, byte)) return std::nullopt;
+      at += 2;
+    }
+    result += static_cast<char>(byte);
+  }
+  return result;
+}
+
 Address parse_address(std::string_view text) {
   const auto [location, query] = split(trim(text), '?');
   std::string_view rest = location;
@@ -117,6 +120,12 @@ Address parse_address(std::string_view text) {
 std::string to_string(const Address& address) {
   return fmt::format("oriel://{}/{}{}{}", host_and_port(address), escape(address.scene),
                      address.token.empty() ? "" : "?token=", escape(address.token));
+}
+
+std::string viewer_url(const Address& address) {
+  const bool named = address.scene != Address().scene;
+  return fmt::format("http://{}/#token={}{}", host_and_port(address), escape(address.token),
+                     named ? "&scene=" + escape(address.scene) : "");
 }
 
 std::string host_and_port(const Address& address) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace oriel {
 
@@ -27,7 +29,17 @@ Address parse_address(std::string_view text);
 /// The whole address, token included: not for logs.
 std::string to_string(const Address& address);
 
+/// The link that opens the scene in a browser. It holds the token too.
+std::string viewer_url(const Address& address);
+
 /// `HOST:PORT`, for messages and logs.
 std::string host_and_port(const Address& address);
+
+// For the parts of any URL.
+
+/// What comes before and after the first `separator`.
+std::pair<std::string_view, std::string_view> split(std::string_view text, char separator);
+/// None if a % is not followed by two hexadecimal digits.
+std::optional<std::string> percent_decoded(std::string_view text);
 
 }  // namespace oriel

@@ -6,6 +6,7 @@
 #include "protocol/codec.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/scene.hpp"
+#include "protocol/steering_codec.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -51,7 +52,8 @@ Login read(WireReader& r, const wire::Login& m) {
               .producer = r.text(m.producer(), kMainProducer),
               .process = m.process(),
               .id_base = optional_of(m.id_base()),
-              .shared_memory = m.shared_memory()};
+              .shared_memory = m.shared_memory(),
+              .steering = m.steering()};
   check_name(login.scene, "scene");
   if (!login.producer.empty()) check_name(login.producer, "producer");
   return login;
@@ -157,7 +159,8 @@ Message decode(const Bytes& packet) {
                      wire::Upload, wire::Flush, wire::Capture, wire::SetView, wire::CloseView,
                      wire::FrameAck, wire::QueryNames, wire::QueryStatus, wire::Done, wire::Failure,
                      wire::StepAck, wire::MissingResources, wire::Segment, wire::Frames,
-                     wire::Names, wire::Status, wire::Ping>(
+                     wire::Names, wire::Status, wire::Ping, wire::Panel, wire::Samples,
+                     wire::ControlInput, wire::Pick, wire::Drag, wire::Demand>(
               m.body_type(), m.body(), "body", [&](const auto& body) { return read(r, body); })};
 }
 

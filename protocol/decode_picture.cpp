@@ -28,6 +28,7 @@ Picture read_picture(WireReader& r, const wire::Picture* m) {
   picture.jpeg_quality = m->jpeg_quality();
   picture.hidden = r.texts(m->hidden());
   picture.selected = r.each(m->selected(), [](std::uint32_t id) { return id; });
+  picture.follow = m->follow();
   validate(picture);
   return picture;
 }

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "protocol/codec.hpp"
+#include "protocol/steering_codec.hpp"
 #include "protocol/wire_writer.hpp"
 
 namespace oriel {
@@ -125,7 +126,7 @@ auto write(WireWriter& w, const Picture& m) {
       m.channels.bits, w.values(settings_fields(), m.settings),
       wire::CreateLayerFilter(w, m.layers.only, w.CreateVectorOfStrings(m.layers.names)),
       static_cast<wire::Encoding>(m.encoding), m.jpeg_quality, w.CreateVectorOfStrings(m.hidden),
-      w.CreateVector(m.selected));
+      w.CreateVector(m.selected), m.follow);
 }
 
 auto write(WireWriter& w, const Frames& m) {
@@ -166,7 +167,7 @@ auto write(WireWriter& w, const Challenge& m) {
 auto write(WireWriter& w, const Login& m) {
   return wire::CreateLogin(w, w.numbers(m.proof), w.CreateString(m.scene),
                            w.CreateString(m.producer), m.process, optional(m.id_base),
-                           m.shared_memory);
+                           m.shared_memory, m.steering);
 }
 
 auto write(WireWriter& w, const Welcome& m) {

@@ -1,48 +1,13 @@
 // Chooses a camera that shows a scene.
 
 #include <algorithm>
-#include <glm/common.hpp>
-#include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
-#include <limits>
-#include <map>
 
+#include "protocol/bodies.hpp"
 #include "protocol/scene_queries.hpp"
-#include "protocol/transforms.hpp"
 
 namespace oriel {
 namespace {
-
-struct Bounds {
-  glm::dvec3 low{std::numeric_limits<double>::infinity()};
-  glm::dvec3 high{-std::numeric_limits<double>::infinity()};
-
-  void add(const Bounds& other) {
-    low = glm::min(low, other.low);
-    high = glm::max(high, other.high);
-  }
-  bool empty() const { return low.x > high.x; }
-  glm::dvec3 centre() const { return (low + high) / 2.0; }
-  glm::dvec3 half() const { return (high - low) / 2.0; }
-  double radius() const { return glm::length(half()); }
-};
-
-Bounds bounds_of(const Array<float>& vertices) {
-  Bounds bounds;
-  for (std::size_t i = 0; i < vertices.size(); i += 3) {
-    const glm::dvec3 point{vertices[i], vertices[i + 1], vertices[i + 2]};
-    bounds.add({point, point});
-  }
-  return bounds;
-}
-
-Bounds transformed(const Bounds& bounds, const Transform& transform) {
-  const glm::dvec3 centre = transform.linear * bounds.centre() + transform.position;
-  glm::dvec3 half{0};
-  for (int axis = 0; axis < 3; ++axis)
-    half += glm::abs(transform.linear[axis]) * bounds.half()[axis];
-  return {centre - half, centre + half};
-}
 
 /// What is to be shown: each instance's bounds, and those of them all.
 struct Content {
@@ -58,17 +23,7 @@ struct Content {
 Content content_of(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
   Content content;
   std::vector<Bounds> level;  // thin and horizontal, so possibly the ground
-  std::map<const float*, Bounds> meshes;
-  const auto local_bounds = [&](const SceneNode& node) {
-    const auto& extents = node.geometry.half_extents;
-    const glm::dvec3 half{extents[0], extents[1], extents[2]};
-    if (node.geometry.kind != ShapeKind::mesh) return Bounds{-half, half};
-    if (!node.vertices.empty()) return bounds_of(node.vertices);
-    const Array<float>& vertices = node.geometry.mesh->vertices;
-    const auto [found, is_new] = meshes.try_emplace(vertices.data());
-    if (is_new) found->second = bounds_of(vertices);
-    return found->second;
-  };
+  LocalBounds local_bounds;
 
   version.nodes.for_each([&](Slot, const SceneNode& node) {
     if (node.geometry.kind == ShapeKind::none || !layers.shows(node.layer)) return;
@@ -124,6 +79,10 @@ Point point_of(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
 glm::dvec3 vector_of(const Point& p) { return {p[0], p[1], p[2]}; }
 
 }  // namespace
+
+Bounds scene_bounds(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
+  return content_of(version, world, layers).whole;
+}
 
 Camera frame_scene(const SceneVersion& version, const Framing& framing, const LayerFilter& layers) {
   const Content content =

@@ -1,10 +1,12 @@
 #include "protocol/json.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "protocol/json_writer.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -142,6 +144,25 @@ const T& expect(const Json& json, const char* expected) {
   return *value;
 }
 
+nlohmann::ordered_json converted(const Json& json) {
+  using Result = nlohmann::ordered_json;
+  if (const auto* flag = json.get<bool>()) return *flag;
+  if (const auto* text = json.get<std::string>()) return *text;
+  if (const auto* number = json.get<double>()) {
+    const bool whole = std::abs(*number) <= 0x1p53 && std::trunc(*number) == *number;
+    return whole ? Result(static_cast<std::int64_t>(*number)) : Result(*number);
+  }
+  Result result;
+  if (const auto* list = json.get<Json::List>()) {
+    result = Result::array();
+    for (const Json& item : *list) result.push_back(converted(item));
+  } else if (const auto* object = json.get<Json::Object>()) {
+    result = Result::object();
+    for (const auto& [key, value] : *object) result[key] = converted(value);
+  }
+  return result;
+}
+
 }  // namespace
 
 const Json::Object& Json::object() const { return expect<Object>(*this, "an object, {...}"); }
@@ -178,6 +199,19 @@ Json parse_json(std::string_view text) {
     throw JsonError(ErrorCode::malformed, zero, "a zero byte: this is not UTF-8 text");
   }
   return Builder(text).parse();
+}
+
+Json json_object(std::initializer_list<JsonMember> members) {
+  return {Json::Object(members.begin(), members.end())};
+}
+
+void add_members(Json& object, std::initializer_list<JsonMember> members) {
+  auto& all = std::get<Json::Object>(object.data);
+  all.insert(all.end(), members.begin(), members.end());
+}
+
+std::string to_string(const Json& json, int indent) {
+  return converted(json).dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace oriel

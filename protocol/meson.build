@@ -1,6 +1,7 @@
 protocol_lib = static_library(
   'protocol',
   'address.cpp',
+  'bodies.cpp',
   'buffer.cpp',
   'camera.cpp',
   'checks.cpp',
@@ -30,6 +31,8 @@ protocol_lib = static_library(
   'node_arrays.cpp',
   'node_vertices.cpp',
   'picture.cpp',
+  'png.cpp',
+  'report_json.cpp',
   'resource_store.cpp',
   'resources.cpp',
   'scene.cpp',
@@ -38,6 +41,8 @@ protocol_lib = static_library(
   'scene_file_nodes.cpp',
   'scene_index.cpp',
   'scene_queries.cpp',
+  'steering.cpp',
+  'steering_codec.cpp',
   'step.cpp',
   'style.cpp',
   'text.cpp',
@@ -55,6 +60,7 @@ protocol_lib = static_library(
     dependency('fmt'),
     dependency('libcrypto'),
     dependency('nlohmann_json'),
+    dependency('spng'),
   ],
   pic: true,
 )

@@ -10,6 +10,7 @@
 #include "protocol/error.hpp"
 #include "protocol/picture.hpp"
 #include "protocol/status.hpp"
+#include "protocol/steering.hpp"
 #include "protocol/step.hpp"
 #include "protocol/stream_info.hpp"
 
@@ -46,6 +47,8 @@ struct Login {
   std::optional<std::uint32_t> id_base;
   /// Asks for a `SharedMemoryOffer`.
   bool shared_memory = false;
+  /// A producer asks for `Pick`, `Drag` and `Demand`.
+  bool steering = false;
 };
 
 /// A small file of the daemon's that starts with a nonce. A client that can read it is on the same
@@ -214,10 +217,11 @@ struct Names {
   std::vector<std::uint32_t> indices;
 };
 
-using Body = std::variant<Hello, Challenge, Login, Welcome, AcceptSharedMemory, Release,
-                          QueryResources, Upload, Step, Flush, Capture, SetView, CloseView,
-                          FrameAck, QueryNames, QueryStatus, Done, Failure, StepAck,
-                          MissingResources, Segment, Frames, Names, Status, Ping>;
+using Body =
+    std::variant<Hello, Challenge, Login, Welcome, AcceptSharedMemory, Release, QueryResources,
+                 Upload, Step, Flush, Capture, SetView, CloseView, FrameAck, QueryNames,
+                 QueryStatus, Done, Failure, StepAck, MissingResources, Segment, Frames, Names,
+                 Status, Ping, Panel, Samples, ControlInput, Pick, Drag, Demand>;
 
 struct Message {
   /// Chosen by the client, and repeated in the answer. A request that is not 0 gets exactly one

@@ -67,6 +67,9 @@ void validate(Picture& picture) {
   for (const std::string& layer : picture.layers.names) check_name(layer, "layers");
   check_limit(picture.hidden.size(), kMaxNodes, "names", "hidden");
   for (const std::string& node : picture.hidden) check_name(node, "hidden");
+  if (picture.follow != 0 && picture.cameras.empty()) {
+    throw Error(ErrorCode::invalid_argument, "follow", "needs a camera with a pose of its own");
+  }
   check_limit(picture.selected.size(), kMaxQueriedIds, "ids", "selected");
   if (picture.encoding > Encoding::h264) {
     throw Error(ErrorCode::invalid_argument, "encoding", "expected raw, zstd, jpeg or h264");

@@ -32,6 +32,8 @@ struct Picture {
   std::vector<std::string> hidden;
   /// Ids whose instances are outlined in the colour channel.
   std::vector<std::uint32_t> selected;
+  /// If not 0, the position of the instance with this id is added to that of each of `cameras`.
+  std::uint32_t follow = 0;
 
   bool operator==(const Picture&) const = default;
 };

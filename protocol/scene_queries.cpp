@@ -8,22 +8,12 @@
 #include <set>
 #include <unordered_map>
 
+#include "protocol/bodies.hpp"
 #include "protocol/error.hpp"
 #include "protocol/text.hpp"
-#include "protocol/transforms.hpp"
 
 namespace oriel {
 namespace {
-
-/// The rotation in a transform that may scale, shear or mirror. It keeps the x axis and the
-/// plane of x and y.
-glm::dmat3 rotation_of(const glm::dmat3& linear) {
-  const double volume = glm::dot(glm::cross(linear[0], linear[1]), linear[2]);
-  if (!std::isnormal(volume)) return glm::dmat3(1.0);
-  const glm::dvec3 x = glm::normalize(linear[0]);
-  const glm::dvec3 z = glm::normalize(glm::cross(x, linear[1]));
-  return {x, glm::cross(z, x), z};
-}
 
 /// A rotation that was typed to a few decimals is accepted, but drawing needs a true one.
 void square_up(Camera& camera) {
@@ -80,6 +70,17 @@ void attach(Camera& camera, const SceneVersion& version, const Parent& parent) {
   camera.parent.clear();
   // Nested scales can carry it out of range.
   validate(camera);
+}
+
+std::vector<Camera> following(std::vector<Camera> cameras, const SceneVersion& version,
+                              std::uint32_t id) {
+  if (id == 0) return cameras;
+  const glm::dvec3 body = rigid_pose(version, instance_with_id(version, id, "follow")).position;
+  for (Camera& camera : cameras) {
+    for (int row = 0; row < 3; ++row) camera.world_from_camera[4 * row + 3] += body[row];
+    validate(camera);
+  }
+  return cameras;
 }
 
 [[noreturn]] void refuse_parent(const SceneVersion& version, const std::string& name) {
@@ -153,7 +154,7 @@ std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& 
   for (const Camera& camera : picture.cameras) {
     if (!camera.parent.empty()) parents.try_emplace(camera.parent);
   }
-  if (parents.empty()) return cameras;
+  if (parents.empty()) return following(std::move(cameras), version, picture.follow);
   version.nodes.for_each([&](Slot, const SceneNode& node) {
     const auto found = parents.find(node.name);
     if (found != parents.end()) found->second = parent_from(version, node);
@@ -165,7 +166,7 @@ std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& 
     if (parent.node == nullptr) refuse_parent(version, camera.parent);
     attach(camera, version, parent);
   }
-  return cameras;
+  return following(std::move(cameras), version, picture.follow);
 }
 
 std::vector<std::string> diverged_bodies(const SceneVersion& version,

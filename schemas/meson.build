@@ -50,6 +50,6 @@ run_target(
 wire_header = custom_target(
   input: 'messages.fbs',
   output: 'messages_generated.h',
-  depend_files: [field_schemas, 'types.fbs', 'camera.fbs', 'scene.fbs', 'picture.fbs', 'status.fbs'],
+  depend_files: [field_schemas, 'types.fbs', 'camera.fbs', 'scene.fbs', 'picture.fbs', 'status.fbs', 'steering.fbs'],
   command: [flatc, '--cpp', '--scoped-enums', '--gen-all', '-o', '@OUTDIR@', '@INPUT@'],
 )

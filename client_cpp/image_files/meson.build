@@ -7,7 +7,6 @@ image_files_dep = declare_dependency(
       glm_dep,
       dependency('fmt'),
       dependency('libturbojpeg'),
-      dependency('spng'),
       cpp.find_library('tinyexr'),
     ],
   ),

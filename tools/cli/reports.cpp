@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "protocol/address.hpp"
+#include "protocol/json_writer.hpp"
+#include "protocol/report_json.hpp"
 #include "protocol/text.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/json.hpp"
@@ -34,9 +37,10 @@ void print(const SceneStatus& scene) {
   }
 }
 
-void print(const Status& status) {
+void print(const Status& status, const std::string& url) {
   fmt::print("daemon   Oriel {}, up for {:.0f} s\n", printable(status.version),
              status.uptime_seconds);
+  fmt::print("viewer   {}\n", url);
   fmt::print("device   {}{}\n", printable(status.device), status.software ? ", on the CPU" : "");
   fmt::print("clients  {} connections, {} views\n", status.connections, status.views);
   fmt::print("steps    {} applied, {} merged, {} refused\n", status.steps_applied,
@@ -88,11 +92,16 @@ void print(const bench::Result& result) {
 }  // namespace
 
 void status(const std::string& address, bool json) {
-  const Status status = connect_as_guest(address).status();
+  const auto client = connect_as_guest(address);
+  const Status status = client.status();
+  const std::string url = viewer_url(parse_address(client.address()));
   if (json) {
-    fmt::print("{}\n", json_text(status));
+    Json report = json_of(status);
+    add_members(report,
+                {{"url", url}, {"view_url", viewer_url(parse_address(client.view_address()))}});
+    fmt::print("{}\n", to_string(report, 2));
   } else {
-    print(status);
+    print(status, url);
   }
 }
 
@@ -102,7 +111,7 @@ void settings(const std::string& prefix, bool json) {
                        [&](const Field& field) { return field.path.starts_with(prefix); });
   if (fields.empty()) settings_fields().at(prefix);  // throws, with the nearest path
   if (json) {
-    fmt::print("{}\n", json_text(fields));
+    fmt::print("{}\n", to_string(json_of(fields), 2));
   } else {
     for (const Field& field : fields) print(field);
   }
