@@ -55,6 +55,20 @@ double Lens::undistort_radius(double distorted) const {
   return radius;
 }
 
+std::optional<std::array<double, 2>> Lens::distort(const Point& direction) const {
+  const glm::dvec2 across(direction[0], direction[1]);
+  const double length = glm::length(across);
+  const double radius = fisheye_ ? std::atan2(length, direction[2]) : length / direction[2];
+  if (!(radius >= 0 && radius < limit_)) return {};
+  const glm::dvec2 outward = length > 0 ? across / length : across;
+  glm::dvec2 seen = outward * distort_radius(radius)[0];
+  if (!fisheye_) {
+    const glm::dvec2 p{coefficients_[3], coefficients_[2]};
+    seen += (2 * glm::dot(p, outward) * outward + p) * (radius * radius);
+  }
+  return {{seen.x, seen.y}};
+}
+
 Lens::Ray Lens::ray(double x, double y) const {
   const auto& K = intrinsics_;
   const double v = (y - K[5]) / K[4];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "protocol/camera.hpp"
 
@@ -23,6 +24,10 @@ class Lens {
   explicit Lens(const Camera& camera);
 
   Ray ray(double x, double y) const;
+
+  /// The other way, from a direction in the camera's axes to the x and y that `K` turns into a
+  /// pixel; nothing where no light gets through.
+  std::optional<std::array<double, 2>> distort(const Point& direction) const;
 
  private:
   /// The distorted radius, for an undistorted one or a fisheye's angle, and its derivative.

@@ -25,6 +25,11 @@ struct NodeStyle {
 
 const Style& style_of(const SceneNode& node);
 
+/// Whether cameras see it, and not only its shadow.
+inline bool is_seen(const Style& style) {
+  return style.visible && style.shadows != ShadowMode::only;
+}
+
 /// The node's material, after its style's override and remap; or `kNoSlot`.
 Slot drawn_material(const SceneVersion& version, const SceneNode& node);
 

@@ -23,6 +23,7 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
   lights_.assign(light_records_);
   lights_.bind_storage(glsl::kLightStorage);
   blend_lists_.trim();
+  annotations_.start(job, scene);
   selections_.clear();
   for (const Camera& camera : job.cameras) {
     if (selections_.contains(camera.world)) continue;
@@ -92,6 +93,10 @@ void FramePasses::draw_group(Group& group) {
     fxaa(screen_, settings.fxaa, views_, group.cameras(), *color, *smoothed);
     color = smoothed;
     group.timer.mark("fxaa");
+  }
+  if (color != nullptr && annotations_.needed()) {
+    color = &annotations_.draw(group.strips, views_, *color);
+    group.timer.mark("annotations");
   }
   read_back_.copy(Channel::color, color, group.strips);
   read_back_.copy(Channel::linear, linear, group.strips);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "renderer/annotations/annotations.hpp"
 #include "renderer/device_scene.hpp"
 #include "renderer/geometry/blend_lists.hpp"
 #include "renderer/geometry/compute_rasterizer.hpp"
@@ -67,6 +68,7 @@ class FramePasses {
   gl::Buffer view_buffer_{"views"};
   SunShadows shadows_{device_, view_buffer_};
   ScreenPass screen_{device_};
+  Annotations annotations_{device_};
   ReadBack read_back_{device_};
   gl::Texture albedo_table_;
   gl::Buffer shading_{"shading"};

@@ -1,4 +1,5 @@
 subdir('glad')
+subdir('annotations')
 
 renderer_sources = files(
   'device_choice.cpp',
@@ -47,6 +48,7 @@ renderer_sources = files(
 renderer_deps = [
   protocol_dep,
   glad_dep,
+  font_dep,
   dependency('egl'),
   dependency('fmt'),
   cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
@@ -56,6 +58,7 @@ renderer_dep = declare_dependency(
   link_with: static_library(
     'renderer',
     renderer_sources,
+    annotation_sources,
     shader_sources,
     dependencies: renderer_deps,
   ),

@@ -19,6 +19,7 @@ using uint = std::uint32_t;
 #include "shaders/lighting/records.glsl"
 #include "shaders/materials/records.glsl"
 #include "shaders/materials/sheen.glsl"
+#include "shaders/styles/records.glsl"
 
 /// The functions that shaders apply to their global `view`.
 struct ViewMath {
@@ -33,6 +34,7 @@ static_assert(sizeof(Instance) == 80 && sizeof(Look) == 32 && sizeof(Vertex) == 
 static_assert(sizeof(VertexExtras) == sizeof(Vertex) && sizeof(LightRecord) == 80);
 static_assert(sizeof(MaterialRecord) == sizeof(vec4) * kMaterialTexels);
 static_assert(sizeof(MapRecord) == sizeof(vec4) * kMapTexels);
+static_assert(sizeof(StyleRecord) == 64);
 // A multiple of every driver's alignment for uniform blocks.
 static_assert(sizeof(View) == 256);
 

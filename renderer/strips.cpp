@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "protocol/lens.hpp"
+#include "renderer/annotations/annotations.hpp"
 #include "renderer/effects/fxaa.hpp"
 
 namespace oriel {
@@ -25,7 +26,7 @@ auto key_of(const Camera& camera, int picture_height) {
 
 std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
   const auto samples = static_cast<std::size_t>(job.settings.msaa.samples);
-  const int margin = job.settings.fxaa.enabled ? kFxaaReach : 0;
+  const int margin = std::max(job.settings.fxaa.enabled ? kFxaaReach : 0, annotation_margin(job));
   std::vector<std::vector<Strip>> groups;
   std::map<decltype(key_of({}, 0)), std::size_t> open_groups;
   for (std::size_t index = 0; index < job.cameras.size(); ++index) {

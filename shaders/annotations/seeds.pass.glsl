@@ -1,0 +1,51 @@
+// Finds the pixels that an outline runs around, and notes in which blocks they lie.
+#include "shaders/annotations/samples.glsl"
+#include "shaders/gl/screen_pass.glsl"
+
+// Their number, and then the selected ids in order.
+layout(binding = kSelectedUnit) uniform usamplerBuffer selected_ids;
+layout(binding = kReachImage, r32ui) uniform uimage2DArray reaches;
+layout(location = 1) uniform uint selection_outline;
+
+UINT_OUTPUT(0, seed);
+
+bool is_selected(uint id) {
+  int low = 1;
+  for (int high = int(texelFetch(selected_ids, 0).x); low < high;) {
+    int middle = (low + high) / 2;
+    if (texelFetch(selected_ids, middle).x < id) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return texelFetch(selected_ids, low).x == id;
+}
+
+// Three display bytes, and above them a width in pixels; or 0 for no outline.
+uint outline_of(uint instance) {
+  if (instance == kNothing) return 0u;
+  return is_selected(look_at(instance).id) ? selection_outline : 0u;
+}
+
+void run(ivec3 here) {
+  uint widest = 0u;
+  int covered = 0;
+  for (int i = 0; i < kSamples; ++i) {
+    ivec3 texel = sample_texel(here, i);
+    uint outline = outline_of(hit_at(texel).instance);
+#if BLENDING
+    for (uint entry = first_blended(texel); entry != 0; entry = next_blended(entry)) {
+      outline = max(outline, outline_of(blended_hit(entry).instance));
+    }
+#endif
+    widest = max(widest, outline);
+    covered += outline != 0u ? 1 : 0;
+  }
+  // The top three bits hold the eighths of the pixel that are covered, less one.
+  WRITE(seed, uvec4(covered != 0 ? widest | uint(covered * 8 / kSamples - 1) << 29 : 0u));
+  ivec3 block = ivec3(here.xy / kOutlineBlock, here.z);
+  if (covered != 0 && imageLoad(reaches, block).x < widest >> 24) {
+    imageAtomicMax(reaches, block, widest >> 24);
+  }
+}
