@@ -1,0 +1,73 @@
+// The selection's material, or any other, as a form.
+import { Refusal, oneAtATime } from '../link/connection.js';
+import { h, section, setChoices, setText } from '../widgets/dom.js';
+import { FieldPanel, prefixOf } from '../widgets/field_panel.js';
+import { Signal, changeDetector, watch } from '../widgets/signal.js';
+
+/** @import { Values } from '../link/messages.js' */
+/** @import { Viewer } from '../viewer.js' */
+
+/** Fields that show without opening a group. */
+const BASIC = ['base_color', 'metallic', 'roughness', 'emissive', 'ior', 'transmission'];
+
+/**
+ * @param {Viewer} viewer
+ * @param {Signal<boolean>} shown
+ */
+export function materialSection({ connection, scene, selected, canEdit }, shown) {
+  const name = new Signal('');
+  const values = new Signal(/** @type {Values} */ ({}));
+
+  async function read() {
+    const wanted = name.value;
+    try {
+      const answer = wanted ? await connection.request('material', { name: wanted }) : null;
+      if (wanted === name.value) values.value = answer?.values ?? {};
+    } catch (error) {
+      // It was removed, which the list is about to show.
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  const reread = oneAtATime(read);
+  watch([name, shown, scene.materialRevision], () => shown.value && reread());
+
+  const form = new FieldPanel('Search material fields', {
+    value: (field) => values.value[field.path] ?? field.default,
+    isSet: ({ path }) => path in values.value,
+    editable: () => canEdit.value,
+    async set({ path }, value) {
+      await connection.request('set_material', { name: name.value, values: { [path]: value } });
+      await read();
+    },
+  });
+
+  const isNew = changeDetector();
+  selected.listen((body) => {
+    if (isNew([body?.id, body?.material])) name.value = body?.material ?? '';
+  });
+
+  const select = h('select', {
+    'aria-label': 'Material',
+  });
+  select.addEventListener('change', () => (name.value = select.value));
+  const note = h('p', 'note');
+  const editor = h('div', {}, form.search, form.element);
+  const element = section('Material', h('div', 'padded', select), note, editor);
+  watch([name, values, canEdit, scene.summary, scene.fields], () => {
+    const names = new Set([...scene.summary.value.materials, name.value].filter(Boolean));
+    element.hidden = names.size === 0;
+    setChoices(select, [['', 'Choose a material…'], ...[...names].map((one) => [one])], name.value);
+    setText(note, name.value && !canEdit.value ? 'This link may look, but not edit.' : '');
+    editor.hidden = !name.value;
+    if (!name.value) return;
+    // Images cannot be chosen here, so a slot without one has nothing to adjust.
+    const all = scene.fields.value.material;
+    const empty = all.filter(({ type, path }) => type === 'texture' && !(path in values.value));
+    const unused = new Set(empty.map(prefixOf).filter(Boolean));
+    form.show(
+      all.filter((field) => !unused.has(prefixOf(field))),
+      (field) => prefixOf(field) || (BASIC.includes(field.path) ? '' : 'more fields'),
+    );
+  });
+  return element;
+}
