@@ -30,6 +30,7 @@ protocol_lib = static_library(
   'mirror.cpp',
   'node_arrays.cpp',
   'node_vertices.cpp',
+  'parallel.cpp',
   'picture.cpp',
   'png.cpp',
   'report_json.cpp',

@@ -1,20 +1,64 @@
 #include "renderer/device_scene.hpp"
 
+#include <unordered_set>
+
+#include "schemas/material.hpp"
+
 namespace oriel {
 
-bool DeviceScene::request(const SceneVersion& version, Resources& resources) const {
-  bool ready = true;
-  version.nodes.for_each_change(version_->nodes,
-                                [&](Slot, const SceneNode* before, const SceneNode* now) {
-                                  if (now == nullptr || now->geometry.mesh == nullptr) return;
-                                  if (before == nullptr || !same_geometry(*before, *now))
-                                    ready &= resources.meshes.request(*now);
-                                });
-  version.materials.for_each_change(
-      version_->materials, [&](Slot, auto*, const SceneMaterial* now) {
-        if (now != nullptr) ready &= MaterialTable::request(*now->values, resources.textures);
-      });
-  return ready;
+DeviceScene::Lack DeviceScene::request(const SceneVersion& version, Resources& resources) const {
+  Lack lack;
+  version.nodes.for_each_change(version_->nodes, [&](Slot slot, auto* before, auto* now) {
+    if (now == nullptr || now->geometry.mesh == nullptr) return;
+    if (before != nullptr && same_geometry(*before, *now)) return;
+    if (!resources.meshes.request(*now)) lack.nodes.push_back(slot);
+  });
+  version.materials.for_each_change(version_->materials, [&](Slot slot, auto*, auto* now) {
+    if (now != nullptr && !MaterialTable::request(*now->values, resources.textures)) {
+      lack.materials.push_back(slot);
+    }
+  });
+  return lack;
+}
+
+std::uint64_t DeviceScene::bytes_given_up(const SceneVersion& version) const {
+  std::unordered_set<const void*> counted;
+  std::uint64_t bytes = 0;
+  const auto count = [&](const auto& resource) {
+    if (resource != nullptr && counted.insert(resource.get()).second) bytes += size_bytes(resource);
+  };
+  version.nodes.for_each_change(version_->nodes, [&](Slot, auto* before, auto* now) {
+    if (before != nullptr && (now == nullptr || !same_geometry(*before, *now))) {
+      count(before->geometry.mesh);
+    }
+  });
+  version.materials.for_each_change(version_->materials, [&](Slot, auto* before, auto* now) {
+    if (before == nullptr) return;
+    for (const auto& [path, value] : before->layer) {
+      const bool kept = now != nullptr && now->layer.contains(path) && now->layer.at(path) == value;
+      if (const auto* texture = value.template get<TexturePtr>(); texture && !kept) count(*texture);
+    }
+  });
+  return bytes;
+}
+
+VersionPtr DeviceScene::without(const SceneVersion& version, const Lack& lack) const {
+  auto lesser = std::make_shared<SceneVersion>(version);
+  for (const Slot slot : lack.nodes) {
+    auto node = std::make_shared<SceneNode>(*version.nodes.get(slot));
+    node->geometry = {};
+    node->vertices = node->vertex_scalars = {};
+    lesser->nodes.set(slot, std::move(node));
+  }
+  static const auto plain = std::make_shared<const Material>(Material{.base_color = kPlainColor});
+  for (const Slot slot : lack.materials) {
+    const std::string& name = version.materials.get(slot)->name;
+    const SceneMaterial* held = version_->materials.get(slot);
+    lesser->materials.set(
+        slot, std::make_shared<const SceneMaterial>(
+                  held != nullptr && held->name == name ? *held : SceneMaterial{name, plain}));
+  }
+  return lesser;
 }
 
 void DeviceScene::update(const VersionPtr& version, Resources& resources) {
@@ -24,6 +68,11 @@ void DeviceScene::update(const VersionPtr& version, Resources& resources) {
     for (auto& [key, cache] : shadows_) cache.clear();
   }
   version_ = version;
+  most_instances_ = std::max(most_instances_, version->instance_count);
+}
+
+bool DeviceScene::is_oversized_for(const SceneVersion& version) const {
+  return most_instances_ > 8 * version.instance_count + (1 << 20);
 }
 
 void DeviceScene::bind(const Resources& resources) const {

@@ -29,10 +29,26 @@ struct Resources {
 /// must be dropped.
 class DeviceScene {
  public:
-  /// Starts preparing the resources that the version adds. True if all are ready.
-  bool request(const SceneVersion& version, Resources& resources) const;
+  explicit DeviceScene(bool device_is_cpu) : instances_(device_is_cpu) {}
+
+  /// The nodes and materials whose resources are not ready.
+  struct Lack {
+    std::vector<Slot> nodes;
+    std::vector<Slot> materials;
+
+    bool empty() const { return nodes.empty() && materials.empty(); }
+  };
+
+  /// Starts preparing the resources that the version adds.
+  Lack request(const SceneVersion& version, Resources& resources) const;
+  /// Of the meshes and textures that the version takes away from nodes and materials.
+  std::uint64_t bytes_given_up(const SceneVersion& version) const;
+  /// The version with those nodes invisible, and those materials as they were, or plain.
+  VersionPtr without(const SceneVersion& version, const Lack& lack) const;
 
   void update(const VersionPtr& version, Resources& resources);
+  /// Whether a new copy would take far less memory, since tables only grow.
+  bool is_oversized_for(const SceneVersion& version) const;
 
   /// With the resources that it uses.
   void bind(const Resources& resources) const;
@@ -45,6 +61,7 @@ class DeviceScene {
   MaterialTable materials_;
   InstanceTable instances_;
   ShadowCaches shadows_;
+  std::uint64_t most_instances_ = 0;
 };
 
 }  // namespace oriel

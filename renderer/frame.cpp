@@ -17,7 +17,7 @@ FramePasses::FramePasses(bool prefers_compute, Resources& resources)
 }
 
 std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
-                                      gl::PassTimer& timer) {
+                                      const SceneFeatures& features, gl::PassTimer& timer) {
   std::vector<Images> images = read_back_.begin(job);
   light_records_ = light_records(*job.version, job.settings.tone.exposure);
   lights_.assign(light_records_);
@@ -25,12 +25,12 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
   blend_lists_.trim();
   annotations_.start(job, scene);
   selections_.clear();
+  const std::vector<bool> hidden = scene.instances().subtrees(*job.version, job.hidden);
   for (const Camera& camera : job.cameras) {
     if (selections_.contains(camera.world)) continue;
-    selections_[camera.world] = scene.instances().order().select(camera.world, job.layers);
+    selections_[camera.world] = scene.instances().order().select(camera.world, job.layers, hidden);
   }
 
-  const SceneFeatures features = scene.instances().features(job.layers);
   for (const std::vector<Strip>& strips : group_strips(job)) {
     Group group{job, scene, timer, features, strips, &job.settings};
     draw_group(group);
@@ -171,6 +171,7 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
                               .rasterizer = rasterizer(settings, false),
                               .settings = settings,
                               .layers = group.job.layers,
+                              .hidden = group.job.hidden,
                               .views = views_,
                               .cameras = group.cameras(),
                               .lens = group.lens};

@@ -22,8 +22,10 @@ class FramePasses {
  public:
   FramePasses(bool prefers_compute, Resources& resources);
 
-  /// The scene is up to date and bound. The pixels are there once a later fence has passed.
-  std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, gl::PassTimer& timer);
+  /// The scene is up to date and bound. Shaders are built with `features`, which for a stand-in are
+  /// not the scene's. The pixels are there once a later fence has passed.
+  std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, const SceneFeatures& features,
+                           gl::PassTimer& timer);
 
  private:
   /// Strips that are drawn together.

@@ -7,15 +7,26 @@
 
 #include "renderer/frame.hpp"
 #include "renderer/gl/context.hpp"
+#include "renderer/stand_ins.hpp"
 #include "renderer/understudy.hpp"
 
 namespace oriel {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// What is uploaded between two frames of other views: some tens of milliseconds.
+constexpr std::int64_t kUploadRation = 16 << 20;
+/// So little is prepared within a few frames, so a view waits for it and shows whole steps.
+constexpr std::uint64_t kAwaitedBytes = 512 << 10;
+
+}  // namespace
 
 class Renderer::State {
  public:
   /// A job on its way through the device.
   struct Flight {
-    std::vector<Images> images;
+    RenderResult result;
     gl::PassTimer timer;
     double update_milliseconds;
     gl::Fence fence;
@@ -23,56 +34,118 @@ class Renderer::State {
 
   explicit State(const RendererOptions& options)
       : context(options.device),
+        compute_passes(options.compute_passes.value_or(!context.device().cpu)),
+        on_prepared(options.on_prepared),
         resources(options),
-        passes(options.compute_passes.value_or(!context.device().cpu), resources),
+        passes(compute_passes, resources),
         understudy(options) {}
 
-  /// Starts preparing the job's resources, all side by side. True if they are ready.
-  bool request(const RenderJob& job) {
+  DeviceScene& scene_of(const RenderJob& job) {
+    const auto found = scenes.find(job.scene);
+    if (found != scenes.end() && found->second.is_oversized_for(*job.version)) scenes.erase(found);
+    return scenes.try_emplace(job.scene, context.device().cpu && !compute_passes).first->second;
+  }
+
+  /// Starts preparing the job's resources, all side by side, in a new round of the intake.
+  DeviceScene::Lack request(const RenderJob& job, bool rationed) {
+    Intake& intake = resources.workshop.intake;
+    intake = {.round = intake.round + 1};
+    if (rationed) intake.allowance = kUploadRation;
+    has_environment(job);
+    return scene_of(job).request(*job.version, resources);
+  }
+
+  bool has_environment(const RenderJob& job) {
     const TexturePtr& image = job.settings.environment.image;
-    const bool environment = image == nullptr || resources.environments.request(image);
-    return scenes[job.scene].request(*job.version, resources) && environment;
+    return image == nullptr || resources.environments.request(image);
   }
 
   DeviceScene& update(const RenderJob& job) {
     // An older job may be of this scene, whose buffers were unbound since: see bindings.glsl.
     if (flights.size() > 1) flights[flights.size() - 2]->fence.wait();
-    DeviceScene& scene = scenes[job.scene];
+    DeviceScene& scene = scene_of(job);
     scene.update(job.version, resources);
     return scene;
   }
 
-  /// Whether another scene is being drawn, so that somebody would notice a pause.
-  bool has_company(std::uint64_t scene) const {
-    const auto recently = std::chrono::steady_clock::now() - std::chrono::seconds(10);
-    return (scene == last_scene ? drawn_other : drawn_last) > recently;
+  /// Whether somebody would notice a pause: another scene is being drawn, or this one is watched.
+  bool has_company(const RenderJob& job) const {
+    const auto recently = Clock::now() - std::chrono::seconds(10);
+    const std::optional<Clock::time_point> watched = stand_ins.last_drawn(job.scene);
+    return (job.scene == last_scene ? drawn_other : drawn_last) > recently ||
+           (watched && (job.view != 0 || *watched > recently));
   }
 
-  void note_drawn(std::uint64_t scene) {
-    if (std::exchange(last_scene, scene) != scene) drawn_other = drawn_last;
-    drawn_last = std::chrono::steady_clock::now();
+  void note_drawn(const RenderJob& job, const SceneFeatures& features) {
+    if (std::exchange(last_scene, job.scene) != job.scene) drawn_other = drawn_last;
+    drawn_last = Clock::now();
+    understudy.note_drawn(Understudy::role_of(job, features));
+    stand_ins.note_drawn(job, features);
+  }
+
+  /// `Renderer::prepare`, for a job that must not hold up others.
+  bool prepare_in_company(const RenderJob& job) {
+    const DeviceScene::Lack lack = request(job, true);
+    const Intake intake = resources.workshop.intake;
+    const bool whole = lack.empty() && has_environment(job);
+    Performance wanted{job};
+    if (!lack.empty()) {
+      // Meshes or textures that are replaced at every step would never show in a stand-in.
+      if (2 * scene_of(job).bytes_given_up(*job.version) >= intake.awaited_bytes) {
+        return request(job, false).empty() && prepare_in_company(job);
+      }
+      wanted.job.version = scene_of(job).without(*job.version, lack);
+    }
+    wanted.features = update(wanted.job).instances().features(job.layers);
+    if (intake.deferred && on_prepared) on_prepared();
+    if (whole) {
+      const std::string role = Understudy::role_of(job, wanted.features);
+      if (understudy.knows(role)) return true;
+      understudy.rehearse(role, job);
+    }
+
+    if (job.view == 0 || (!whole && intake.awaited_bytes < kAwaitedBytes)) return false;
+    if (!has_environment(job) && stand_ins.is_outrun(job)) return false;
+    std::optional<Performance> found = stand_ins.find(std::move(wanted), [&](const auto& each) {
+      return has_environment(each.job) &&
+             understudy.knows(Understudy::role_of(each.job, each.features));
+    });
+    if (found) booked = {job.version, *std::move(found), intake.deferred};
+    return booked.has_value();
   }
 
   /// Resources die with the versions that hold them, on any thread, so they are looked for.
   void sweep() {
-    const auto now = std::chrono::steady_clock::now();
+    const auto now = Clock::now();
     if (now - last_sweep < std::chrono::milliseconds(100)) return;
     last_sweep = now;
     resources.drop_unused();
   }
 
+  /// The stand-in that `prepare` chose for the next `submit`.
+  struct Booking {
+    VersionPtr in_place_of;
+    Performance performance;
+    /// The next frame can already show more.
+    bool more_is_ready;
+  };
+
   gl::Context context;
+  const bool compute_passes;
+  const std::function<void()> on_prepared;
   Resources resources;
   std::map<std::uint64_t, DeviceScene> scenes;
   FramePasses passes;
   std::deque<std::unique_ptr<Flight>> flights;
   gl::PassTimer spare_timer;
+  StandIns stand_ins;
+  std::optional<Booking> booked;
   Understudy understudy;
-  std::chrono::steady_clock::time_point last_sweep;
+  Clock::time_point last_sweep;
   /// The scene that was drawn last, when that was, and when another was.
   std::uint64_t last_scene = 0;
-  std::chrono::steady_clock::time_point drawn_last = std::chrono::steady_clock::time_point::min();
-  std::chrono::steady_clock::time_point drawn_other = drawn_last;
+  Clock::time_point drawn_last = Clock::time_point::min();
+  Clock::time_point drawn_other = drawn_last;
 };
 
 Renderer::Renderer(const RendererOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -83,36 +156,47 @@ const DeviceInfo& Renderer::device() const { return state_->context.device(); }
 
 bool Renderer::prepare(const RenderJob& job) {
   State& state = *state_;
-  if (!state.request(job)) return false;
-  if (!state.has_company(job.scene)) return true;
+  state.booked.reset();
   try {
-    const SceneFeatures features = state.update(job).instances().features(job.layers);
-    return state.understudy.rehearse(Understudy::role_of(job, features), job);
+    if (state.has_company(job)) return state.prepare_in_company(job);
+    return state.request(job, false).empty() && state.has_environment(job);
   } catch (...) {
     forget(job.scene);
     throw;
   }
 }
 
-void Renderer::submit(const RenderJob& job) {
+void Renderer::submit(const RenderJob& asked) {
   State& state = *state_;
+  std::optional<State::Booking> booked = std::exchange(state.booked, {});
+  if (booked && (asked.view == 0 || booked->in_place_of != asked.version)) booked.reset();
+  if (booked) {
+    RenderJob& chosen = booked->performance.job;
+    RenderJob both = asked;
+    both.version = std::move(chosen.version);
+    both.settings = std::move(chosen.settings);
+    chosen = std::move(both);
+  }
+  const RenderJob& job = booked ? booked->performance.job : asked;
   try {
     state.sweep();
-    state.request(job);
-    const auto start = std::chrono::steady_clock::now();
+    state.request(job, false);
+    const auto start = Clock::now();
     DeviceScene& scene = state.update(job);
     scene.bind(state.resources);
-    const std::chrono::duration<double, std::milli> update =
-        std::chrono::steady_clock::now() - start;
+    const std::chrono::duration<double, std::milli> update = Clock::now() - start;
 
+    const SceneFeatures features =
+        booked ? booked->performance.features : scene.instances().features(job.layers);
     gl::PassTimer timer = std::exchange(state.spare_timer, {});
     timer.start();
-    std::vector<Images> images = state.passes.draw(job, scene, timer);
+    RenderResult result{.images = state.passes.draw(job, scene, features, timer),
+                        .provisional = booked.has_value(),
+                        .unsettled = booked && booked->more_is_ready};
     gl::check_errors("drawing");
-    state.note_drawn(job.scene);
-    state.understudy.note_drawn(Understudy::role_of(job, scene.instances().features(job.layers)));
+    state.note_drawn(job, features);
     state.flights.push_back(
-        std::make_unique<State::Flight>(std::move(images), std::move(timer), update.count()));
+        std::make_unique<State::Flight>(std::move(result), std::move(timer), update.count()));
   } catch (...) {
     // The copy may be half updated, or list shadow tiles that were never drawn.
     forget(job.scene);
@@ -129,7 +213,8 @@ RenderResult Renderer::collect() {
   const std::unique_ptr<State::Flight> flight = std::move(state_->flights.front());
   state_->flights.pop_front();
   flight->fence.wait();
-  RenderResult result{std::move(flight->images), flight->timer.times()};
+  RenderResult result = std::move(flight->result);
+  result.passes = flight->timer.times();
   result.passes.insert(result.passes.begin(), {"update", flight->update_milliseconds});
   state_->spare_timer = std::move(flight->timer);
   return result;
@@ -137,6 +222,7 @@ RenderResult Renderer::collect() {
 
 void Renderer::forget(std::uint64_t scene) {
   state_->scenes.erase(scene);
+  state_->stand_ins.forget(scene);
   state_->resources.drop_unused();
 }
 

@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "protocol/resources.hpp"
 #include "renderer/workshop.hpp"
 
 namespace oriel {
@@ -24,11 +25,21 @@ class ResourceCache {
   ResourceCache(Workshop& workshop, Prepare prepare)
       : workshop_(workshop), prepare_(std::move(prepare)) {}
 
-  /// Starts preparing it if need be. True if `get` will not wait.
+  /// Starts preparing it if need be. True if `get` will not wait, and the intake admits it.
   bool request(const SourcePtr& source) {
-    const Entry& entry = entry_of(source);
-    return entry.resident != nullptr ||
-           entry.prepared.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    Entry& entry = entry_of(source);
+    if (entry.admitted || entry.resident != nullptr) return true;
+    Intake& intake = workshop_.intake;
+    const bool prepared =
+        entry.prepared.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    entry.admitted = prepared && intake.allowance > 0;
+    if (entry.admitted) {
+      intake.allowance -= static_cast<std::int64_t>(size_bytes(source));
+    } else if (std::exchange(entry.awaited_in, intake.round) != intake.round) {
+      intake.awaited_bytes += size_bytes(source);
+      intake.deferred |= prepared;
+    }
+    return entry.admitted;
   }
 
   /// `upload` turns a `const Prepared&` into a pointer to the resident copy.
@@ -58,6 +69,9 @@ class ResourceCache {
     std::shared_future<Prepared> prepared;
     std::shared_ptr<Resident> resident;
     std::uint64_t last_use = 0;
+    bool admitted = false;
+    /// The last round of the intake that counted it.
+    std::uint64_t awaited_in = 0;
   };
   using Entries = std::map<std::weak_ptr<const Source>, Entry, std::owner_less<>>;
 

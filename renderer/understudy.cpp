@@ -26,13 +26,16 @@ std::string Understudy::role_of(const RenderJob& job, const SceneFeatures& featu
   return role;
 }
 
-bool Understudy::rehearse(const std::string& role, const RenderJob& job) {
+bool Understudy::knows(const std::string& role) {
   if (drawn_.valid() && drawn_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     drawn_ = {};
     note_drawn(role_);
   }
-  if (known_.contains(role)) return true;
-  if (drawn_.valid()) return false;
+  return known_.contains(role);
+}
+
+void Understudy::rehearse(const std::string& role, const RenderJob& job) {
+  if (drawn_.valid()) return;
 
   // A failure stays in the future, unread: the real draw will meet it too, and report it.
   std::packaged_task<void()> draw([this, job] {
@@ -48,7 +51,6 @@ bool Understudy::rehearse(const std::string& role, const RenderJob& job) {
     draw();
     if (options_.on_prepared) options_.on_prepared();
   });
-  return false;
 }
 
 }  // namespace oriel

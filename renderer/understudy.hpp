@@ -24,9 +24,11 @@ class Understudy {
 
   void note_drawn(std::string role) { known_.insert(std::move(role)); }
 
-  /// True if a job in that role has been drawn. Otherwise it starts on this one, unless it is busy,
-  /// and calls `on_prepared` when it is done.
-  bool rehearse(const std::string& role, const RenderJob& job);
+  /// Whether a job in that role has been drawn.
+  bool knows(const std::string& role);
+
+  /// Starts on the job, unless it is busy, and calls `on_prepared` when it is free again.
+  void rehearse(const std::string& role, const RenderJob& job);
 
  private:
   RendererOptions options_;

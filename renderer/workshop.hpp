@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include "renderer/intake.hpp"
+
 namespace oriel {
 
 /// Threads that prepare resources, so that the one that draws never does. Work that is unfinished
@@ -17,6 +19,9 @@ class Workshop {
  public:
   /// `on_done` runs on a worker after each result becomes ready.
   explicit Workshop(std::function<void()> on_done) : on_done_(std::move(on_done)) {}
+
+  /// Of the thread that draws.
+  Intake intake;
 
   /// Runs `work(stop_token)`.
   template <class Work>

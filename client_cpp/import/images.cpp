@@ -11,10 +11,10 @@
 #include <unordered_map>
 
 #include "client_cpp/import/files.hpp"
-#include "client_cpp/import/parallel.hpp"
 #include "protocol/buffer.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/parallel.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {

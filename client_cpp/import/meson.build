@@ -39,7 +39,6 @@ import_dep = declare_dependency(
       'mesh_ply_rows.cpp',
       'mesh_surface.cpp',
       'packages.cpp',
-      'parallel.cpp',
       'texture_search.cpp',
       'urdf.cpp',
       'urdf_file.cpp',

@@ -10,8 +10,8 @@
 #include "client_cpp/import/mesh_file.hpp"
 #include "client_cpp/import/mesh_text.hpp"
 #include "client_cpp/import/packages.hpp"
-#include "client_cpp/import/parallel.hpp"
 #include "client_cpp/import/urdf_file.hpp"
+#include "protocol/parallel.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {

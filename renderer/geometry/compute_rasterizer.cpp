@@ -50,8 +50,9 @@ ComputeRasterizer::Batch ComputeRasterizer::gather(const ViewList& views, int fi
     const Selection& selection = views.selection(batch.end_view);
     const std::size_t segments_before = segments_.size();
     std::uint32_t blocks = batch.blocks;
-    for (const auto [first, count] : selection.runs) {
-      segments_.push_back({blocks, static_cast<std::uint32_t>(batch.end_view), first, count});
+    for (const auto [first, count, listed] : selection.runs) {
+      segments_.push_back({blocks, static_cast<std::uint32_t>(batch.end_view),
+                           first | (listed != nullptr ? glsl::kListed : 0), count});
       blocks += (count + glsl::kBlockSize - 1) / glsl::kBlockSize;
     }
     const std::uint64_t primitives = batch.most_primitives + selection.primitives;

@@ -9,6 +9,7 @@ namespace {
 /// Every desktop driver draws points of at least this size.
 constexpr int kLargestSquare = 64;
 constexpr int kSmallestTile = 8;
+constexpr std::size_t kMostListed = 1 << 16;
 constexpr int kStateShift = 56;
 constexpr int kLodBits = 3;
 static_assert(glsl::kMaxLods == 1 << kLodBits);
@@ -33,7 +34,8 @@ int square_side(glm::ivec2 size) {
 
 }  // namespace
 
-void DrawList::build(const RasterPass& pass, int view_index, const MeshStore& meshes) {
+bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& meshes,
+                     Cursor& cursor) {
   for (auto& list : squares) list.clear();
   items_.clear();
   const glsl::View& view = pass.views[view_index];
@@ -41,13 +43,22 @@ void DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
   const std::span<const glsl::Instance> instances = pass.scene.instances();
   std::uint64_t run = 0;
   const glsl::Look* last = nullptr;
-  for (const Selection::Run& selected : pass.views.selection(view_index).runs) {
-    for (const std::uint32_t index : pass.scene.order().indices(selected)) {
+  const std::vector<Selection::Run>& runs = pass.views.selection(view_index).runs;
+  std::size_t listed = 0;
+  for (; cursor.run < runs.size(); ++cursor.run, cursor.entry = 0) {
+    const Selection::Run selected = runs[cursor.run];
+    for (std::uint32_t entry = cursor.entry; entry < selected.count; ++entry) {
+      const std::uint32_t index = selected[entry];
       const glsl::Instance& instance = instances[index];
       const glm::vec3 center = math.to_eye_space(instance.cell, instance.center);
       if (!math.in_view(center, instance.radius) || !math.takes_part(pass.kind, instance.flags) ||
           index == view.skipped_instance) {
         continue;
+      }
+      if (++listed > kMostListed) {
+        cursor.entry = entry;
+        add_commands(pass, view, meshes);
+        return true;
       }
       if ((instance.flags & glsl::kKindMask) != glsl::kMesh) {
         add_shape(pass, view, index);
@@ -70,6 +81,7 @@ void DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
     }
   }
   add_commands(pass, view, meshes);
+  return false;
 }
 
 void DrawList::add_shape(const RasterPass& pass, const glsl::View& view, std::uint32_t index) {

@@ -42,7 +42,15 @@ class DrawList {
     kMeshStates = 16,
   };
 
-  void build(const RasterPass& pass, int view, const MeshStore& meshes);
+  /// A place in a view's selection.
+  struct Cursor {
+    std::size_t run = 0;
+    std::uint32_t entry = 0;
+  };
+
+  /// Lists what lies at and after the cursor, and moves it on. It stops once the lists are long, so
+  /// that their memory does not grow with the scene. False if it has reached the end.
+  bool build(const RasterPass& pass, int view, const MeshStore& meshes, Cursor& cursor);
 
   /// By kind of shape; `kSeeThrough` is added for masked and blended ones.
   std::array<std::vector<Square>, kMeshStates> squares;

@@ -69,6 +69,8 @@ class Features {
     return *this;
   }
 
+  bool operator==(const Features&) const = default;
+
   /// For a shader that only asks where a surface exists.
   void add_coverage_options(gl::Options& options) const { add_options(options, kTextures + 1); }
   void add_shading_options(gl::Options& options) const { add_options(options, kOptions.size()); }
@@ -122,6 +124,7 @@ struct SceneFeatures {
   }
 
   bool has(Features::Feature feature) const { return all.has(feature); }
+  bool operator==(const SceneFeatures&) const = default;
 };
 
 }  // namespace oriel

@@ -64,12 +64,15 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
   glEnable(GL_DEPTH_TEST);
 
   for (int view = 0; view < pass.views.size(); ++view) {
-    list_.build(pass, view, meshes_);
     begin_view(pass, view);
-    mesh_instances_.assign(list_.mesh_instances);
-    for (unsigned state = 0; state < DrawList::kMeshStates; ++state) {
-      draw_meshes(pass, pass.first_layer + view, state);
-      draw_shapes(pass, pass.first_layer + view, state);
+    DrawList::Cursor cursor;
+    for (bool more = true; more;) {
+      more = list_.build(pass, view, meshes_, cursor);
+      mesh_instances_.assign(list_.mesh_instances);
+      for (unsigned state = 0; state < DrawList::kMeshStates; ++state) {
+        draw_meshes(pass, pass.first_layer + view, state);
+        draw_shapes(pass, pass.first_layer + view, state);
+      }
     }
   }
   glDisable(GL_DEPTH_TEST);

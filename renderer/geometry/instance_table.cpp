@@ -1,40 +1,17 @@
 #include "renderer/geometry/instance_table.hpp"
 
 #include <algorithm>
+#include <string_view>
+#include <unordered_set>
+
+#include "protocol/parallel.hpp"
 
 namespace oriel {
 namespace {
 
-/// Gathers runs of records, given in order, into few uploads.
-template <class Record>
-class Uploader {
- public:
-  Uploader(gl::Table& table, const std::vector<Record>& records)
-      : table_(table), records_(records) {}
-
-  void add(std::size_t first, std::size_t count) {
-    constexpr std::size_t kWidestGap = 256;
-    if (first_ == end_ || first > end_ + kWidestGap) {
-      flush();
-      first_ = first;
-    }
-    end_ = first + count;
-  }
-
-  void flush() {
-    table_.buffer().write(first_, std::span(records_).subspan(first_, end_ - first_));
-  }
-
- private:
-  gl::Table& table_;
-  const std::vector<Record>& records_;
-  std::size_t first_ = 0;
-  std::size_t end_ = 0;
-};
-
-bool same_layout(const SceneNode& a, const SceneNode& b) {
+bool same_place(const SceneNode& a, const SceneNode& b) {
   return a.count == b.count && a.first_id == b.first_id && a.parent == b.parent &&
-         a.layer == b.layer && a.part_of_parent == b.part_of_parent && a.label == b.label &&
+         a.parent_instance == b.parent_instance && a.layer == b.layer &&
          a.instances.worlds.same_as(b.instances.worlds);
 }
 
@@ -47,136 +24,194 @@ bool same_poses(const Instances& a, const Instances& b) {
 
 bool InstanceTable::update(const SceneVersion& before, const SceneVersion& now,
                            const MaterialTable& materials, MeshStore& meshes) {
-  bool new_layout = instance_table_.buffer().size() == 0;
   nodes_.resize(std::max<std::size_t>(nodes_.size(), now.nodes.capacity()));
   now.nodes.for_each_change(before.nodes, [&](Slot slot, const auto* was, const auto* is) {
-    new_layout |= note_change(slot, was, is, meshes);
+    note_change(slot, was, is, meshes);
   });
+  mark_users_of_edited(before, now);
+  if (marked_.empty() && instances_.data() != nullptr) return false;
 
-  if (new_layout) {
-    lay_out(now);
-  } else {
-    std::vector<bool> edited;
-    now.materials.for_each_change(before.materials, [&](Slot slot, const auto*, const auto*) {
-      edited.resize(slot + 1);
-      edited[slot] = true;
-    });
-    if (!edited.empty()) {
-      now.nodes.for_each([&](Slot slot, const SceneNode& node) {
-        if (node.material < edited.size() && edited[node.material]) mark(slot, false, true);
-      });
-    }
-    // Children move with their parents. The list grows as it is walked, so a parent that was
-    // passed before it was known to move is listed again by `mark`.
-    for (std::size_t i = 0; i < marked_.size(); ++i) {  // NOLINT(modernize-loop-convert)
-      if (!nodes_[marked_[i]].moved) continue;
-      for (const Slot child : nodes_[marked_[i]].children) mark(child, true, false);
+  std::vector<Slot> parents = marked_;
+  while (!parents.empty()) {
+    const PlacedNode& parent = nodes_[parents.back()];
+    parents.pop_back();
+    for (const Slot child : parent.children) {
+      if ((parent.outdated & ~nodes_[child].outdated) != 0) parents.push_back(child);
+      mark(child, parent.outdated);
     }
   }
-  if (marked_.empty() && !new_layout) return false;
+  place_marked(now);
   write_marked(now, materials);
+  if (std::exchange(features_outdated_, false)) sum_features(now);
   return true;
 }
 
-bool InstanceTable::note_change(Slot slot, const SceneNode* before, const SceneNode* now,
+void InstanceTable::note_change(Slot slot, const SceneNode* before, const SceneNode* now,
                                 MeshStore& meshes) {
   PlacedNode& placed = nodes_[slot];
+  reparent(slot, before != nullptr ? before->parent : kNoSlot,
+           now != nullptr ? now->parent : kNoSlot);
   if (now == nullptr) {
-    placed = {};
-    return true;
+    placed.mesh = nullptr;
+    placed.was_resized = false;
+    mark(slot, kAll);
+    return;
   }
   const bool reshaped = before == nullptr || !same_geometry(*before, *now);
   if (reshaped) placed.mesh = now->geometry.mesh != nullptr ? meshes.get(*now) : nullptr;
   const bool deformed =
       !now->vertices.empty() && (reshaped || !before->vertices.same_as(now->vertices));
   if (deformed) meshes.deform(*placed.mesh, now->vertices.span());
-  if (reshaped || !same_layout(*before, *now)) return true;
-
-  mark(slot, deformed || !same_poses(before->instances, now->instances),
-       before->material != now->material ||
-           !before->instances.colors.same_as(now->instances.colors));
-  return false;
+  if (reshaped || !same_place(*before, *now)) {
+    placed.was_resized |= !reshaped && before->count != now->count;
+    features_outdated_ |= before != nullptr && before->layer != now->layer;
+    mark(slot, kAll);
+    return;
+  }
+  if (deformed || !same_poses(before->instances, now->instances)) mark(slot, kPoses);
+  if (!same_looks(*before, *now)) mark(slot, kLooks);
 }
 
-void InstanceTable::mark(Slot slot, bool moved, bool restyled) {
-  PlacedNode& placed = nodes_[slot];
-  if ((moved && !placed.moved) || (restyled && !placed.restyled)) marked_.push_back(slot);
-  placed.moved |= moved;
-  placed.restyled |= restyled;
+void InstanceTable::reparent(Slot slot, Slot from, Slot to) {
+  if (from == to) return;
+  std::uint32_t& place = nodes_[slot].place_among_siblings;
+  if (from != kNoSlot) {
+    std::vector<Slot>& siblings = nodes_[from].children;
+    nodes_[siblings.back()].place_among_siblings = place;
+    siblings[place] = siblings.back();
+    siblings.pop_back();
+  }
+  if (to == kNoSlot) return;
+  place = nodes_[to].children.size();
+  nodes_[to].children.push_back(slot);
 }
 
-void InstanceTable::lay_out(const SceneVersion& version) {
-  marked_.clear();
-  for (PlacedNode& placed : nodes_) placed = {.mesh = std::move(placed.mesh)};
-  version.nodes.for_each([&](Slot slot, const SceneNode& node) {
-    if (node.parent != kNoSlot) nodes_[node.parent].children.push_back(slot);
-    if (node.geometry.kind != ShapeKind::none) mark(slot, true, true);
+void InstanceTable::mark(Slot slot, unsigned outdated) {
+  if (nodes_[slot].outdated == 0) marked_.push_back(slot);
+  nodes_[slot].outdated |= outdated;
+}
+
+void InstanceTable::mark_users_of_edited(const SceneVersion& before, const SceneVersion& now) {
+  std::vector<bool> edited;
+  now.materials.for_each_change(before.materials, [&](Slot slot, const auto*, const auto*) {
+    edited.resize(slot + 1);
+    edited[slot] = true;
   });
-  // By id and not by slot, so that depth ties do not depend on how the scene came to be.
-  std::sort(marked_.begin(), marked_.end(), [&](Slot a, Slot b) {
-    return version.nodes.get(a)->first_id < version.nodes.get(b)->first_id;
+  if (edited.empty()) return;
+  now.nodes.for_each([&](Slot slot, const SceneNode& node) {
+    if (uses_any(node, edited)) mark(slot, kLooks);
   });
+}
+
+void InstanceTable::place_marked(const SceneVersion& version) {
   const auto pieces_of = [&](Slot slot) {
     return nodes_[slot].mesh != nullptr ? nodes_[slot].mesh->outline.pieces.size() : 1;
   };
-
-  std::size_t total = 0;
-  for (const Slot slot : marked_) total += pieces_of(slot) * version.nodes.get(slot)->count;
-  instance_table_.reserve(total * sizeof(glsl::Instance));
-  look_table_.reserve(total * sizeof(glsl::Look));
-  instances_.resize(total);
-  looks_.resize(total);
-
-  order_.clear();
-  layer_features_.clear();
-  std::uint32_t first = 0;
   for (const Slot slot : marked_) {
-    const SceneNode& node = *version.nodes.get(slot);
     PlacedNode& placed = nodes_[slot];
-    placed.first = first;
-    placed.records = pieces_of(slot) * node.count;
-    placed.layer = &layer_features_[node.layer];
+    if ((placed.outdated & kPlace) == 0) continue;
+    if (std::exchange(placed.run, {}).count != 0) layout_.remove({placed.first_id, slot});
+    order_.remove(slot);
+    const SceneNode* node = version.nodes.get(slot);
+    const bool drawn = node != nullptr && node->geometry.kind != ShapeKind::none;
+    if (const std::uint64_t records = drawn ? pieces_of(slot) * node->count : 0; records != 0) {
+      placed.first_id = node->first_id;
+      layout_.add({placed.first_id, slot}, records, placed.was_resized);
+    } else {
+      features_outdated_ |= std::exchange(placed.features, {}) != SceneFeatures{};
+    }
+  }
+
+  const std::vector<RecordLayout::Placement> placements = layout_.settle();
+  // This refuses more records than a device can number.
+  instance_table_.open(layout_.end() * sizeof(glsl::Instance));
+  look_table_.open(layout_.end() * sizeof(glsl::Look));
+  instances_ = instance_table_.records<glsl::Instance>(layout_.end());
+  looks_ = look_table_.records<glsl::Look>(layout_.end());
+  for (const auto [slot, first] : placements) order_.remove(slot);
+  for (const auto [slot, first] : placements) {
+    const SceneNode& node = *version.nodes.get(slot);
     const MeshPtr& mesh = node.geometry.mesh;
-    order_.add(version, node, first, pieces_of(slot), mesh != nullptr ? mesh->faces.size() / 3 : 2);
-    first += placed.records;
+    nodes_[slot].run = {static_cast<std::uint32_t>(first),
+                        static_cast<std::uint32_t>(pieces_of(slot) * node.count)};
+    order_.add(version, slot, first, pieces_of(slot), mesh != nullptr ? mesh->faces.size() / 3 : 2);
+    mark(slot, kAll);
   }
   order_.finish();
 }
 
+NodeRecords InstanceTable::records_of(const SceneVersion& version, Slot slot) const {
+  const auto [first, count] = nodes_[slot].run;
+  return {version, *version.nodes.get(slot), nodes_[slot].mesh.get(),
+          instances_.subspan(first, count), looks_.subspan(first, count)};
+}
+
 void InstanceTable::write_marked(const SceneVersion& version, const MaterialTable& materials) {
-  const auto by_place = [&](Slot a, Slot b) { return nodes_[a].first < nodes_[b].first; };
+  std::erase_if(marked_, [&](Slot slot) {
+    if (nodes_[slot].run.count == 0) nodes_[slot].outdated = 0;
+    return nodes_[slot].outdated == 0;
+  });
+  const auto by_place = [&](Slot a, Slot b) { return nodes_[a].run.first < nodes_[b].run.first; };
   if (!std::is_sorted(marked_.begin(), marked_.end(), by_place)) {
     std::sort(marked_.begin(), marked_.end(), by_place);
   }
-  Uploader instances(instance_table_, instances_);
-  Uploader looks(look_table_, looks_);
-  bool any_restyled = false;
+
   for (const Slot slot : marked_) {
     PlacedNode& placed = nodes_[slot];
-    const bool moved = std::exchange(placed.moved, false);
-    const bool restyled = std::exchange(placed.restyled, false);
-    if (placed.records == 0 || !(moved || restyled)) continue;
-    const NodeRecords records{version, *version.nodes.get(slot), placed.mesh.get(),
-                              std::span(instances_).subspan(placed.first, placed.records),
-                              std::span(looks_).subspan(placed.first, placed.records)};
-    if (restyled) {
-      placed.features = write_looks(records, materials);
-      looks.add(placed.first, placed.records);
-      any_restyled = true;
-    }
-    if (moved) write_poses(records);
-    instances.add(placed.first, placed.records);
+    if ((placed.outdated & kLooks) == 0) continue;
+    const SceneFeatures features = write_looks(records_of(version, slot), materials);
+    features_outdated_ |= std::exchange(placed.features, features) != features;
+    look_table_.publish(placed.run.first * sizeof(glsl::Look),
+                        placed.run.count * sizeof(glsl::Look));
   }
-  instances.flush();
-  looks.flush();
-  marked_.clear();
-  order_.forget_extents();
+  look_table_.close();
 
-  if (!any_restyled) return;
-  for (auto& [name, features] : layer_features_) features = {};
-  for (const PlacedNode& placed : nodes_) {
-    if (placed.layer != nullptr) *placed.layer |= placed.features;
+  write_marked_poses(version);
+  for (const Slot slot : marked_) {
+    PlacedNode& placed = nodes_[slot];
+    if ((std::exchange(placed.outdated, 0) & kPoses) != 0) order_.note_moved(slot);
+    instance_table_.publish(placed.run.first * sizeof(glsl::Instance),
+                            placed.run.count * sizeof(glsl::Instance));
   }
+  instance_table_.close();
+  marked_.clear();
+}
+
+void InstanceTable::write_marked_poses(const SceneVersion& version) {
+  // Enough instances to be worth a thread.
+  constexpr std::uint32_t kShare = 1 << 14;
+  struct Part {
+    Slot slot;
+    std::uint32_t first;
+    std::uint32_t end;
+  };
+  std::vector<std::vector<Part>> shares(1);
+  std::uint32_t filled = 0;
+  for (const Slot slot : marked_) {
+    if ((nodes_[slot].outdated & kPoses) == 0) continue;
+    const std::uint32_t count = version.nodes.get(slot)->count;
+    for (std::uint32_t first = 0; first < count; first += kShare) {
+      if (filled >= kShare) {
+        shares.emplace_back();
+        filled = 0;
+      }
+      shares.back().push_back({slot, first, std::min(first + kShare, count)});
+      filled += shares.back().back().end - first;
+    }
+  }
+  run_jobs(shares.size(), [&](std::size_t share) {
+    for (const auto [slot, first, end] : shares[share]) {
+      write_poses(records_of(version, slot), first, end);
+    }
+  });
+}
+
+void InstanceTable::sum_features(const SceneVersion& version) {
+  layer_features_.clear();
+  version.nodes.for_each([&](Slot slot, const SceneNode& node) {
+    const SceneFeatures& features = nodes_[slot].features;
+    if (features != SceneFeatures{}) layer_features_[node.layer] |= features;
+  });
 }
 
 SceneFeatures InstanceTable::features(const LayerFilter& layers) const {
@@ -185,6 +220,25 @@ SceneFeatures InstanceTable::features(const LayerFilter& layers) const {
     if (layers.shows(name)) all |= features;
   }
   return all;
+}
+
+std::vector<bool> InstanceTable::subtrees(const SceneVersion& version,
+                                          const std::vector<std::string>& names) const {
+  if (names.empty()) return {};
+  const std::unordered_set<std::string_view> named(names.begin(), names.end());
+  std::vector<Slot> open;
+  version.nodes.for_each([&](Slot slot, const SceneNode& node) {
+    if (named.contains(node.name)) open.push_back(slot);
+  });
+  std::vector<bool> within(nodes_.size());
+  while (!open.empty()) {
+    const Slot slot = open.back();
+    open.pop_back();
+    if (within[slot]) continue;
+    within[slot] = true;
+    open.insert(open.end(), nodes_[slot].children.begin(), nodes_[slot].children.end());
+  }
+  return within;
 }
 
 void InstanceTable::bind() const {

@@ -1,5 +1,7 @@
 #include <bit>
 
+#include "protocol/color_map.hpp"
+#include "protocol/style.hpp"
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/node_records.hpp"
 #include "schemas/material.hpp"
@@ -9,9 +11,6 @@ namespace {
 
 static_assert(static_cast<unsigned>(ShapeKind::box) == glsl::kBox &&
               static_cast<unsigned>(ShapeKind::mesh) == glsl::kMesh);
-
-/// For a node with neither a material nor colours.
-constexpr glm::vec4 kPlainColor{0.6F, 0.6F, 0.6F, 1};
 
 std::uint32_t see_through_flags(const Material& material, bool transmits, bool has_alpha,
                                 ShapeKind kind) {
@@ -32,6 +31,17 @@ const SceneNode& whole_of(const SceneVersion& version, const SceneNode& node) {
 }
 
 }  // namespace
+
+bool same_looks(const SceneNode& a, const SceneNode& b) {
+  return a.material == b.material && a.label == b.label && a.part_of_parent == b.part_of_parent &&
+         same_colors(a, b);
+}
+
+bool uses_any(const SceneNode& node, const std::vector<bool>& materials) {
+  const auto flagged = [&](Slot slot) { return slot < materials.size() && materials[slot]; };
+  return flagged(node.material) ||
+         (node.style != nullptr && std::ranges::any_of(node.style->materials(), flagged));
+}
 
 SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials) {
   static const Material kDefaultMaterial;

@@ -44,7 +44,7 @@ bool is_scaled(const SceneVersion& version, const SceneNode& node) {
 
 }  // namespace
 
-void write_poses(const NodeRecords& records) {
+void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t end) {
   const SceneNode& node = records.node;
   const DeviceMesh* mesh = records.mesh;
   const glm::vec3 scale = unit_scale(node.geometry);
@@ -68,14 +68,14 @@ void write_poses(const NodeRecords& records) {
   // Free rigid shapes are most of what moves, and single precision turns them well enough.
   if (mesh == nullptr && node.parent == kNoSlot && !scaled) {
     const Instances instances = node.instances;
-    for (std::uint32_t i = 0; i < records.instances.size(); ++i) {
+    for (std::uint32_t i = first; i < end; ++i) {
       place(records.instances[i], local_rotation<float>(instances, i),
             local_position(instances, i));
     }
     return;
   }
 
-  for (std::uint32_t i = 0; i < node.count; ++i) {
+  for (std::uint32_t i = first; i < end; ++i) {
     Transform world = world_transform(records.version, node, i);
     if (mesh != nullptr) world.position += world.linear * glm::dvec3(mesh->outline.origin);
     glsl::Instance whole = records.instances[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "protocol/scene_version.hpp"
 #include "renderer/geometry/features.hpp"
@@ -8,6 +9,9 @@
 #include "renderer/materials/material_table.hpp"
 
 namespace oriel {
+
+/// For a node with neither a material nor colours.
+inline constexpr glm::vec4 kPlainColor{0.6F, 0.6F, 0.6F, 1};
 
 /// One node's run of the instance and look tables: all its instances for its first piece, then all
 /// for the second, and so on. A shape is one piece.
@@ -29,7 +33,14 @@ inline float stretch_of(const Geometry& geometry) {
 /// Writes the looks and the instances' flags, and returns what they use.
 SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials);
 
-/// Writes where the instances are, and whether each is mirrored.
-void write_poses(const NodeRecords& records);
+/// Whether `write_looks` would write the same for two states of a node, given the same materials.
+bool same_looks(const SceneNode& a, const SceneNode& b);
+
+/// Whether its looks depend on a material whose slot is flagged.
+bool uses_any(const SceneNode& node, const std::vector<bool>& materials);
+
+/// Writes where a range of the instances are, and whether each is mirrored. Ranges may be written
+/// side by side.
+void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t end);
 
 }  // namespace oriel

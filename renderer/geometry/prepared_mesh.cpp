@@ -3,13 +3,11 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <limits>
 #include <numeric>
 #include <unordered_map>
 
-#include "protocol/machine.hpp"
+#include "protocol/parallel.hpp"
 #include "renderer/geometry/mesh_vertices.hpp"
 
 namespace oriel {
@@ -155,21 +153,12 @@ std::vector<PieceLevels> make_pieces(const PreparedMesh& mesh, std::span<const s
   std::vector<std::size_t> firsts(sizes.size());
   std::exclusive_scan(sizes.begin(), sizes.end(), firsts.begin(), std::size_t{0});
   std::vector<PieceLevels> pieces(sizes.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < sizes.size() && !stop.stop_requested(); i = next++) {
-      // Pieces keep their borders, so that neighbours at different levels still meet.
-      pieces[i] = make_levels(mesh, faces.subspan(3 * firsts[i], 3 * sizes[i]), simplify,
-                              sizes.size() > 1 ? meshopt_SimplifyLockBorder : 0);
-    }
-  };
-  static const unsigned cores = usable_cores();
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>({sizes.size(), cores, 16})) {
-    helpers.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
+  run_jobs(sizes.size(), [&](std::size_t i) {
+    if (stop.stop_requested()) return;
+    // Pieces keep their borders, so that neighbours at different levels still meet.
+    pieces[i] = make_levels(mesh, faces.subspan(3 * firsts[i], 3 * sizes[i]), simplify,
+                            sizes.size() > 1 ? meshopt_SimplifyLockBorder : 0);
+  });
   return pieces;
 }
 

@@ -14,24 +14,28 @@ bool Buffer::reserve(std::size_t bytes, bool keep) {
   if (bytes <= size_ && id() != 0) return false;
   // A multiple of every texel's size.
   constexpr std::size_t kGrain = 768;
+  const std::size_t spare = size_ / (size_ < (16 << 20) ? 2 : 8);
   const std::size_t size =
-      (std::max({bytes, size_ + size_ / 2, kGrain}) + kGrain - 1) / kGrain * kGrain;
+      (std::max({bytes, size_ + spare, kGrain}) + kGrain - 1) / kGrain * kGrain;
   if (!keep) *this = Buffer(label_, memory_);
 
   GLuint name = 0;
   glCreateBuffers(1, &name);
   Object object(Object::Kind::buffer, name);
-  constexpr GLbitfield kMapped = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-  const bool mapped = memory_ == Memory::read_back;
+  const GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
+                            (memory_ == Memory::host ? GL_MAP_WRITE_BIT : 0);
+  const bool mapped = memory_ != Memory::device;
   glNamedBufferStorage(name, static_cast<GLsizeiptr>(size), nullptr,
-                       mapped ? kMapped | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
+                       mapped ? access | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
   object.allocated(label_, size);
   if (mapped) {
-    mapped_ = static_cast<const std::byte*>(
-        glMapNamedBufferRange(name, 0, static_cast<GLsizeiptr>(size), kMapped));
-    check_errors("mapping read-back memory");
+    auto* memory = static_cast<std::byte*>(
+        glMapNamedBufferRange(name, 0, static_cast<GLsizeiptr>(size), access));
+    check_errors("mapping a buffer");
+    std::copy_n(std::exchange(mapped_, memory), size_, memory);
+  } else if (size_ != 0) {
+    glCopyNamedBufferSubData(id(), name, 0, 0, static_cast<GLsizeiptr>(size_));
   }
-  if (size_ != 0) glCopyNamedBufferSubData(id(), name, 0, 0, static_cast<GLsizeiptr>(size_));
   object_ = std::move(object);
   size_ = size;
   return true;

@@ -15,6 +15,8 @@ class Buffer {
     device,
     /// Mapped for as long as it lives. What the device wrote before a fence shows after it.
     read_back,
+    /// Mapped likewise, and also for the CPU to write.
+    host,
   };
 
   explicit Buffer(const char* label, Memory memory = Memory::device)
@@ -43,8 +45,9 @@ class Buffer {
 
   unsigned id() const { return object_.id(); }
   const char* label() const { return label_; }
+  Memory memory() const { return memory_; }
   std::size_t size() const { return size_; }
-  const std::byte* mapped() const { return mapped_; }
+  std::byte* mapped() const { return mapped_; }
 
  private:
   void write_bytes(std::size_t offset, std::span<const std::byte> bytes);
@@ -53,7 +56,7 @@ class Buffer {
   Memory memory_;
   Object object_;
   std::size_t size_ = 0;
-  const std::byte* mapped_ = nullptr;
+  std::byte* mapped_ = nullptr;
 };
 
 /// Waits for the device to finish, and fetches one word through `staging`, a read-back buffer.
@@ -62,7 +65,8 @@ std::uint32_t read_word(const Buffer& source, std::size_t offset, Buffer& stagin
 /// A buffer that shaders read as texels of 1, 3 or 4 unsigned words.
 class Table {
  public:
-  Table(const char* label, unsigned words_in_texel) : buffer_(label), words_(words_in_texel) {}
+  Table(const char* label, unsigned words_in_texel, Buffer::Memory memory = Buffer::Memory::device)
+      : buffer_(label, memory), words_(words_in_texel) {}
 
   /// As `Buffer::reserve`. Throws `limit_exceeded` past what the device can index.
   bool reserve(std::size_t bytes, bool keep = false);
@@ -74,7 +78,7 @@ class Table {
   }
 
   /// Frees its storage.
-  void clear() { *this = Table(buffer_.label(), words_); }
+  void clear() { *this = Table(buffer_.label(), words_, buffer_.memory()); }
 
   void bind(int unit) const;
   void bind_image(int unit) const;

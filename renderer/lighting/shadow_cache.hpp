@@ -18,6 +18,7 @@ class ShadowCache {
     glm::vec3 sun_direction;
     float lod_error;
     LayerFilter layers;
+    std::vector<std::string> hidden;
 
     bool operator==(const Conditions&) const = default;
   };

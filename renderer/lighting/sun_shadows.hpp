@@ -23,6 +23,7 @@ class SunShadows {
     Rasterizer& rasterizer;
     const Settings& settings;
     const LayerFilter& layers;
+    const std::vector<std::string>& hidden;
     ViewList& views;
     int cameras;
     const LensMap* lens;

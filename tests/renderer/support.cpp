@@ -131,6 +131,14 @@ Ray ray_of(const Camera& camera, double x, double y) {
   return {world({0, 0, 0, 1}), world({u, v, 1, 0})};
 }
 
+Picture picture_of(const Camera& camera, const Images& images) {
+  Picture picture(camera.width, camera.height);
+  for (std::size_t i = 0; i < kChannelCount; ++i) {
+    picture.bytes[i].assign(images[i].begin(), images[i].end());
+  }
+  return picture;
+}
+
 Renderer& renderer() {
   static Renderer shared;
   return shared;
@@ -138,15 +146,12 @@ Renderer& renderer() {
 
 std::vector<Picture> render_all(const TestScene& scene, std::vector<Camera> cameras,
                                 Channels channels, Renderer& with) {
-  const RenderJob job{scene.number, scene.version(), std::move(cameras),
-                      channels,     scene.settings,  scene.layers};
+  const RenderJob job{scene.number,   scene.version(), std::move(cameras), channels,
+                      scene.settings, scene.layers,    scene.hidden};
   with.submit(job);
   std::vector<Picture> pictures;
   for (const Images& images : with.collect().images) {
-    const Camera& camera = job.cameras[pictures.size()];
-    Picture& picture = pictures.emplace_back(camera.width, camera.height);
-    for (std::size_t i = 0; i < kChannelCount; ++i)
-      picture.bytes[i].assign(images[i].begin(), images[i].end());
+    pictures.push_back(picture_of(job.cameras[pictures.size()], images));
   }
   return pictures;
 }

@@ -33,6 +33,7 @@ class TestScene {
 
   Settings settings;
   LayerFilter layers;
+  std::vector<std::string> hidden;
   /// The renderer keeps one copy for each number, and updates it from job to job.
   std::uint64_t number = 0;
 
@@ -104,6 +105,8 @@ struct Picture {
 
 inline constexpr Channels kAllChannels{Channel::color, Channel::linear, Channel::depth,
                                        Channel::id,    Channel::label,  Channel::normal};
+
+Picture picture_of(const Camera& camera, const Images& images);
 
 Renderer& renderer();
 std::vector<Picture> render_all(const TestScene& scene, std::vector<Camera> cameras,

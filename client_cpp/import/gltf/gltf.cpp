@@ -12,9 +12,9 @@
 #include "client_cpp/import/gltf/material.hpp"
 #include "client_cpp/import/gltf/node_tree.hpp"
 #include "client_cpp/import/gltf/pose.hpp"
-#include "client_cpp/import/parallel.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/parallel.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::gltf {

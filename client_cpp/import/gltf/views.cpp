@@ -6,8 +6,8 @@
 #include "client_cpp/import/files.hpp"
 #include "client_cpp/import/gltf/properties.hpp"
 #include "client_cpp/import/gltf/uris.hpp"
-#include "client_cpp/import/parallel.hpp"
 #include "protocol/buffer.hpp"
+#include "protocol/parallel.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::gltf {

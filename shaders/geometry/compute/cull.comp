@@ -71,7 +71,10 @@ void main() {
   uint place = (block - segment.first_block) * kBlockSize + thread;
   Candidate candidate = Candidate(0, 0, 0);
   select_view(segment.view_number);
-  if (place < segment.count) candidate = cull(order[segment.first + place]);
+  if (place < segment.count) {
+    uint index = (segment.first & ~kListed) + place;
+    candidate = cull(segment.first >= kListed ? order[index] : index);
+  }
   if (candidate.end != 0) any_visible = true;
   barrier();
 

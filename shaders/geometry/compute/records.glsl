@@ -9,7 +9,8 @@ const uint kBlockSize = 128u;
 const uint kQueueSize = 1u << 22u;
 const uint kMaxPrimitives = 0x7fffffffu;
 
-// Consecutive entries of the instance order that one view considers.
+// Consecutive records that one view considers or, with kListed in `first`, entries of the order.
+const uint kListed = 0x80000000u;
 struct Segment {
   uint first_block;
   uint view_number;

@@ -1,4 +1,4 @@
-#include "client_cpp/import/parallel.hpp"
+#include "protocol/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -12,13 +12,13 @@
 namespace oriel {
 namespace {
 
-/// The simulation's machine may be a shared node, of whose many cores it has only a few.
+/// The machine may be a shared node, of whose many cores this process has only a few.
 constexpr std::size_t kMaxThreads = 16;
 
 }  // namespace
 
 void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job,
-              std::string_view stage, const ImportProgress& progress) {
+              std::string_view stage, const Progress& progress) {
   if (count == 0) return;
   std::vector<std::exception_ptr> failures(count);
   std::atomic<std::size_t> next = 0;
@@ -37,7 +37,7 @@ void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job,
   };
 
   {
-    const std::size_t cores = usable_cores();
+    static const std::size_t cores = usable_cores();
     std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < std::min({count, cores, kMaxThreads})) {
       helpers.emplace_back([&](const std::stop_token& stop) {
