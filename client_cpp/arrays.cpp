@@ -15,12 +15,6 @@
 namespace oriel::inline client {
 namespace {
 
-Error error(ErrorCode code, const Expected& expected, std::string reason) {
-  std::string path(expected.argument);
-  if (!expected.node.empty()) path = fmt::format("nodes[{}].{}", in_quotes(expected.node), path);
-  return {code, std::move(path), std::move(reason)};
-}
-
 bool fits(const ArrayView& view, std::size_t width, const Expected& expected) {
   if (view.flat() ? view.rows() % width != 0 : view.columns() != width) return false;
   const std::size_t rows = row_count(view, width);
@@ -35,8 +29,8 @@ bool fits(const ArrayView& view, std::size_t width, const Expected& expected) {
   if (expected.broadcast) shapes += widths.empty() ? ", or one for all" : ", or one row for all";
   const std::string given = view.flat() ? fmt::format("({},)", view.rows())
                                         : fmt::format("({}, {})", view.rows(), view.columns());
-  throw error(ErrorCode::invalid_argument, expected,
-              fmt::format("expected shape {}, but got {}", shapes, given));
+  throw array_error(ErrorCode::invalid_argument, expected,
+                    fmt::format("expected shape {}, but got {}", shapes, given));
 }
 
 template <class Visit>
@@ -105,7 +99,7 @@ Out whole_number(double number, const Expected& expected) {
   if (number >= Limits::min() && number <= Limits::max() && static_cast<Out>(number) == number) {
     return static_cast<Out>(number);
   }
-  throw error(
+  throw array_error(
       ErrorCode::out_of_range, expected,
       fmt::format("{} is not a whole number from {} to {}", number, Limits::min(), Limits::max()));
 }
@@ -123,8 +117,8 @@ template <class In>
 std::uint8_t pixel_byte(In number, const Expected& expected) {
   if constexpr (std::is_floating_point_v<In>) {
     if (number >= 0 && number <= 1) return static_cast<std::uint8_t>(std::lround(number * 255));
-    throw error(ErrorCode::out_of_range, expected,
-                fmt::format("float pixels run from 0 to 1, but one is {}", number));
+    throw array_error(ErrorCode::out_of_range, expected,
+                      fmt::format("float pixels run from 0 to 1, but one is {}", number));
   } else {
     return whole_number<std::uint8_t>(static_cast<double>(number), expected);
   }
@@ -155,6 +149,16 @@ Array<float> read_radiance_of(const ArrayView& view, const Expected& expected) {
 
 }  // namespace
 
+Error array_error(ErrorCode code, const Expected& expected, std::string reason) {
+  std::string path(expected.argument);
+  if (!expected.node.empty()) path = fmt::format("nodes[{}].{}", in_quotes(expected.node), path);
+  return {code, std::move(path), std::move(reason)};
+}
+
+void require_array(const ArrayView& view, const Expected& expected) {
+  if (!view) throw array_error(ErrorCode::invalid_argument, expected, "expected shape (N, 3)");
+}
+
 std::size_t row_count(const ArrayView& view, std::size_t width) {
   return view.flat() ? view.rows() / width : view.rows();
 }
@@ -171,6 +175,11 @@ std::vector<double> read_doubles(const ArrayView& view) {
   return numbers;
 }
 
+Array<float> read_grid(const ArrayView& view) {
+  const std::vector<double> numbers = read_doubles(view);
+  return Array(std::vector<float>(numbers.begin(), numbers.end()));
+}
+
 void read_positions(const ArrayView& xyz, const Expected& expected, Instances& instances) {
   if (xyz.type() == NumberType::f32) {
     instances.xyz = read_reals<float, 3>(xyz, expected);
@@ -182,7 +191,7 @@ void read_positions(const ArrayView& xyz, const Expected& expected, Instances& i
 Array<float> read_rotations(const ArrayView& wxyz, const ArrayView& xyzw, Expected expected) {
   expected.argument = wxyz ? "wxyz" : "xyzw";
   if (!wxyz) return read_reals<float, 4>(xyzw, expected);
-  if (xyzw) throw error(ErrorCode::invalid_argument, expected, "give wxyz or xyzw, not both");
+  if (xyzw) throw array_error(ErrorCode::invalid_argument, expected, "give wxyz or xyzw, not both");
   return map_rows<float, 4>(wxyz, expected, [](float* out, const auto& row) {
     for (std::size_t c = 0; c < 4; ++c) out[c] = static_cast<float>(row[(c + 1) % 4]);
   });
@@ -204,6 +213,10 @@ Array<float> read_scales(const ArrayView& scales, const Expected& expected) {
 
 Array<float> read_vectors(const ArrayView& vectors, const Expected& expected) {
   return read_reals<float, 3>(vectors, expected);
+}
+
+Array<double> read_points(const ArrayView& points, const Expected& expected) {
+  return read_reals<double, 3>(points, expected);
 }
 
 Array<float> read_uv(const ArrayView& uv, const Expected& expected) {
@@ -243,6 +256,10 @@ Array<float> read_radiance(const ArrayView& pixels, const Expected& expected) {
 
 Array<double> read_numbers(const ArrayView& numbers, const Expected& expected) {
   return read_reals<double, 1>(numbers, expected);
+}
+
+Array<float> read_floats(const ArrayView& numbers, const Expected& expected) {
+  return read_reals<float, 1>(numbers, expected);
 }
 
 void check_shape(const ArrayView& view, std::size_t width, const Expected& expected) {

@@ -9,6 +9,7 @@
 
 #include "client_cpp/array_view.hpp"
 #include "protocol/array.hpp"
+#include "protocol/error.hpp"
 #include "protocol/instances.hpp"
 
 namespace oriel::inline client {
@@ -24,6 +25,10 @@ struct Expected {
   bool broadcast = false;
 };
 
+Error array_error(ErrorCode code, const Expected& expected, std::string reason);
+/// Throws unless the view is given.
+void require_array(const ArrayView& view, const Expected& expected);
+
 // Each gives an empty array for a view that was not given, and throws for a wrong shape.
 
 /// Fills `xyz` from float32 numbers and `xyz64` from any others.
@@ -35,6 +40,7 @@ Array<float> read_colors(const ArrayView& colors, const Expected& expected);
 /// From one number, or rows of three.
 Array<float> read_scales(const ArrayView& scales, const Expected& expected);
 Array<float> read_vectors(const ArrayView& vectors, const Expected& expected);
+Array<double> read_points(const ArrayView& points, const Expected& expected);
 Array<float> read_uv(const ArrayView& uv, const Expected& expected);
 Array<std::uint32_t> read_faces(const ArrayView& faces, const Expected& expected);
 Array<std::uint32_t> read_ids(const ArrayView& ids, const Expected& expected);
@@ -46,12 +52,14 @@ Array<std::uint8_t> read_pixels(const ArrayView& pixels, const Expected& expecte
 Array<float> read_radiance(const ArrayView& pixels, const Expected& expected);
 /// One number a row.
 Array<double> read_numbers(const ArrayView& numbers, const Expected& expected);
+Array<float> read_floats(const ArrayView& numbers, const Expected& expected);
 
 /// Throws unless the view has the expected rows, of `width` numbers.
 void check_shape(const ArrayView& view, std::size_t width, const Expected& expected);
 
-/// All the numbers of a small array, row by row.
+/// All the numbers of an array of any shape, row by row.
 std::vector<double> read_doubles(const ArrayView& view);
+Array<float> read_grid(const ArrayView& view);
 
 /// How many rows of `width` numbers the view holds.
 std::size_t row_count(const ArrayView& view, std::size_t width);

@@ -4,6 +4,7 @@
 #include "client_cpp/arrays.hpp"
 #include "client_cpp/oriel.hpp"
 #include "client_cpp/session.hpp"
+#include "client_cpp/visuals/node_set.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
 
@@ -16,6 +17,7 @@ Expected per_instance(std::string_view argument, std::string_view node, std::uin
 
 std::uint32_t instance_count(const NodeOptions& options) {
   if (options.count) return *options.count;
+  if (options.xyz && options.xyz.rows() == 0) return 0;
   // A flat list of colours could be RGB or RGBA, so it does not tell.
   const std::size_t rows =
       std::max({std::size_t{1}, row_count(options.xyz, 3), row_count(options.wxyz, 4),
@@ -42,9 +44,10 @@ AddNode read_node(Session& session, const std::string& name, const NodeOptions& 
   AddNode add{.name = name,
               .parent = options.parent,
               .material = options.material,
-              .layer = options.layer,
+              .layer = options.layer.value_or(std::string(kDefaultLayer)),
               .label = options.label,
-              .count = count};
+              .count = count,
+              .style = options.style};
   const auto expected = [&](std::string_view argument) {
     return per_instance(argument, name, add.count);
   };
@@ -57,11 +60,23 @@ AddNode read_node(Session& session, const std::string& name, const NodeOptions& 
 }
 
 Node Client::add(const std::string& name, const Shape& shape, const NodeOptions& options) const {
-  AddNode add = read_node(*session_, name, options);
+  // A visual has rows of its own, by which it reads the arrays.
+  const NodeOptions bare{.material = options.material,
+                         .parent = options.parent,
+                         .label = options.label,
+                         .style = options.style};
+  AddNode add = read_node(*session_, name, shape.visual ? bare : options);
   add.geometry = shape.geometry;
+  add.layer = options.layer.value_or(shape.layer);
+  add.style.insert(shape.style.begin(), shape.style.end());
+  add.annotation = shape.annotation;
+  add.texts = shape.texts;
+  read_visual(add, shape, options);
   Session::Editor editor = session_->edit();
   editor.apply(std::move(add));
-  return {session_, name, editor.find_node(name)->serial};
+  const std::uint64_t serial = editor.find_node(name)->serial;
+  if (shape.visual) editor.visuals().set(name, serial, shape.visual);
+  return {session_, name, serial};
 }
 
 Node Client::node(const std::string& name) const {
@@ -70,7 +85,17 @@ Node Client::node(const std::string& name) const {
   throw Error(ErrorCode::unknown_name, "name", "this client has no node " + in_quotes(name));
 }
 
+bool Node::has_visual() const {
+  return session_->inspect().visuals().find(name_, serial_) != nullptr;
+}
+
 void Node::set_poses(const Poses& poses) const {
+  if (has_visual()) {
+    if (poses.teleport) {
+      throw array_error(ErrorCode::invalid_argument, {"teleport", name_}, "is not for this shape");
+    }
+    return set({.xyz = poses.xyz, .wxyz = poses.wxyz, .xyzw = poses.xyzw});
+  }
   Session::Editor editor = session_->edit();
   const std::uint32_t count = living(editor, name_, serial_).count;
   UpdateNode update{.name = name_};
@@ -80,17 +105,9 @@ void Node::set_poses(const Poses& poses) const {
   editor.apply(std::move(update));
 }
 
-void Node::set_colors(const ArrayView& colors) const {
-  Session::Editor editor = session_->edit();
-  const Expected expected = per_instance("colors", name_, living(editor, name_, serial_).count);
-  editor.apply(UpdateNode{.name = name_, .instances = {.colors = read_colors(colors, expected)}});
-}
+void Node::set_colors(const ArrayView& colors) const { set({.colors = colors}); }
 
-void Node::set_scales(const ArrayView& scales) const {
-  Session::Editor editor = session_->edit();
-  const Expected expected = per_instance("scales", name_, living(editor, name_, serial_).count);
-  editor.apply(UpdateNode{.name = name_, .instances = {.scales = read_scales(scales, expected)}});
-}
+void Node::set_scales(const ArrayView& scales) const { set({.scales = scales}); }
 
 void Node::set_vertices(const ArrayView& vertices) const {
   Session::Editor editor = session_->edit();

@@ -66,11 +66,16 @@ struct NodeOptions {
   ArrayView scale;
   /// The name of one of this client's nodes; a `Node` converts to it.
   std::string parent;
-  std::string layer{kDefaultLayer};
+  /// By default the shape's: "debug" for annotations, and otherwise "default".
+  std::optional<std::string> layer;
   /// The node's value in the label channel.
   std::uint32_t label = 0;
   /// By default, or with -1, an instance is in every world.
   ArrayView world;
+  /// How it and its descendants are drawn.
+  Patch style;
+  /// As `Node::set_scalars` takes them.
+  ArrayView scalars;
 };
 
 using WarningSink = std::function<void(const std::string& warning)>;
@@ -102,6 +107,7 @@ struct LoadOptions {
   /// shows the progress of a long load, and warnings go to stderr.
   ImportProgress progress;
   WarningSink warn;
+  Patch style;
 };
 
 /// From "x", "y" or "z", in either case.

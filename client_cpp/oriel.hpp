@@ -10,12 +10,14 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "client_cpp/frame.hpp"
 #include "client_cpp/options.hpp"
 #include "client_cpp/shapes.hpp"
+#include "client_cpp/visuals.hpp"
 #include "protocol/error.hpp"
 #include "protocol/status.hpp"
 
@@ -55,14 +57,27 @@ class Node : public Handle {
   void set_scales(const ArrayView& scales) const;
   /// Moves every vertex of the node's mesh.
   void set_vertices(const ArrayView& vertices) const;
+  /// New arrays, of any length. The count cannot change while the node carries nodes or lights.
+  void set(const NodeArrays& given) const;
+  /// Colours it by a number for each instance, or for each vertex of a mesh. `{}` ends that.
+  void set_scalars(const ArrayView& scalars) const;
+  /// Changes these fields of its style.
+  void set_style(const Patch& fields) const;
+  /// Of labels: one for each, or one for all.
+  void set_texts(const std::vector<std::string>& texts) const;
   /// Removes its descendants too.
   void remove() const;
 
   std::uint32_t count() const;
-  /// What the id channel shows for each instance, for as long as the node lives.
+  /// What the id channel shows for each instance. They change only if its count outgrows their
+  /// room.
   std::vector<std::uint32_t> ids() const;
+  /// What `set` takes for its shape, in the order of the shape's arguments.
+  std::vector<std::string_view> array_names() const;
 
  protected:
+  bool has_visual() const;
+
   std::uint64_t serial_;
 };
 

@@ -20,7 +20,8 @@ constexpr double kCloseGoneSeconds = 1;
 std::size_t bytes_of(const Instances& instances, const Array<float>& vertices) {
   const std::size_t words = instances.xyz.size() + 2 * instances.xyz64.size() +
                             instances.xyzw.size() + instances.scales.size() +
-                            instances.colors.size() + instances.worlds.size() + vertices.size();
+                            instances.colors.size() + instances.worlds.size() +
+                            instances.scalars.size() + vertices.size();
   return 4 * words;
 }
 
@@ -37,8 +38,9 @@ std::size_t bytes_of(const Edit& edit) {
   std::size_t bytes = kOverheadBytes;
   if (const auto* update = std::get_if<UpdateNode>(&edit)) {
     bytes += bytes_of(update->instances, update->vertices);
+    bytes += 4 * update->vertex_scalars.size();
   } else if (const auto* add = std::get_if<AddNode>(&edit)) {
-    bytes += bytes_of(add->instances, add->vertices);
+    bytes += bytes_of(add->instances, add->vertices) + 4 * add->vertex_scalars.size();
     if (add->geometry.mesh) bytes += size_bytes(add->geometry.mesh);
   } else if (const auto* material = std::get_if<SetMaterial>(&edit)) {
     bytes += bytes_of(material->patch);
@@ -135,6 +137,11 @@ Session::Editor Session::inspect() {
 void Session::Editor::apply(const Edit& edit) {
   session_.mirror_.edit(edit);
   session_.edit_bytes_ += bytes_of(edit);
+  if (std::holds_alternative<RemoveNode>(edit)) session_.visuals_.note_removal();
+  // However few heights change, the step holds all the vertices.
+  if (const auto* update = std::get_if<UpdateNode>(&edit); update && !update->heights.empty()) {
+    session_.edit_bytes_ += 4 * find_node(update->name)->vertices.size();
+  }
 }
 
 void Session::wait_for_room(std::string_view what) {
@@ -152,8 +159,11 @@ std::uint64_t Session::commit(const CommitOptions& options) {
 }
 
 bool Session::commit_locked(const CommitOptions& options) {
+  const std::optional<double> time = options.time ? options.time : next_time_;
+  const SceneVersion& last = *mirror_.version();
+  visuals_.end_step(mirror_, options.cut || (time && last.step != 0 && *time < last.time));
   const bool restorable = !is_guest() && (committed_.version || mirror_.has_edits());
-  Delta delta = mirror_.commit(options.time ? options.time : next_time_, options.cut);
+  Delta delta = mirror_.commit(time, options.cut);
   next_time_.reset();
   if (restorable && !committed_.version) take_over_producer();
   const Checkpoint after{delta.number(), restorable ? delta.after() : nullptr};

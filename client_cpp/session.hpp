@@ -7,6 +7,7 @@
 
 #include "client_cpp/link/link.hpp"
 #include "client_cpp/link/private_daemon.hpp"
+#include "client_cpp/visuals/visual.hpp"
 #include "protocol/mirror.hpp"
 
 namespace oriel::inline client {
@@ -24,6 +25,7 @@ class Session {
       return session_.mirror_.find_node(name);
     }
     void apply(const Edit& edit);
+    VisualTable& visuals() const { return session_.visuals_; }
     /// The time of the next commit that gives none.
     void set_time(double time) { session_.next_time_ = time; }
 
@@ -83,6 +85,7 @@ class Session {
 
   std::mutex mutex_;
   Mirror mirror_;
+  VisualTable visuals_;
   Checkpoint committed_;
   std::size_t edit_bytes_ = 0;
   std::optional<double> next_time_;

@@ -1,16 +1,30 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <string>
 
 #include "client_cpp/array_view.hpp"
+#include "protocol/annotation.hpp"
 #include "protocol/geometry.hpp"
+#include "protocol/layer_filter.hpp"
+#include "protocol/value.hpp"
 
 namespace oriel::inline client {
+
+class Visual;
 
 /// What each instance of a node draws, in metres. Shapes are centred, and round ones lie along Z.
 /// A plain `Shape{}` draws nothing: such a node only carries children and cameras.
 struct Shape {
   Geometry geometry;
+  /// What a node of this shape has, unless its options say otherwise.
+  std::string layer{kDefaultLayer};
+  Patch style;
+  /// For a shape that is made from arrays, and so decides its node's instances.
+  std::shared_ptr<const Visual> visual;
+  Annotation annotation = Annotation::none;
+  Array<char> texts;
 };
 
 struct Box : Shape {

@@ -24,7 +24,13 @@ std::string to_name(py::handle object, const char* argument) {
   return to_text(object, argument);
 }
 
+/// From one camera, or any number.
+std::vector<Camera> to_cameras(py::handle cameras);
+
 void bind_shapes(py::module_& module);
+/// The shapes that are made from arrays, and the methods of a node that change those.
+void bind_visuals(py::module_& module);
+void bind_node_arrays(py::class_<Owned<Node>>& node);
 /// Nodes, materials, lights and textures, and the scene's methods that make them.
 void bind_content(py::module_& module, SceneClass& scene);
 /// Loading files, and what that gives.

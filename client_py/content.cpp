@@ -26,23 +26,26 @@ Mesh make_mesh(py::handle vertices, py::handle faces, py::handle normals, py::ha
 Owned<Node> add(const ClientPtr& self, py::handle name, py::handle shape, py::handle material,
                 py::handle color, py::handle count, py::handle xyz, py::handle wxyz,
                 py::handle xyzw, py::handle scale, py::handle parent, py::handle layer,
-                py::handle label, py::handle world) {
+                py::handle label, py::handle world, py::handle style, py::handle scalars) {
   if (!shape.is_none() && !py::isinstance<Shape>(shape)) {
     refuse_type(shape, "shape", "a shape such as oriel.Box(size)");
   }
-  return {self, self->add(to_text(name, "name"), shape.is_none() ? Shape{} : shape.cast<Shape>(),
-                          {.material = to_name<MaterialHandle>(material, "material"),
-                           .color = Numbers(color, "color").rows(),
-                           .count = count.is_none() ? std::nullopt
-                                                    : std::optional(to_uint32(count, "count")),
-                           .xyz = Numbers(xyz, "xyz").rows(),
-                           .wxyz = Numbers(wxyz, "wxyz").rows(),
-                           .xyzw = Numbers(xyzw, "xyzw").rows(),
-                           .scale = Numbers(scale, "scale").rows(),
-                           .parent = to_name<Node>(parent, "parent"),
-                           .layer = layer.is_none() ? NodeOptions{}.layer : to_text(layer, "layer"),
-                           .label = label.is_none() ? 0 : to_uint32(label, "label"),
-                           .world = Numbers(world, "world").list()})};
+  return {
+      self,
+      self->add(to_text(name, "name"), shape.is_none() ? Shape{} : shape.cast<Shape>(),
+                {.material = to_name<MaterialHandle>(material, "material"),
+                 .color = Numbers(color, "color").rows(),
+                 .count = count.is_none() ? std::nullopt : std::optional(to_uint32(count, "count")),
+                 .xyz = Numbers(xyz, "xyz").rows(),
+                 .wxyz = Numbers(wxyz, "wxyz").rows(),
+                 .xyzw = Numbers(xyzw, "xyzw").rows(),
+                 .scale = Numbers(scale, "scale").rows(),
+                 .parent = to_name<Node>(parent, "parent"),
+                 .layer = layer.is_none() ? std::nullopt : std::optional(to_text(layer, "layer")),
+                 .label = label.is_none() ? 0 : to_uint32(label, "label"),
+                 .world = Numbers(world, "world").list(),
+                 .style = to_patch(style),
+                 .scalars = Numbers(scalars, "scalars").list_or_rows()})};
 }
 
 Texture add_texture(const Client& self, py::handle pixels) {
@@ -70,11 +73,12 @@ void set_fields(const Owned<T>& self, const py::kwargs& fields) {
 
 void bind_node(py::module_& module) {
   using Self = const Owned<Node>&;
-  bind_handle<Node>(
+  auto node = bind_handle<Node>(
       module, "Node",
       "Instances of one shape. Each array has a row for every instance, or one for all.",
-      "Remove the node and its descendants.")
-      .def(
+      "Remove the node and its descendants.");
+  bind_node_arrays(node);
+  node.def(
           "set_poses",
           [](Self self, py::handle xyz, py::handle wxyz, py::handle xyzw, py::handle teleport) {
             self.item.set_poses({.xyz = Numbers(xyz, "xyz").rows(),
@@ -115,7 +119,8 @@ void bind_node(py::module_& module) {
             const std::size_t count = ids.size();
             return to_numpy(std::move(ids), "I", {count});
           },
-          "What the id channel shows for each instance, for as long as the node lives.");
+          "What the id channel shows for each instance. They change only if its count outgrows "
+          "their room.");
 }
 
 }  // namespace
@@ -159,7 +164,8 @@ void bind_content(py::module_& module, SceneClass& scene) {
       .def(
           "add", add, "name"_a, "shape"_a = none, "material"_a = none, "color"_a = none,
           "count"_a = none, "xyz"_a = none, "wxyz"_a = none, "xyzw"_a = none, "scale"_a = none,
-          "parent"_a = none, "layer"_a = none, "label"_a = none, "world"_a = none,
+          "parent"_a = none, "layer"_a = none, "label"_a = none, "world"_a = none, py::kw_only(),
+          "style"_a = none, "scalars"_a = none,
           "Add a node of `count` instances: by default, as many as the longest array has rows.\n\n"
           "With no shape it only carries children and cameras. A `color` with alpha under 1 "
           "blends.\n"

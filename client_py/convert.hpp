@@ -32,6 +32,7 @@ class Numbers {
   ArrayView rows() const;
   /// Of one dimension.
   ArrayView list() const;
+  ArrayView list_or_rows() const { return dimensions() < 2 ? list() : rows(); }
   /// In row-major order. Throws unless they have that shape, in which -1 stands for any length.
   std::vector<double> values(std::initializer_list<Py_ssize_t> shape) const;
   /// -1 for `None`.

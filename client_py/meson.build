@@ -7,6 +7,7 @@ if pybind11_dep.found()
     'models.cpp',
     'module.cpp',
     'pictures.cpp',
+    'visuals.cpp',
   )
   # A folder of its own, so that the build tree has the layout of an installed package.
   subdir('oriel')

@@ -32,7 +32,7 @@ OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py:
                 py::handle world, py::handle name, py::handle unit, py::handle up,
                 py::handle variant, py::handle xyz, py::handle wxyz, py::handle xyzw,
                 py::handle scale, py::handle parent, py::handle material, py::handle color,
-                py::handle layer, py::handle label, py::handle progress) {
+                py::handle layer, py::handle label, py::handle progress, py::handle style) {
   // These hold the arrays until the load has ended.
   const Numbers worlds(world, "world");
   const Numbers positions(xyz, "xyz");
@@ -49,7 +49,8 @@ OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py:
                       .parent = to_name<Node>(parent, "parent"),
                       .material = to_name<MaterialHandle>(material, "material"),
                       .color = colors.rows(),
-                      .warn = raise_warning};
+                      .warn = raise_warning,
+                      .style = to_patch(style)};
   if (!packages.is_none()) {
     for (const py::handle item : items_of(packages, "packages")) {
       options.packages[to_text(item[py::int_(0)], "packages")] = to_path(item[py::int_(1)]);
@@ -165,7 +166,7 @@ void bind_models(py::module_& module, SceneClass& scene) {
            py::kw_only(), "name"_a = none, "unit"_a = none, "up"_a = none, "variant"_a = none,
            "xyz"_a = none, "wxyz"_a = none, "xyzw"_a = none, "scale"_a = none, "parent"_a = none,
            "material"_a = none, "color"_a = none, "layer"_a = none, "label"_a = none,
-           "progress"_a = none,
+           "progress"_a = none, "style"_a = none,
            "Add `count` copies of a model, a URDF robot or a JSON scene, or raise and add "
            "nothing.\n\n"
            "`packages` maps the names in package:// paths to folders. `unit` (metres in one of "

@@ -202,6 +202,7 @@ PYBIND11_MODULE(_oriel, module) {
                    "A connection to one scene, from `connect` or `local`. Edits are checked at "
                    "once and\ntake effect at `commit`.");
   bind_shapes(module);
+  bind_visuals(module);
   bind_cameras(module);
   bind_content(module, scene);
   bind_models(module, scene);

@@ -59,15 +59,6 @@ bool is_single(py::handle cameras) {
   return is_framing(cameras) || py::isinstance<Camera>(cameras);
 }
 
-std::vector<Camera> to_cameras(py::handle cameras) {
-  if (py::isinstance<Camera>(cameras)) return {to_camera(cameras)};
-  if (!py::isinstance<py::iterable>(cameras)) refuse_type(cameras, "cameras", "cameras");
-  std::vector<Camera> list;
-  list.reserve(py::len_hint(cameras));
-  for (const py::handle camera : cameras) list.push_back(to_camera(camera));
-  return list;
-}
-
 py::object to_python(std::vector<Frame> frames, bool single) {
   if (single) return py::cast(std::move(frames.at(0)));
   py::list list(frames.size());
@@ -281,6 +272,15 @@ void bind_view(py::module_& module) {
 }
 
 }  // namespace
+
+std::vector<Camera> to_cameras(py::handle cameras) {
+  if (py::isinstance<Camera>(cameras)) return {to_camera(cameras)};
+  if (!py::isinstance<py::iterable>(cameras)) refuse_type(cameras, "cameras", "cameras");
+  std::vector<Camera> list;
+  list.reserve(py::len_hint(cameras));
+  for (const py::handle camera : cameras) list.push_back(to_camera(camera));
+  return list;
+}
 
 void bind_pictures(py::module_& module, SceneClass& scene) {
   bind_stream_info(module);

@@ -58,6 +58,9 @@ class Placement {
     if (!given.material.empty()) node.material = prefix_ + given.material;
     if (!root_.material.empty()) node.material = root_.material;
     LoadedModel::Part part{.name = node.name, .colors = given.instances.colors};
+    const auto above = loaded_.nodes.find(given.parent);
+    part.copy = given.parent_instance;
+    if (!part.copy && above != loaded_.nodes.end()) part.copy = above->second.copy;
     node.instances.colors = part.tinted(root_.instances.colors);
     if (root_.label != 0) node.label = root_.label;
     if (node.layer == kDefaultLayer) node.layer = root_.layer;
@@ -133,7 +136,7 @@ ModelHandle Client::load(const std::filesystem::path& path, const LoadOptions& o
   report_warnings(asset, o.warn);
   return place(asset, o.name,
                {o.material, o.color, o.count, o.xyz, o.wxyz, o.xyzw, o.scale, o.parent, o.layer,
-                o.label, o.world});
+                o.label, o.world, o.style});
 }
 
 TexturePtr Client::set_environment(const std::filesystem::path& path) const {

@@ -18,8 +18,10 @@ struct LoadedModel {
     std::uint64_t serial = 0;
     /// The colours that the file gives its instances.
     Array<float> colors;
+    /// If all its instances belong to one copy of the model: which.
+    std::optional<std::uint32_t> copy;
 
-    /// Those times `tint`. Each has a row for every instance, or one for all.
+    /// Those times `tint`, which has a row for every copy, or one for all.
     Array<float> tinted(const Array<float>& tint) const;
 
     /// Null once it has been removed.

@@ -6,12 +6,13 @@ from typing import Any, Final, Generic, Literal, Self, TypeAlias, TypeVar, Unpac
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._fields import LightFields, MaterialFields, SettingsFields
+from ._fields import LightFields, MaterialFields, SettingsFields, StyleFields
 
 _T_co = TypeVar("_T_co", covariant=True)
 _Path: TypeAlias = str | PathLike[str]
 _Names: TypeAlias = str | Iterable[str]
 _Settings: TypeAlias = SettingsFields | Mapping[str, object]
+_Style: TypeAlias = StyleFields | Mapping[str, object]
 _Encoding: TypeAlias = Literal["raw", "zstd", "jpeg"]
 
 __version__: str
@@ -55,7 +56,67 @@ class Mesh(Shape):
         colors: ArrayLike | None = None,
     ) -> None: ...
 
+class Points(Shape):
+    def __init__(self, xyz: ArrayLike, radius: ArrayLike | None = None) -> None: ...
+
+class Lines(Shape):
+    def __init__(
+        self, starts: ArrayLike, ends: ArrayLike, width: ArrayLike | None = None
+    ) -> None: ...
+
+class Arrows(Shape):
+    def __init__(
+        self,
+        origins: ArrayLike,
+        vectors: ArrayLike,
+        width: ArrayLike | None = None,
+        scale: float = 1,
+    ) -> None: ...
+
+class Contacts(Shape):
+    def __init__(
+        self,
+        xyz: ArrayLike,
+        forces: ArrayLike | None = None,
+        width: ArrayLike | None = None,
+        scale: float = 0.01,
+    ) -> None: ...
+
+class Axes(Shape):
+    def __init__(
+        self,
+        xyz: ArrayLike | None = None,
+        *,
+        wxyz: ArrayLike | None = None,
+        xyzw: ArrayLike | None = None,
+        size: ArrayLike | None = None,
+        width: ArrayLike | None = None,
+    ) -> None: ...
+
+class Trails(Shape):
+    def __init__(
+        self, xyz: ArrayLike | None = None, length: int = 100, width: ArrayLike | None = None
+    ) -> None: ...
+
+class Frusta(Shape):
+    def __init__(
+        self,
+        cameras: Camera | Iterable[Camera],
+        depth: ArrayLike | None = None,
+        width: ArrayLike | None = None,
+    ) -> None: ...
+
+class HeightMap(Shape):
+    def __init__(
+        self,
+        heights: ArrayLike,
+        size: ArrayLike,
+        color_map: Literal["viridis", "turbo", "coolwarm"] | None = None,
+    ) -> None: ...
+
 class Texture: ...
+
+def color_map(colors: ArrayLike) -> Texture: ...
 
 class Node:
     @property
@@ -75,6 +136,16 @@ class Node:
     def set_colors(self, colors: ArrayLike) -> None: ...
     def set_scales(self, scales: ArrayLike) -> None: ...
     def set_vertices(self, vertices: ArrayLike) -> None: ...
+    def set_scalars(self, scalars: ArrayLike | None) -> None: ...
+    def set(
+        self,
+        *arrays: ArrayLike | Camera | Iterable[Camera],
+        cameras: Camera | Iterable[Camera] | None = None,
+        texts: _Names | None = None,
+        row: int | None = None,
+        column: int | None = None,
+        **named: ArrayLike | None,
+    ) -> None: ...
     def remove(self) -> None: ...
 
 class Model(Node):
@@ -276,6 +347,9 @@ class Scene:
         layer: str | None = None,
         label: int | None = None,
         world: ArrayLike | None = None,
+        *,
+        style: _Style | None = None,
+        scalars: ArrayLike | None = None,
     ) -> Node: ...
     def add_material(self, name: str, **fields: Unpack[MaterialFields]) -> Material: ...
     def add_light(
@@ -305,6 +379,7 @@ class Scene:
         layer: str | None = None,
         label: int | None = None,
         progress: Callable[[str, float], object] | None = None,
+        style: _Style | None = None,
     ) -> Model: ...
     def node(self, name: str) -> Node: ...
     def commit(self, time: float | None = None, cut: bool = False) -> int: ...
