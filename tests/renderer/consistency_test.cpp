@@ -177,10 +177,12 @@ TEST_CASE("a job that needs new shaders waits aside while another scene is being
 
 TEST_CASE("memory is given back when a scene and its resources are gone") {
   const auto visit = [] {
-    TestScene scene = busy_scene();
-    scene.number = 2;
-    render(scene, busy_camera({64, 40}));
-    renderer().forget(scene.number);
+    {
+      TestScene scene = busy_scene();
+      scene.number = 2;
+      render(scene, busy_camera({64, 40}));
+    }
+    renderer().forget(2);
   };
   for (int i = 0; i < 3; ++i) visit();
   const std::uint64_t settled = renderer().memory_bytes();
