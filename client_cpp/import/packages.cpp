@@ -117,7 +117,7 @@ FoundFile PackageSearch::find(std::string_view reference) {
     const std::string_view rest = reference.substr(scheme.size());
     const std::size_t end = std::min(rest.find_first_of("/\\"), rest.size());
     const std::size_t path = std::min(rest.find_first_not_of("/\\", end), rest.size());
-    return find_in_package(percent_decoded(rest.substr(0, end)), rest.substr(path));
+    return find_in_package(uri_unescaped(rest.substr(0, end)), rest.substr(path));
   }
   if (reference.starts_with("file://")) reference.remove_prefix(7);
   // Some simulators count from the package's folder instead of the URDF's.

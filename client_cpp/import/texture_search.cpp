@@ -78,7 +78,7 @@ MapName split_name(const fs::path& file) {
 }
 
 std::array<std::string, 2> spellings_of(std::string_view reference) {
-  std::array<std::string, 2> spellings{std::string(reference), percent_decoded(reference)};
+  std::array<std::string, 2> spellings{std::string(reference), uri_unescaped(reference)};
   for (std::string& spelling : spellings) std::ranges::replace(spelling, '\\', '/');
   return spellings;
 }
@@ -221,7 +221,7 @@ bool is_directx_normal_map(std::string_view file_name) {
   });
 }
 
-std::string percent_decoded(std::string_view text) {
+std::string uri_unescaped(std::string_view text) {
   std::string decoded;
   for (std::size_t i = 0; i < text.size(); ++i) {
     unsigned char byte = 0;

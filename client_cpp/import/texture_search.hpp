@@ -65,7 +65,7 @@ class TextureSearch {
 bool is_directx_normal_map(std::string_view file_name);
 
 /// "%20" becomes a space, and so on. A "%" with no two hex digits stays.
-std::string percent_decoded(std::string_view text);
+std::string uri_unescaped(std::string_view text);
 
 /// Of ASCII letters only.
 std::string lower_case(std::string_view text);

@@ -61,7 +61,7 @@ std::vector<SiblingMap> Textures::siblings_of(std::size_t image) {
     for (const ImageEntry& entry : document_.image_entries) {
       const std::string_view uri = entry.uri;
       if (uri.starts_with("data:")) continue;
-      named_.insert(lower_case(percent_decoded(uri.substr(uri.find_last_of("/\\") + 1))));
+      named_.insert(lower_case(uri_unescaped(uri.substr(uri.find_last_of("/\\") + 1))));
     }
   }
   std::vector<SiblingMap> siblings = search_.maps_like(sources_[image].file);

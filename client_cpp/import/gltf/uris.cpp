@@ -34,7 +34,7 @@ Bytes decode_data_uri(std::string_view uri, const std::string& place) {
   }
   const std::string_view data = uri.substr(comma + 1);
   if (data.find('%') == std::string_view::npos) return decode_base64(data, place);
-  return decode_base64(percent_decoded(data), place);
+  return decode_base64(uri_unescaped(data), place);
 }
 
 }  // namespace
