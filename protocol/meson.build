@@ -1,3 +1,5 @@
+subdir('materials')
+
 protocol_lib = static_library(
   'protocol',
   'address.cpp',
@@ -52,6 +54,7 @@ protocol_lib = static_library(
   'wire_writer.cpp',
   field_headers,
   fields_source,
+  material_model_sources,
   wire_header,
   include_directories: root_include,
   dependencies: [

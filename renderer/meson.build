@@ -1,4 +1,5 @@
 subdir('glad')
+subdir('materials')
 subdir('annotations')
 
 renderer_sources = files(
@@ -35,10 +36,6 @@ renderer_sources = files(
   'lighting/shadow_plan.cpp',
   'lighting/sun_frame.cpp',
   'lighting/sun_shadows.cpp',
-  'materials/albedo_table.cpp',
-  'materials/material_table.cpp',
-  'materials/mipmaps.cpp',
-  'materials/texture_store.cpp',
   'read_back.cpp',
   'renderer.cpp',
   'screen_pass.cpp',
@@ -61,6 +58,7 @@ renderer_dep = declare_dependency(
   link_with: static_library(
     'renderer',
     renderer_sources,
+    material_sources,
     annotation_sources,
     shader_sources,
     dependencies: renderer_deps,

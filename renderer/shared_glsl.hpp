@@ -13,12 +13,12 @@ using glm::ivec4, glm::mat3, glm::mat3x4, glm::vec2, glm::vec3, glm::vec4;
 using glm::packSnorm2x16, glm::unpackSnorm2x16;
 using uint = std::uint32_t;
 
+#include "shaders/gl/dialect.glsl"
+// Which these use.
 #include "shaders/geometry/compute/records.glsl"
 #include "shaders/geometry/records.glsl"
 #include "shaders/gl/bindings.glsl"
 #include "shaders/lighting/records.glsl"
-#include "shaders/materials/records.glsl"
-#include "shaders/materials/sheen.glsl"
 #include "shaders/styles/records.glsl"
 
 /// The functions that shaders apply to their global `view`.
@@ -32,15 +32,10 @@ struct ViewMath {
 
 static_assert(sizeof(Instance) == 80 && sizeof(Look) == 32 && sizeof(Vertex) == 32);
 static_assert(sizeof(VertexExtras) == sizeof(Vertex) && sizeof(LightRecord) == 80);
-static_assert(sizeof(MaterialRecord) == sizeof(vec4) * kMaterialTexels);
-static_assert(sizeof(MapRecord) == sizeof(vec4) * kMapTexels);
 static_assert(sizeof(StyleRecord) == 64);
 // A multiple of every driver's alignment for uniform blocks.
 static_assert(sizeof(View) == 256);
 
 }  // namespace oriel::glsl
 
-#undef SHARED
-#undef CONSTANT
-#undef IN
-#undef PRECISE
+#include "shaders/gl/end_dialect.hpp"

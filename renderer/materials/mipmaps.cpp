@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "protocol/srgb.hpp"
-#include "renderer/shared_glsl.hpp"
+#include "protocol/materials/records.hpp"
 
 namespace oriel {
 namespace {

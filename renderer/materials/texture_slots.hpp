@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "renderer/shared_glsl.hpp"
+#include "protocol/materials/records.hpp"
 #include "schemas/material.hpp"
 
 namespace oriel {

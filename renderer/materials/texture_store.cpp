@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/error.hpp"
+#include "protocol/materials/records.hpp"
 #include "renderer/shared_glsl.hpp"
 
 namespace oriel {

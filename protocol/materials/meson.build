@@ -1,0 +1,1 @@
+material_model_sources = files('albedos.cpp')
