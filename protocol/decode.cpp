@@ -153,15 +153,16 @@ Status read(WireReader& r, const wire::Status& m) {
 Message decode(const Bytes& packet) {
   WireReader r(packet);
   const wire::Message& m = r.message();
-  return {m.request(),
-          read_union<Body, wire::BodyTraits, wire::Step, wire::Hello, wire::Challenge, wire::Login,
-                     wire::Welcome, wire::AcceptSharedMemory, wire::Release, wire::QueryResources,
-                     wire::Upload, wire::Flush, wire::Capture, wire::SetView, wire::CloseView,
-                     wire::FrameAck, wire::QueryNames, wire::QueryStatus, wire::Done, wire::Failure,
-                     wire::StepAck, wire::MissingResources, wire::Segment, wire::Frames,
-                     wire::Names, wire::Status, wire::Ping, wire::Panel, wire::Samples,
-                     wire::ControlInput, wire::Pick, wire::Drag, wire::Demand>(
-              m.body_type(), m.body(), "body", [&](const auto& body) { return read(r, body); })};
+  return {
+      m.request(),
+      read_union<Body, wire::BodyTraits, wire::Step, wire::Hello, wire::Challenge, wire::Login,
+                 wire::Welcome, wire::AcceptSharedMemory, wire::Release, wire::QueryResources,
+                 wire::Upload, wire::Flush, wire::Capture, wire::SetView, wire::CloseView,
+                 wire::FrameAck, wire::QueryNames, wire::QueryStatus, wire::Done, wire::Failure,
+                 wire::StepAck, wire::MissingResources, wire::Segment, wire::Frames, wire::Names,
+                 wire::Status, wire::Ping, wire::Panel, wire::Samples, wire::ControlInput,
+                 wire::Pick, wire::Drag, wire::Demand, wire::Locate, wire::Location>(
+          m.body_type(), m.body(), "body", [&](const auto& body) { return read(r, body); })};
 }
 
 Message refusal(const Bytes& packet, const Error& error) {

@@ -221,7 +221,7 @@ using Body =
     std::variant<Hello, Challenge, Login, Welcome, AcceptSharedMemory, Release, QueryResources,
                  Upload, Step, Flush, Capture, SetView, CloseView, FrameAck, QueryNames,
                  QueryStatus, Done, Failure, StepAck, MissingResources, Segment, Frames, Names,
-                 Status, Ping, Panel, Samples, ControlInput, Pick, Drag, Demand>;
+                 Status, Ping, Panel, Samples, ControlInput, Pick, Drag, Demand, Locate, Location>;
 
 struct Message {
   /// Chosen by the client, and repeated in the answer. A request that is not 0 gets exactly one

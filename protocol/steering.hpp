@@ -96,6 +96,27 @@ struct Demand {
   bool wanted = false;
 };
 
+// ---- A viewer asks this, to frame, follow or hold a body.
+
+/// Answered by `Location`. The id 0 stands for all that the world shows, without its ground.
+struct Locate {
+  std::uint32_t id = 0;
+  std::uint32_t world = 0;
+  /// Any point in the world.
+  Point point{};
+};
+
+struct Location {
+  /// These four are for an instance: `local` is the point in its frame, as a `Drag` takes it.
+  std::string node;
+  std::uint32_t index = 0;
+  Point position{};
+  Point local{};
+  /// The corners of its bounds, with all that it carries.
+  Point low{};
+  Point high{};
+};
+
 // Each throws with the path of the field at fault. `decode` does this for the daemon.
 void validate(const Control& control);
 void validate(const Panel& panel);

@@ -63,6 +63,15 @@ flatbuffers::Offset<wire::Demand> write(WireWriter& w, const Demand& m) {
   return wire::CreateDemand(w, m.wanted);
 }
 
+flatbuffers::Offset<wire::Locate> write(WireWriter& w, const Locate& m) {
+  return wire::CreateLocate(w, m.id, m.world, vector_of(m.point));
+}
+
+flatbuffers::Offset<wire::Location> write(WireWriter& w, const Location& m) {
+  return wire::CreateLocation(w, w.text(m.node), m.index, vector_of(m.position), vector_of(m.local),
+                              vector_of(m.low), vector_of(m.high));
+}
+
 Panel read(WireReader& r, const wire::Panel& m) {
   const auto read_control = [&](const wire::Control* c) {
     return Control{.name = r.text(c->name()),
@@ -96,5 +105,14 @@ Drag read(WireReader& r, const wire::Drag& m) {
 }
 
 Demand read(WireReader& /*r*/, const wire::Demand& m) { return {m.wanted()}; }
+
+Locate read(WireReader& /*r*/, const wire::Locate& m) {
+  return {m.id(), m.world(), point_of(m.point())};
+}
+
+Location read(WireReader& r, const wire::Location& m) {
+  return {r.text(m.node()),    m.index(),         point_of(m.position()),
+          point_of(m.local()), point_of(m.low()), point_of(m.high())};
+}
 
 }  // namespace oriel

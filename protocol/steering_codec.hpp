@@ -13,6 +13,8 @@ flatbuffers::Offset<wire::ControlInput> write(WireWriter& w, const ControlInput&
 flatbuffers::Offset<wire::Pick> write(WireWriter& w, const Pick& m);
 flatbuffers::Offset<wire::Drag> write(WireWriter& w, const Drag& m);
 flatbuffers::Offset<wire::Demand> write(WireWriter& w, const Demand& m);
+flatbuffers::Offset<wire::Locate> write(WireWriter& w, const Locate& m);
+flatbuffers::Offset<wire::Location> write(WireWriter& w, const Location& m);
 
 Panel read(WireReader& r, const wire::Panel& m);
 Samples read(WireReader& r, const wire::Samples& m);
@@ -20,5 +22,7 @@ ControlInput read(WireReader& r, const wire::ControlInput& m);
 Pick read(WireReader& r, const wire::Pick& m);
 Drag read(WireReader& r, const wire::Drag& m);
 Demand read(WireReader& r, const wire::Demand& m);
+Locate read(WireReader& r, const wire::Locate& m);
+Location read(WireReader& r, const wire::Location& m);
 
 }  // namespace oriel

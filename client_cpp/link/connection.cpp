@@ -106,6 +106,8 @@ Connection::Connection(const Address& address, Login login, double timeout, cons
   if (!welcome_.shared_memory) return;
   if (const auto nonce = read_offer(*welcome_.shared_memory)) {
     send({.body = AcceptSharedMemory{*nonce}});
+  } else {
+    welcome_.shared_memory.reset();  // so the welcome tells whether memory is shared
   }
 }
 

@@ -67,6 +67,8 @@ std::vector<Body> samples() {
           Pick{1, "n", 2, {3, 4, 5}, {0, 0, 1}},
           Drag{1, "n", 2, {3, 4, 5}, {6, 7, 8}, {9, 10, 11}},
           Demand{true},
+          Locate{7, 2, {1, 2, 3}},
+          Location{"balls", 3, {1, 2, 3}, {4, 5, 6}, {-1, -2, -3}, {7, 8, 9}},
           Capture{picture},
           SetView{1, picture, 30, true, 7},
           CloseView{2},
