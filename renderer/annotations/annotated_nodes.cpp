@@ -50,6 +50,10 @@ ShownAnnotations AnnotatedNodes::shown(const RenderJob& job) const {
   return shown;
 }
 
+int font_size(const RenderJob& job, const SceneNode& node) {
+  return std::clamp(static_cast<int>(std::lround(style_of(node).text_size * job.pixel_scale)), 6, 128);
+}
+
 bool is_in_world(const SceneVersion& version, const SceneNode& node, std::uint32_t index,
                  std::uint32_t world) {
   const std::int32_t own = world_of(version, node, index);

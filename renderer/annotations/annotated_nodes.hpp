@@ -29,6 +29,9 @@ class AnnotatedNodes {
   std::set<Slot> slots_;
 };
 
+/// The em of a node's text, in the job's pixels.
+int font_size(const RenderJob& job, const SceneNode& node);
+
 /// Whether a camera of that world sees the instance.
 bool is_in_world(const SceneVersion& version, const SceneNode& node, std::uint32_t index,
                  std::uint32_t world);

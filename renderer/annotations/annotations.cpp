@@ -87,8 +87,8 @@ class Annotations::State {
       const Camera& whole = job_->cameras[strip.camera_index];
       const std::vector<glsl::GridRecord> grids = grid_records(version, shown_.grids, whole);
       marks_.start({{0, strip.top()}, {strip.camera.width, strip.camera.height}});
-      add_legends(version, legends_, whole, typesetter_, marks_);
-      add_labels(version, shown_.labels, whole, typesetter_, marks_);
+      add_legends(*job_, legends_, whole, typesetter_, marks_);
+      add_labels(*job_, shown_.labels, whole, typesetter_, marks_);
       pages[i] = {.center = center_of(views[i], strip.camera),
                   .first_tile = static_cast<std::uint32_t>(lists_.size()),
                   .tile_columns = static_cast<std::uint32_t>(marks_.tile_columns()),

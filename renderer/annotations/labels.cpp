@@ -7,7 +7,7 @@
 #include "protocol/style.hpp"
 #include "protocol/texts.hpp"
 #include "protocol/transforms.hpp"
-#include "renderer/annotations/annotated_nodes.hpp"
+#include "renderer/renderer.hpp"
 
 namespace oriel {
 namespace {
@@ -133,7 +133,7 @@ class TakenCells {
 
 }  // namespace
 
-void add_labels(const SceneVersion& version, std::span<const SceneNode* const> nodes,
+void add_labels(const RenderJob& job, std::span<const SceneNode* const> nodes,
                 const Camera& camera, Typesetter& typesetter, Marks& marks) {
   if (nodes.empty()) return;
   // Bounds the work for one picture, whatever the scene holds.
@@ -144,10 +144,10 @@ void add_labels(const SceneVersion& version, std::span<const SceneNode* const> n
     taken.emplace(picture.size);
   }
   std::size_t bytes = 0;
-  for (const Label& label : labels_in_view(version, nodes, camera)) {
+  for (const Label& label : labels_in_view(*job.version, nodes, camera)) {
     if ((bytes += label.text.size()) > kMostBytes || marks.full()) return;
     const Style& style = style_of(*label.node);
-    const auto size = static_cast<int>(std::lround(style.text_size));
+    const int size = font_size(job, *label.node);
     const TextBlock& text = typesetter.set(label.text, size);
     const Rectangle box{label.pixel + offset_of(style.text_place, text.size, size / 5), text.size};
     if (!box.overlaps(picture) || (taken && !taken->take(box, style.text_declutter))) continue;
@@ -159,7 +159,7 @@ void add_labels(const SceneVersion& version, std::span<const SceneNode* const> n
                    {.color = display_bytes(label.color),
                     .halo_color = dark ? 0xe6ffffffU : 0xe6101010U,
                     .depth = style.text_occluded ? depth : kNeverHidden,
-                    .carrier = carrier_of(version, *label.node, label.index)});
+                    .carrier = carrier_of(*job.version, *label.node, label.index)});
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "protocol/color_map.hpp"
 #include "protocol/style.hpp"
-#include "renderer/annotations/annotated_nodes.hpp"
+#include "renderer/renderer.hpp"
 #include "renderer/annotations/ticks.hpp"
 
 namespace oriel {
@@ -36,9 +36,9 @@ bool reaches_world(const SceneVersion& version, const SceneNode& node, std::uint
 class Panel {
  public:
   /// It is no higher than `room`, unless its bar would be too short to read.
-  Panel(const Legend& legend, int room, Typesetter& typesetter)
+  Panel(const Legend& legend, int em, int room, Typesetter& typesetter)
       : style_(style_of(*legend.node)),
-        em_(static_cast<int>(std::lround(style_.text_size))),
+        em_(em),
         pad_(em_ * 2 / 3),
         title_(typesetter.set(title_of(legend), em_)) {
     bar_.corner = {pad_, pad_ / 2 + title_.size.y + pad_};
@@ -105,38 +105,38 @@ std::vector<Legend> legends_of(std::span<const SceneNode* const> nodes) {
   return legends;
 }
 
-void add_legends(const SceneVersion& version, std::span<const Legend> legends, const Camera& camera,
+void add_legends(const RenderJob& job, std::span<const Legend> legends, const Camera& camera,
                  Typesetter& typesetter, Marks& marks) {
   std::vector<Legend> shown;
   for (const Legend& legend : legends) {
     const auto alike = [&](const Legend& other) { return look_alike(legend, other); };
     if (shown.size() < kMostLegends && std::ranges::none_of(shown, alike) &&
-        reaches_world(version, *legend.node, camera.world)) {
+        reaches_world(*job.version, *legend.node, camera.world)) {
       shown.push_back(legend);
     }
   }
   if (shown.empty()) return;
 
-  constexpr int kGap = 8;
-  constexpr int kComfortableHeight = 150;
-  const int height = static_cast<int>(camera.height) - kGap;
-  const int in_column = std::clamp(height / kComfortableHeight, 1, static_cast<int>(shown.size()));
-  int right = static_cast<int>(camera.width) - kGap;
+  const int gap = font_size(job, *shown.front().node) / 2 + 1;
+  const int comfortable_height = 19 * gap;
+  const int height = static_cast<int>(camera.height) - gap;
+  const int in_column = std::clamp(height / comfortable_height, 1, static_cast<int>(shown.size()));
+  int right = static_cast<int>(camera.width) - gap;
   for (auto next = shown.begin(); next != shown.end();) {
     std::vector<Panel> column;
     int width = 0;
     for (int used = 0; next != shown.end(); ++next) {
-      const Panel panel(*next, height / in_column - kGap, typesetter);
-      used += panel.size().y + kGap;
+      const Panel panel(*next, font_size(job, *next->node), height / in_column - gap, typesetter);
+      used += panel.size().y + gap;
       if (used > height && !column.empty()) break;
       column.push_back(panel);
       width = std::max(width, panel.size().x);
     }
-    for (int top = kGap; const Panel& panel : column) {
+    for (int top = gap; const Panel& panel : column) {
       panel.draw({right - width, top}, width, marks);
-      top += panel.size().y + kGap;
+      top += panel.size().y + gap;
     }
-    right -= width + kGap;
+    right -= width + gap;
   }
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/scene_version.hpp"
+#include "renderer/annotations/annotated_nodes.hpp"
 #include "renderer/annotations/marks.hpp"
 
 namespace oriel {
@@ -22,7 +22,7 @@ std::vector<Legend> legends_of(std::span<const SceneNode* const> nodes);
 
 /// Stacks the legends of the camera's world down the right side of its picture, and then in more
 /// columns. Of those that would look the same, it draws one.
-void add_legends(const SceneVersion& version, std::span<const Legend> legends, const Camera& camera,
+void add_legends(const RenderJob& job, std::span<const Legend> legends, const Camera& camera,
                  Typesetter& typesetter, Marks& marks);
 
 }  // namespace oriel

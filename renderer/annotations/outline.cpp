@@ -13,7 +13,10 @@ namespace {
 constexpr std::uint32_t kSelectionColor = 0x14a0ff;
 constexpr int kWidestSelection = 3;
 
-int selection_width(int picture_height) { return picture_height < 1000 ? 2 : kWidestSelection; }
+int selection_width(int picture_height, float pixel_scale) {
+  const float shown = static_cast<float>(picture_height) < 1000 * pixel_scale ? 2 : kWidestSelection;
+  return std::clamp(static_cast<int>(std::lround(shown * pixel_scale)), 1, kWidestSelection);
+}
 
 }  // namespace
 
@@ -41,7 +44,7 @@ void OutlineSeeds::find(gl::Device& device, ScreenPass& screen, const RenderJob&
   gl::barrier();
   textures.reaches.bind_image(glsl::kReachImage);
   screen.use("annotations/seeds.pass.glsl", options);
-  glUniform1ui(1, kSelectionColor | selection_width(picture_height) << 24);
+  glUniform1ui(1, kSelectionColor | selection_width(picture_height, job.pixel_scale) << 24);
   screen.run(views, 0, cameras, {&textures.seeds});
   gl::barrier();
   textures.seeds.bind(glsl::kSeedUnit);

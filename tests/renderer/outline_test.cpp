@@ -1,0 +1,78 @@
+// The outline of the selected instances.
+#include <thread>
+
+#include "tests/renderer/support.hpp"
+
+namespace oriel::test {
+namespace {
+
+constexpr glm::ivec3 kOrange{255, 160, 20};
+
+std::vector<Picture> render_selected(const TestScene& scene, std::vector<Camera> cameras,
+                                     std::vector<std::uint32_t> ids, Renderer& with = renderer()) {
+  RenderJob job = scene.job(std::move(cameras));
+  job.selected = std::move(ids);
+  return render_job(job, with);
+}
+
+/// From a pixel to the nearest that shows one of the ids, up to 5.
+double distance_to(const Picture& picture, int x, int y, std::initializer_list<std::uint32_t> ids) {
+  double nearest = 5;
+  for (int v = std::max(y - 4, 0); v <= std::min(y + 4, picture.height - 1); ++v) {
+    for (int u = std::max(x - 4, 0); u <= std::min(x + 4, picture.width - 1); ++u) {
+      if (std::ranges::count(ids, picture.id(u, v)) != 0)
+        nearest = std::min(nearest, std::hypot(u - x, v - y));
+    }
+  }
+  return nearest;
+}
+
+/// A floor, and the ids 2 to 4 in a row.
+TestScene row_of_bodies(float alpha = 1) {
+  TestScene scene;
+  scene.add(shape(ShapeKind::plane, {4, 4, 0}));
+  scene.add(colored(shape(ShapeKind::ellipsoid, glm::vec3(0.5), {-1, 0, 0.5}), {0, 0, 1, alpha}));
+  scene.add(shape(ShapeKind::box, glm::vec3(0.4), {0, 0, 0.4}));
+  scene.add(mesh_node(torus(0.4, 0.1, 12, 24), {1.1, 0, 0.2}));
+  return scene;
+}
+
+void check_outline(const Picture& plain, const Picture& outlined) {
+  const auto distance = [&](int x, int y) { return distance_to(plain, x, y, {2, 4}); };
+  CHECK(plain.count([&](int x, int y) { return outlined.color(x, y) == kOrange; }) > 100);
+  CHECK(plain.count([&](int x, int y) {
+    const double d = distance(x, y);
+    if (d == 0 || d >= 3) return outlined.color(x, y) != plain.color(x, y);
+    return d <= 2 && outlined.color(x, y) != kOrange;
+  }) == 0);
+  for (std::size_t channel = 1; channel < kChannelCount; ++channel) {
+    CHECK(outlined.bytes[channel] == plain.bytes[channel]);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("an outline fills the two pixels around the selection, and changes nothing else") {
+  TestScene scene = row_of_bodies();
+  std::vector<Camera> cameras{looking({2, -3, 2}, {0, 0, 0.3}), looking({-2, -2, 1}, {0, 0, 0.3})};
+  SUBCASE("opaque") {}
+  SUBCASE("blended") { scene = row_of_bodies(0.8F); }
+  SUBCASE("through a lens") { cameras[0].distortion[0] = -0.2; }
+  const std::vector<Picture> plain = render_all(scene, cameras);
+  const std::vector<Picture> outlined = render_selected(scene, cameras, {77, 4, 2, 4});
+  for (std::size_t i = 0; i < cameras.size(); ++i) check_outline(plain[i], outlined[i]);
+  CHECK(render_selected(scene, cameras, {77}) == plain);
+}
+
+TEST_CASE("an outline is the same as a compute and as a fragment shader") {
+  const TestScene scene = row_of_bodies();
+  const Camera camera = looking({2, -3, 2}, {0, 0, 0.3});
+  // A renderer keeps the thread that made it.
+  std::jthread([&] {
+    Renderer computing({.compute_passes = true});
+    check_outline(render_all(scene, {camera}, kAllChannels, computing)[0],
+                  render_selected(scene, {camera}, {2, 4}, computing)[0]);
+  }).join();
+}
+
+}  // namespace oriel::test
