@@ -14,6 +14,7 @@ client_dep = declare_dependency(
   link_with: static_library(
     'oriel_client',
     files(
+      'annotations.cpp',
       'arrays.cpp',
       'client.cpp',
       'decode.cpp',

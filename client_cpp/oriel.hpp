@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "client_cpp/annotations.hpp"
 #include "client_cpp/frame.hpp"
 #include "client_cpp/options.hpp"
 #include "client_cpp/shapes.hpp"

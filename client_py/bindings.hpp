@@ -35,6 +35,8 @@ void bind_node_arrays(py::class_<Owned<Node>>& node);
 void bind_content(py::module_& module, SceneClass& scene);
 /// Loading files, and what that gives.
 void bind_models(py::module_& module, SceneClass& scene);
+void bind_annotations(py::module_& module);
+void bind_node_style(py::class_<Owned<Node>>& node);
 void bind_cameras(py::module_& module);
 /// Frames, futures and views, and the scene's methods that make them.
 void bind_pictures(py::module_& module, SceneClass& scene);

@@ -78,6 +78,7 @@ void bind_node(py::module_& module) {
       "Instances of one shape. Each array has a row for every instance, or one for all.",
       "Remove the node and its descendants.");
   bind_node_arrays(node);
+  bind_node_style(node);
   node.def(
           "set_poses",
           [](Self self, py::handle xyz, py::handle wxyz, py::handle xyzw, py::handle teleport) {

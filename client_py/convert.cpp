@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "client_cpp/arrays.hpp"
+#include "client_py/bindings.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::python {
@@ -47,6 +48,7 @@ Value to_value(py::handle object, const std::string& path) {
   if (object.is_none()) return {};
   if (py::isinstance<py::str>(object)) return to_text(object, path.c_str());
   if (py::isinstance<Texture>(object)) return object.cast<const Texture&>().data;
+  if (py::isinstance<Owned<MaterialHandle>>(object)) return to_name<MaterialHandle>(object, "");
   const py::object array = as_array(object, path.c_str());
   const Numbers numbers(array, path.c_str());
   if (numbers.dimensions() > 0) return numbers.values({-1});

@@ -1,6 +1,7 @@
 pybind11_dep = dependency('pybind11', include_type: 'system', required: get_option('python'))
 if pybind11_dep.found()
   python_sources = files(
+    'annotations.cpp',
     'cameras.cpp',
     'content.cpp',
     'convert.cpp',

@@ -203,6 +203,7 @@ PYBIND11_MODULE(_oriel, module) {
                    "once and\ntake effect at `commit`.");
   bind_shapes(module);
   bind_visuals(module);
+  bind_annotations(module);
   bind_cameras(module);
   bind_content(module, scene);
   bind_models(module, scene);

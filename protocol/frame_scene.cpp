@@ -5,6 +5,7 @@
 
 #include "protocol/bodies.hpp"
 #include "protocol/scene_queries.hpp"
+#include "protocol/style.hpp"
 
 namespace oriel {
 namespace {
@@ -27,6 +28,7 @@ Content content_of(const SceneVersion& version, std::uint32_t world, const Layer
 
   version.nodes.for_each([&](Slot, const SceneNode& node) {
     if (node.geometry.kind == ShapeKind::none || !layers.shows(node.layer)) return;
+    if (!is_seen(style_of(node))) return;
     const Bounds local = local_bounds(node);
     for (std::uint32_t index = 0; index < node.count; ++index) {
       const std::int32_t its_world = world_of(version, node, index);

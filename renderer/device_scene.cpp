@@ -67,6 +67,7 @@ void DeviceScene::update(const VersionPtr& version, Resources& resources) {
   if (instances_.update(*version_, *version, materials_, resources.meshes)) {
     for (auto& [key, cache] : shadows_) cache.clear();
   }
+  annotated_nodes_.update(*version_, *version);
   version_ = version;
   most_instances_ = std::max(most_instances_, version->instance_count);
 }

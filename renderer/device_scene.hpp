@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/annotations/annotated_nodes.hpp"
 #include "renderer/geometry/instance_table.hpp"
 #include "renderer/lighting/environment_store.hpp"
 #include "renderer/lighting/shadow_cache.hpp"
@@ -54,12 +55,14 @@ class DeviceScene {
   void bind(const Resources& resources) const;
 
   InstanceTable& instances() { return instances_; }
+  const AnnotatedNodes& annotated_nodes() const { return annotated_nodes_; }
   ShadowCaches& shadows() { return shadows_; }
 
  private:
   VersionPtr version_ = std::make_shared<const SceneVersion>();
   MaterialTable materials_;
   InstanceTable instances_;
+  AnnotatedNodes annotated_nodes_;
   ShadowCaches shadows_;
   std::uint64_t most_instances_ = 0;
 };

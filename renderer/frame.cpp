@@ -23,7 +23,7 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
   lights_.assign(light_records_);
   lights_.bind_storage(glsl::kLightStorage);
   blend_lists_.trim();
-  annotations_.start(job, scene);
+  annotations_.start(job, scene.annotated_nodes().shown(job), features);
   selections_.clear();
   const std::vector<bool> hidden = scene.instances().subtrees(*job.version, job.hidden);
   for (const Camera& camera : job.cameras) {

@@ -41,6 +41,7 @@ renderer_sources = files(
   'screen_pass.cpp',
   'stand_ins.cpp',
   'strips.cpp',
+  'styles/node_style.cpp',
   'understudy.cpp',
   'workshop.cpp',
 )

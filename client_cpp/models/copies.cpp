@@ -6,6 +6,7 @@
 
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/texts.hpp"
 
 namespace oriel::inline client {
 namespace {
@@ -20,6 +21,8 @@ Instances instance(const Instances& all, std::uint32_t i) {
           row(all.scales, 3, i), row(all.colors, 4, i), row(all.worlds, 1, i),
           row(all.scalars, 1, i)};
 }
+
+Array<char> text_of(std::string_view text) { return pack_texts(std::array{std::string(text)}); }
 
 /// How a node of several instances is split among several copies: into the fewer nodes.
 struct Split {
@@ -50,6 +53,7 @@ Asset copies_of(Asset asset, std::uint32_t count) {
   std::map<std::string, Split> splits;
   for (const AddNode& node : std::exchange(asset.nodes, {})) {
     const Split split{node.count, count};
+    const std::vector<std::string_view> texts = unpack_texts(node.texts);
     const bool parent_is_split = splits.contains(node.parent);
     for (std::uint32_t i = 0; i < split.nodes(); ++i) {
       AddNode& part = asset.nodes.emplace_back(node);
@@ -58,6 +62,7 @@ Asset copies_of(Asset asset, std::uint32_t count) {
       part.name = split.name(node.name, i);
       if (parent_is_split) part.parent = split.name(node.parent, i);
       if (!split.by_copy()) part.instances = instance(node.instances, i);
+      if (!split.by_copy() && texts.size() > 1) part.texts = text_of(texts[i]);
       if (split.by_copy() && !parent_is_split) part.parent_instance = i;
     }
     if (node.count != 1) splits[node.name] = split;

@@ -51,12 +51,23 @@ class Placement {
     loaded_.materials.push_back(prefix_ + material.name);
   }
 
+  /// The asset's materials have the prefix, unless one material replaces them all.
+  void rename_materials(Patch& style) const {
+    for (auto& [path, value] : style) {
+      const bool names_one = path == "material" || path == "overlay" || path.starts_with("remap.");
+      const auto* name = value.get<std::string>();
+      if (!names_one || name == nullptr || name->empty()) continue;
+      value = root_.material.empty() ? Value(prefix_ + *name) : Value();
+    }
+  }
+
   void add_node(const AddNode& given) {
     AddNode node = given;
     node.name = prefix_ + given.name;
     node.parent = parent_name(given.parent);
     if (!given.material.empty()) node.material = prefix_ + given.material;
     if (!root_.material.empty()) node.material = root_.material;
+    rename_materials(node.style);
     LoadedModel::Part part{.name = node.name, .colors = given.instances.colors};
     const auto above = loaded_.nodes.find(given.parent);
     part.copy = given.parent_instance;

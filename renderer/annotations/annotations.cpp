@@ -8,7 +8,7 @@
 #include "renderer/annotations/labels.hpp"
 #include "renderer/annotations/legends.hpp"
 #include "renderer/annotations/outline.hpp"
-#include "renderer/device_scene.hpp"
+#include "renderer/geometry/features.hpp"
 
 namespace oriel {
 namespace {
@@ -39,14 +39,18 @@ class Annotations::State {
  public:
   explicit State(gl::Device& device) : device_(device) {}
 
-  void start(const RenderJob& job, DeviceScene& scene) {
+  void start(const RenderJob& job, ShownAnnotations shown, const SceneFeatures& features) {
     job_ = &job;
+    shown_ = std::move(shown);
     legends_ = legends_of(shown_.legends);
-    features_ = scene.instances().features(job.layers);
+    features_ = features;
     if (typesetter_.trim()) atlas_words_ = 0;
   }
 
-  bool needed() const { return outline_reach(*job_) > 0 || has_marks() || !shown_.grids.empty(); }
+  bool needed() const {
+    return outline_reach(*job_) > 0 || has_marks() || !shown_.grids.empty() ||
+           features_.has(Features::kExactColors);
+  }
 
   gl::Texture& draw(std::span<const Strip> strips, const ViewList& views, gl::Texture& color) {
     const auto cameras = static_cast<int>(strips.size());
@@ -65,6 +69,9 @@ class Annotations::State {
                                        "annotated color", gl::Format::rgba8, size);
     result.reserve(cameras);
     color.bind(glsl::kSourceUnit);
+    if (features_.has(Features::kExactColors)) {
+      features_.all.add_shading_options(options.set("EXACT", true));
+    }
     screen_.use("annotations/overlay.pass.glsl", options.set("LENS", has_lens(whole))
                                                      .set("GRIDS", !shown_.grids.empty())
                                                      .set("OUTLINE", outline)
@@ -135,7 +142,10 @@ Annotations::Annotations(gl::Device& device) : state_(std::make_unique<State>(de
 
 Annotations::~Annotations() = default;
 
-void Annotations::start(const RenderJob& job, DeviceScene& scene) { state_->start(job, scene); }
+void Annotations::start(const RenderJob& job, ShownAnnotations shown,
+                        const SceneFeatures& features) {
+  state_->start(job, std::move(shown), features);
+}
 
 bool Annotations::needed() const { return state_->needed(); }
 

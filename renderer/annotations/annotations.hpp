@@ -8,7 +8,8 @@
 
 namespace oriel {
 
-class DeviceScene;
+struct SceneFeatures;
+struct ShownAnnotations;
 
 /// What is drawn over a picture after its tone curve and effects: exact colours, grids, outlines,
 /// labels and legends. It reads the surface buffer, and changes only the colour channel.
@@ -18,7 +19,7 @@ class Annotations {
   ~Annotations();
 
   /// Begins a job, which must outlast its drawing.
-  void start(const RenderJob& job, DeviceScene& scene);
+  void start(const RenderJob& job, ShownAnnotations shown, const SceneFeatures& features);
 
   /// Whether the job has anything to draw.
   bool needed() const;

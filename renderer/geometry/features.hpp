@@ -20,6 +20,8 @@ class Features {
     kTriplanar,
     kMsdf,
     kFades,
+    kStyles,
+    kWires,
     kTextures,
     kNormalMaps,
     kUnlit,
@@ -40,11 +42,13 @@ class Features {
     kFinish,
     kBlendModes,
     kDrawOrder,
+    kOverlays,
     // These decide which passes run.
     kBlended,
     kMasked,
     kRefraction,
     kLods,
+    kExactColors,
     // These move vertices.
     kBillboards,
     kWind,
@@ -83,6 +87,8 @@ class Features {
                                                                    "TRIPLANAR",
                                                                    "MSDF",
                                                                    "FADES",
+                                                                   "STYLES",
+                                                                   "WIRES",
                                                                    "TEXTURES",
                                                                    "NORMAL_MAPS",
                                                                    "UNLIT",
@@ -102,7 +108,8 @@ class Features {
                                                                    "BAKED_LIGHT",
                                                                    "FINISH",
                                                                    "BLEND_MODES",
-                                                                   "DRAW_ORDER"};
+                                                                   "DRAW_ORDER",
+                                                                   "OVERLAYS"};
 
   void add_options(gl::Options& options, std::size_t count) const {
     for (std::size_t i = 0; i < count; ++i) options.set(kOptions[i], has(static_cast<Feature>(i)));

@@ -1,7 +1,9 @@
 // Draws over a finished picture. A pixel that nothing covers keeps its bytes.
+//! option EXACT 1
 //! option GRIDS 1
 //! option OUTLINE 1
 //! option MARKS 1
+#include "shaders/annotations/exact.glsl"
 #include "shaders/annotations/grid.glsl"
 #include "shaders/annotations/marks.glsl"
 #include "shaders/annotations/outline.glsl"
@@ -14,6 +16,9 @@ FLOAT_OUTPUT(0, color);
 void run(ivec3 here) {
   vec4 shown = texelFetch(source, here, 0);
   vec4 top = vec4(0);
+#if EXACT
+  top = exact_layer(here);
+#endif
 #if GRIDS || MARKS
   Page page = page_at(here.z);
 #endif

@@ -6,6 +6,7 @@
 #include "shaders/geometry/hit.glsl"
 #include "shaders/geometry/tables.glsl"
 #include "shaders/gl/screen_pass.glsl"
+#include "shaders/styles/table.glsl"
 
 FLOAT_OUTPUT(0, depth);
 UINT_OUTPUT(1, id);
@@ -25,7 +26,7 @@ void run(ivec3 here) {
   WRITE(id, uvec4(found ? look.id : 0));
 #endif
 #if LABEL
-  WRITE(label, uvec4(found ? look.label : 0));
+  WRITE(label, uvec4(found ? label_at(hit.instance) : 0));
 #endif
 #if NORMAL
   WRITE(normal, vec4(found ? unpack_normal(hit.normal) : vec3(0), 0));

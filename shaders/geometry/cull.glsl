@@ -18,8 +18,19 @@ SHARED vec3 origin_of(IN(Instance) instance) {
 }
 
 SHARED bool takes_part(int pass, uint flags) {
+  if ((flags & (pass == kShadowPass ? kShadowless : kUnseen)) != 0u) return false;
+  if (pass == kExactPass && (flags & kGhost) != 0u) return false;
   bool blended = (flags & kBlended) != 0u;
   return pass == kOpaquePass ? !blended : (pass != kBlendPass || blended);
+}
+
+// The flags of an instance with kRanged, at its distance from this eye. Shadows, which all cameras
+// share, take no notice.
+SHARED uint ranged_flags(IN(Instance) instance, IN(StyleRecord) style) {
+  float share = range_share(style.range, style.fade, length(origin_of(instance)));
+  if (share == 0.0f) return instance.flags | kUnseen;
+  bool opaque = share == 1.0f && (instance.flags & kRangeFades) != 0u;
+  return opaque ? instance.flags & ~kBlended : instance.flags;
 }
 
 // For a sphere in eye space; false if anything is not a number.
@@ -46,7 +57,8 @@ SHARED uint pick_lod(IN(Piece) piece, IN(Instance) instance, float depth) {
 
 // Whether back faces can show. `nearest` is the least depth that the whole body might reach.
 SHARED bool shows_back_faces(int pass, uint flags, float nearest) {
-  if (pass != kShadowPass && (flags & kFrontOnly) != 0u) return false;
+  bool as_shown = pass != kShadowPass || (flags & kShownFacesCast) != 0u;
+  if (as_shown && (flags & kFrontOnly) != 0u) return false;
   if ((flags & kBothSides) != 0u || (flags & kSolid) == 0u) return true;
   return (flags & kBlended) == 0u && nearest < view.near;
 }

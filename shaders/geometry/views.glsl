@@ -3,6 +3,7 @@
 #include "shaders/geometry/records.glsl"
 #include "shaders/gl/bindings.glsl"
 #include "shaders/gl/relay.glsl"
+#include "shaders/styles/records.glsl"
 
 // `view` is global: as a parameter, its copies multiply the time that drivers take to compile.
 View view;

@@ -18,9 +18,9 @@ struct Layer {
   bool refracts;
 };
 
-Layer shade(vec2 pixel, int camera, Hit hit, float behind) {
-  Surface surface = surface_at(pixel, hit);
-  MaterialPoint point = material_point(look_at(hit.instance), surface, false);
+// With `exact`, the base colour is the radiance, whatever the exposure.
+Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look look, bool exact) {
+  MaterialPoint point = material_point(look, surface, false);
   Bsdf bsdf = make_bsdf(point, surface, -normalize(ray_at(pixel).direction));
 
   vec3 radiance = point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
@@ -51,8 +51,11 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind) {
     layer = Layer(point.base_color.rgb * shading.exposure, layer.alpha, vec3(0), false);
   }
 #endif
+  if (exact) layer = Layer(point.base_color.rgb, layer.alpha, vec3(0), false);
   return layer;
 }
+
+#include "shaders/styles/coats.glsl"
 
 // Blended surfaces, front to back, over the opaque one or the background. Alpha is premultiplied.
 vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
@@ -68,7 +71,7 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
     last = blended_behind(count < kMaxBlendedSurfaces ? blended : 0, last);
     bool final = last.instance == kNothing;
     if (final && opaque.instance == kNothing) break;
-    Layer layer = shade(pixel, camera, final ? opaque : last, opaque.t);
+    Layer layer = shade_styled(pixel, camera, final ? opaque : last, opaque.t);
     uint id = final ? 0 : look_at(last.instance).id;
     if (BACKDROP != 0 && layer.refracts && (glass == kNothing || glass == id)) {
       // The backdrop is what lies behind the nearest glass.
@@ -84,7 +87,7 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
     if (final) break;
   }
 #else
-  if (opaque.instance != kNothing) return vec4(shade(pixel, camera, opaque, 0).radiance, 1);
+  if (opaque.instance != kNothing) return vec4(shade_styled(pixel, camera, opaque, 0).radiance, 1);
 #endif
   // A backdrop leaves out the background that all colours share, for the glass to look up by
   // itself.

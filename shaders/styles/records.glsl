@@ -38,10 +38,3 @@ SHARED float range_share(IN(vec2) range, float fade, float distance) {
   float inside = min(range.y - distance, range.x > 0.0f ? distance - range.x : fade);
   return inside < 0.0f ? 0.0f : (inside >= fade ? 1.0f : inside / fade);
 }
-
-// The flags of an instance with kRanged, at that distance.
-SHARED uint ranged_flags(uint flags, IN(StyleRecord) style, float distance) {
-  float share = range_share(style.range, style.fade, distance);
-  if (share == 0.0f) return flags | kUnseen;
-  return share == 1.0f && (flags & kRangeFades) != 0u ? flags & ~kBlended : flags;
-}

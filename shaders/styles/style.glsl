@@ -45,8 +45,8 @@ StylePoint style_point(vec2 pixel, Hit hit, bool for_shadow) {
 }
 
 // For an instance with kOverlaid.
-Look overlay_look(Look look) {
-  StyleRecord style = styles[look.label];
+Look overlay_look(uint flags, Look look) {
+  StyleRecord style = style_at(flags, look);
   look.red_green = style.red_green;
   look.blue_alpha = style.blue_alpha;
   look.metallic_roughness = style.metallic_roughness;

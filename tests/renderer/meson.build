@@ -8,10 +8,12 @@ renderer_tests = executable(
   'layers_test.cpp',
   'lens_test.cpp',
   'mesh_cache_test.cpp',
+  'outline_test.cpp',
   'shading_test.cpp',
   'shadow_test.cpp',
   'stand_in_test.cpp',
   'support.cpp',
+  'ticks_test.cpp',
   dependencies: [doctest_dep, renderer_dep],
   override_options: ['optimization=1'],
 )

@@ -8,11 +8,10 @@ namespace {
 
 constexpr glm::ivec3 kOrange{255, 160, 20};
 
-std::vector<Picture> render_selected(const TestScene& scene, std::vector<Camera> cameras,
+std::vector<Picture> render_selected(TestScene scene, std::vector<Camera> cameras,
                                      std::vector<std::uint32_t> ids, Renderer& with = renderer()) {
-  RenderJob job = scene.job(std::move(cameras));
-  job.selected = std::move(ids);
-  return render_job(job, with);
+  scene.selected = std::move(ids);
+  return render_all(scene, std::move(cameras), kAllChannels, with);
 }
 
 /// From a pixel to the nearest that shows one of the ids, up to 5.

@@ -147,7 +147,7 @@ Renderer& renderer() {
 std::vector<Picture> render_all(const TestScene& scene, std::vector<Camera> cameras,
                                 Channels channels, Renderer& with) {
   const RenderJob job{scene.number,   scene.version(), std::move(cameras), channels,
-                      scene.settings, scene.layers,    scene.hidden};
+                      scene.settings, scene.layers,    scene.hidden,       scene.selected};
   with.submit(job);
   std::vector<Picture> pictures;
   for (const Images& images : with.collect().images) {

@@ -34,6 +34,7 @@ class TestScene {
   Settings settings;
   LayerFilter layers;
   std::vector<std::string> hidden;
+  std::vector<std::uint32_t> selected;
   /// The renderer keeps one copy for each number, and updates it from job to job.
   std::uint64_t number = 0;
 

@@ -3,6 +3,7 @@
 #include "shaders/geometry/tables.glsl"
 #include "shaders/geometry/views.glsl"
 #include "shaders/geometry/lens_bounds.glsl"
+#include "shaders/styles/table.glsl"
 
 layout(local_size_x = 128) in;
 #include "shaders/geometry/compute/prefix_sum.glsl"
@@ -34,7 +35,9 @@ Candidate cull(uint index) {
   Instance instance = instance_at(index);
   vec3 center = to_eye_space(instance.cell, instance.center);
   Candidate culled = Candidate(0, 0, 0);
-  if (!takes_part(pass, instance.flags) || index == view.skipped_instance) return culled;
+  uint flags = instance.flags;
+  if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(index)));
+  if (!takes_part(pass, flags) || index == view.skipped_instance) return culled;
 #if LENS
   ivec4 pixels = lens_pixels_of_sphere(center, instance.radius);
   if (!(instance.radius > 0) || any(lessThan(pixels.zw, pixels.xy))) return culled;
