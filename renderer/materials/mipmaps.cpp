@@ -14,6 +14,8 @@ namespace {
 /// Added to alpha as a weight, so that where all texels are clear the colour is still their mean.
 constexpr float kClearShare = 0.01F;
 
+std::uint32_t word_of(const Texel& texel) { return std::bit_cast<std::uint32_t>(texel); }
+
 /// Between bytes and linear values.
 class Coding {
  public:
@@ -49,7 +51,7 @@ class Coding {
       weight += share;
       alpha += texel.a;
     }
-    color /= weight;
+    color *= 1 / weight;
     return Texel(encode(color.r), encode(color.g), encode(color.b), (alpha + 2) / 4);
   }
 
@@ -69,13 +71,16 @@ float overlap(std::uint32_t from, std::uint32_t to, double ratio) {
 }
 
 /// Nearly every level of every texture takes this path.
-void halve(const Texel* source, Texel* target, glm::uvec2 to, const Coding& coding, bool cutout) {
+template <bool by_alpha>
+void halve(const Texel* source, Texel* target, glm::uvec2 to, const Coding& coding) {
   for (std::size_t y = 0; y < to.y; ++y) {
     const Texel* top = source + 4 * y * to.x;
     const Texel* bottom = top + std::size_t{2} * to.x;
     for (std::uint32_t x = 0; x < to.x; ++x, top += 2, bottom += 2) {
-      const bool plain = top[0] == top[1] && top[0] == bottom[0] && top[0] == bottom[1];
-      *target++ = plain ? top[0] : coding.mean({top[0], top[1], bottom[0], bottom[1]}, cutout);
+      const std::uint32_t first = word_of(top[0]);
+      const bool plain = ((first ^ word_of(top[1])) | (first ^ word_of(bottom[0])) |
+                          (first ^ word_of(bottom[1]))) == 0;
+      *target++ = plain ? top[0] : coding.mean({top[0], top[1], bottom[0], bottom[1]}, by_alpha);
     }
   }
 }
@@ -84,7 +89,7 @@ void shrink(const Texel* source, glm::uvec2 from, Texel* target, glm::uvec2 to, 
   const bool cutout = use == TextureUse::cutout;
   static const std::array kCodings{Coding(false), Coding(true)};
   const Coding& coding = kCodings[use == TextureUse::data ? 0 : 1];
-  if (from == 2U * to) return halve(source, target, to, coding, cutout);
+  if (from == 2U * to) return (cutout ? halve<true> : halve<false>)(source, target, to, coding);
   const glm::dvec2 ratio = glm::dvec2(from) / glm::dvec2(to);
   for (std::uint32_t y = 0; y < to.y; ++y) {
     for (std::uint32_t x = 0; x < to.x; ++x) {
@@ -122,8 +127,10 @@ Mipmaps make_mipmaps(const TextureData& texture, TextureUse use, const std::stop
   const std::size_t rows = (offset(levels - 1) >> glsl::kTexelRowBits) + 1;
   mipmaps.texels = Buffer<Texel>((rows << glsl::kTexelRowBits) - skipped);
   std::copy(pixels.data() + skipped, pixels.data() + pixels.size(), mipmaps.texels.data());
-  mipmaps.has_alpha =
-      std::any_of(pixels.begin(), pixels.end(), [](const Texel& texel) { return texel.a != 255; });
+  std::uint32_t common_bits = ~0U;
+  for (const Texel& texel : pixels) common_bits &= word_of(texel);
+  mipmaps.has_alpha = std::bit_cast<Texel>(common_bits).a != 255;
+  if (use == TextureUse::cutout && !mipmaps.has_alpha) use = TextureUse::color;
   const Texel* source = pixels.data();
   for (std::uint32_t level = 1; level < levels && !stop.stop_requested(); ++level) {
     Texel* target = mipmaps.texels.data() + (offset(level) - skipped);
