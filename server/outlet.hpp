@@ -31,6 +31,8 @@ class Outlet {
   /// Sends an outcome that has no error.
   void send_frames(std::uint64_t request, Outcome& outcome, Budget::Charge charge);
 
+  /// Null unless the client has accepted shared memory.
+  const std::shared_ptr<SegmentPool>& segments() const { return segments_; }
   /// None if the system has no shared memory to give.
   std::optional<SharedMemoryOffer> offer_shared_memory();
   /// Throws unless the client has read the offer's nonce.
