@@ -88,7 +88,8 @@ void DrawList::add_shape(const RasterPass& pass, const glsl::View& view, std::ui
   glsl::ViewMath math{view};
   const glsl::Instance& instance = pass.scene.instances()[index];
   const std::uint32_t kind = instance.flags & glsl::kKindMask;
-  const std::uint32_t stretch = kind == glsl::kCapsule ? pass.scene.looks()[index].piece : 0;
+  const bool stretches = kind >= glsl::kCapsule && kind <= glsl::kCone;
+  const std::uint32_t stretch = stretches ? pass.scene.looks()[index].piece : 0;
   const glm::ivec4 pixels =
       math.pixels_in(math.shape_bounds(instance, std::bit_cast<float>(stretch)));
   const glm::ivec2 first(pixels.x, pixels.y);

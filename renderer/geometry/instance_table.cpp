@@ -60,8 +60,7 @@ void InstanceTable::note_change(Slot slot, const SceneNode* before, const SceneN
   const bool reshaped = before == nullptr || !same_geometry(*before, *now);
   if (reshaped) placed.mesh = now->geometry.mesh != nullptr ? meshes.get(*now) : nullptr;
   const bool deformed =
-      !now->vertices.empty() && (reshaped || !before->vertices.same_as(now->vertices));
-  if (deformed) meshes.deform(*placed.mesh, now->vertices.span());
+      placed.mesh != nullptr && meshes.update(*placed.mesh, reshaped ? nullptr : before, *now);
   if (reshaped || !same_place(*before, *now)) {
     placed.was_resized |= !reshaped && before->count != now->count;
     features_outdated_ |= before != nullptr && before->layer != now->layer;

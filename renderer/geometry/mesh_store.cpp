@@ -1,8 +1,21 @@
 #include "renderer/geometry/mesh_store.hpp"
 
+#include "protocol/color_map.hpp"
 #include "renderer/geometry/mesh_cache.hpp"
 
 namespace oriel {
+namespace {
+
+bool is_deformable(const SceneNode& node) {
+  return !node.vertices.empty() || has_vertex_scalars(node);
+}
+
+}  // namespace
+
+bool same_geometry(const SceneNode& a, const SceneNode& b) {
+  return a.geometry == b.geometry && a.vertices.empty() == b.vertices.empty() &&
+         has_vertex_scalars(a) == has_vertex_scalars(b);
+}
 
 MeshStore::MeshStore(Workshop& workshop, const std::filesystem::path& cache_folder)
     : rigid_(workshop, std::bind_front(prepare_through_cache, cache_folder)),
@@ -13,32 +26,18 @@ MeshStore::MeshStore(Workshop& workshop, const std::filesystem::path& cache_fold
 }
 
 bool MeshStore::request(const SceneNode& node) {
-  return (node.vertices.empty() ? rigid_ : deformable_).request(node.geometry.mesh);
+  const MeshPtr& mesh = node.geometry.mesh;
+  return is_deformable(node) ? deformable_.request(mesh) : rigid_.request(mesh);
 }
 
 std::shared_ptr<DeviceMesh> MeshStore::get(const SceneNode& node) {
-  if (node.vertices.empty()) {
-    return rigid_.get(node.geometry.mesh, [this](const PreparedMesh& prepared) {
-      auto mesh = upload_faces(prepared);
-      add_vertices(*mesh, prepared.vertices.size());
-      write_vertices(*mesh, prepared.vertices, prepared.extras);
-      return mesh;
-    });
-  }
-  const auto& shared = deformable_.get(node.geometry.mesh, [this](const PreparedMesh& prepared) {
+  if (is_deformable(node)) return get_deformable(node);
+  return rigid_.get(node.geometry.mesh, [this](const PreparedMesh& prepared) {
     auto mesh = upload_faces(prepared);
-    mesh->rest = std::make_shared<const PreparedMesh>(prepared);
+    add_vertices(*mesh, prepared.vertices.size());
+    write_vertices(*mesh, prepared.vertices, prepared.extras);
     return mesh;
   });
-  auto own = std::make_shared<DeviceMesh>(*shared);
-  own->vertices = own->rest->vertices;
-  add_vertices(*own, own->vertices.size());
-  return own;
-}
-
-void MeshStore::deform(DeviceMesh& mesh, std::span<const float> positions) {
-  oriel::deform(*mesh.rest, positions, mesh.vertices, mesh.outline);
-  write_vertices(mesh, mesh.vertices, mesh.rest->extras);
 }
 
 std::shared_ptr<DeviceMesh> MeshStore::upload_faces(const PreparedMesh& prepared) {
@@ -96,3 +95,7 @@ void MeshStore::bind() const {
 }
 
 }  // namespace oriel
+
+// Until meson.build lists them.
+#include "renderer/geometry/deformable.cpp"
+#include "renderer/geometry/mesh_streams.cpp"

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "protocol/scene_version.hpp"
-#include "renderer/geometry/prepared_mesh.hpp"
+#include "renderer/geometry/deformable.hpp"
 #include "renderer/gl/buffer.hpp"
+#include "renderer/gl/programs.hpp"
 #include "renderer/range_allocator.hpp"
 #include "renderer/resource_cache.hpp"
 
@@ -21,15 +22,16 @@ struct DeviceMesh {
   bool has_extras = false;
   /// Keeps the runs of the tables that it uses.
   std::vector<std::shared_ptr<RangeAllocator::Lease>> leases;
-  /// For a deformable.
-  std::shared_ptr<const PreparedMesh> rest;
-  std::vector<glsl::Vertex> vertices;
+  /// For a deformable. The last three are rows of the face table.
+  std::shared_ptr<const Deformable> rest;
+  std::shared_ptr<RangeAllocator::Lease> color_map;
+  std::uint32_t first_link = 0;
+  std::uint32_t first_position = 0;
+  std::uint32_t first_fraction = 0;
 };
 
 /// Whether two nodes, or two states of one, can draw the same `DeviceMesh` or shape.
-inline bool same_geometry(const SceneNode& a, const SceneNode& b) {
-  return a.geometry == b.geometry && a.vertices.empty() == b.vertices.empty();
-}
+bool same_geometry(const SceneNode& a, const SceneNode& b);
 
 /// The vertices, faces and pieces of every scene's meshes, each in one table.
 class MeshStore {
@@ -40,10 +42,12 @@ class MeshStore {
   /// Starts preparing a mesh node's geometry. True if `get` will not wait.
   bool request(const SceneNode& node);
 
-  /// Rigid meshes are shared. A node that sets its own vertices gets a copy, to pass to `deform`.
+  /// Rigid meshes are shared. A node with vertices or vertex scalars of its own gets a copy.
   std::shared_ptr<DeviceMesh> get(const SceneNode& node);
 
-  void deform(DeviceMesh& mesh, std::span<const float> positions);
+  /// Brings a node's mesh up to date from `before`, which is null just after `get`. True if its
+  /// outline has moved.
+  bool update(DeviceMesh& mesh, const SceneNode* before, const SceneNode& now);
 
   void drop_unused();
   void bind() const;
@@ -58,6 +62,14 @@ class MeshStore {
   void write_vertices(const DeviceMesh& mesh, std::span<const glsl::Vertex> vertices,
                       std::span<const glsl::VertexExtras> extras);
 
+  // In mesh_streams.cpp.
+  std::shared_ptr<DeviceMesh> get_deformable(const SceneNode& node);
+  std::uint32_t add_rows(DeviceMesh& mesh, std::size_t count);
+  void move_vertices(DeviceMesh& mesh, std::span<const float> positions);
+  void color_vertices(DeviceMesh& mesh, const SceneNode& node);
+  void run_on_vertices(const DeviceMesh& mesh, std::uint32_t first_input);
+
+  gl::Programs programs_;
   RangeAllocator vertex_runs_;
   RangeAllocator face_runs_;
   RangeAllocator piece_runs_;
@@ -66,7 +78,7 @@ class MeshStore {
   gl::Buffer piece_buffer_{"mesh pieces"};
   std::vector<glsl::Piece> pieces_;
   ResourceCache<MeshData, PreparedMesh, DeviceMesh> rigid_;
-  ResourceCache<MeshData, PreparedMesh, DeviceMesh> deformable_;
+  ResourceCache<MeshData, Deformable, DeviceMesh> deformable_;
 };
 
 }  // namespace oriel

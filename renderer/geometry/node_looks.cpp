@@ -23,13 +23,6 @@ std::uint32_t see_through_flags(const Material& material, bool transmits, bool h
          (both_sides && kind != ShapeKind::plane ? glsl::kBothSides : 0);
 }
 
-/// The node whose ids and label the pixels show.
-const SceneNode& whole_of(const SceneVersion& version, const SceneNode& node) {
-  const SceneNode* whole = &node;
-  while (whole->part_of_parent) whole = version.nodes.get(whole->parent);
-  return *whole;
-}
-
 }  // namespace
 
 bool same_looks(const SceneNode& a, const SceneNode& b) {
@@ -46,13 +39,18 @@ bool uses_any(const SceneNode& node, const std::vector<bool>& materials) {
 SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials) {
   static const Material kDefaultMaterial;
   const SceneNode& node = records.node;
-  const SceneNode& whole = whole_of(records.version, node);
+  const SceneNode& whole = *whole_of(records.version, node, 0).node;
   const ShapeKind kind = node.geometry.kind;
   const DeviceMesh* mesh = records.mesh;
   const SceneMaterial* own = records.version.materials.get(node.material);
   const Material& material = own != nullptr ? *own->values : kDefaultMaterial;
   const MaterialTable::Entry& entry = materials.entry(node.material);
   const Array<float>& colors = node.instances.colors;
+
+  const Array<float>& scalars = node.instances.scalars;
+  const ScalarColors scalar_colors(node);
+  const bool vertex_scalars = has_vertex_scalars(node);
+  const bool terrain = own == nullptr && node.geometry.form == Form::height_map;
 
   Features features = entry.features;
   const bool vertex_colors = mesh != nullptr && mesh->outline.has_colors;
@@ -63,9 +61,11 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
   const bool solid = mesh != nullptr ? mesh->outline.solid : kind != ShapeKind::plane;
   const std::uint32_t flags = static_cast<std::uint32_t>(kind) | (solid ? glsl::kSolid : 0) |
                               (material.sides == Sides::front ? glsl::kFrontOnly : 0) |
-                              (patterned ? glsl::kPatterned : 0) | (extras ? glsl::kExtras : 0);
+                              (patterned ? glsl::kPatterned : 0) | (extras ? glsl::kExtras : 0) |
+                              (vertex_scalars ? glsl::kVertexScalars : 0);
   const bool plain = own == nullptr && colors.empty() && !vertex_colors;
-  glsl::Look look{.metallic_roughness = glm::packUnorm2x16({material.metallic, material.roughness}),
+  glsl::Look look{.metallic_roughness =
+                      glm::packUnorm2x16({material.metallic, terrain ? 1 : material.roughness}),
                   .material = entry.texels->first(),
                   .label = whole.label,
                   .piece = std::bit_cast<std::uint32_t>(stretch_of(node.geometry)),
@@ -78,9 +78,11 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
       const float* tint = instance_row<4>(colors, i);
       color *= glm::vec4(tint[0], tint[1], tint[2], tint[3]);
     }
+    if (vertex_scalars) color = {1, 1, 1, color.a};
+    if (!scalars.empty()) color = {scalar_colors.color(*instance_row<1>(scalars, i)), color.a};
     look.red_green = glm::packUnorm2x16({color.r, color.g});
     look.blue_alpha = glm::packUnorm2x16({color.b, color.a});
-    look.id = whole.first_id + (whole.count == 1 ? 0 : i);
+    look.id = whole.first_id + whole_of(records.version, node, i).index;
     const std::uint32_t all =
         flags | see_through_flags(material, features.has(Features::kTransmission),
                                   pattern_has_alpha || color.a < 1, kind);
@@ -95,6 +97,7 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
       .add(Features::kMasked, (used & glsl::kMasked) != 0)
       .add(mesh != nullptr ? Features::kPatternedMeshes : Features::kPatternedShapes, patterned)
       .add(Features::kExtras, extras)
+      .add(Features::kVertexScalars, vertex_scalars)
       .add(Features::kLods, mesh != nullptr && mesh->outline.has_lods && !patterned);
   return {features, (used & (glsl::kBlended | glsl::kMasked)) != 0 ? features : Features{}};
 }

@@ -24,8 +24,10 @@ struct NodeRecords {
   std::span<glsl::Look> looks;
 };
 
-/// A capsule's half length over its radius.
+/// A capsule's half length over its radius, or the mark of a line, an arrow or a contact.
 inline float stretch_of(const Geometry& geometry) {
+  if (geometry.form == Form::contacts) return glsl::kContactGlyph;
+  if (geometry.form == Form::lines || geometry.form == Form::arrows) return glsl::kGlyph;
   if (geometry.kind != ShapeKind::capsule) return 0;
   return std::max(geometry.half_extents[2] / geometry.half_extents[0] - 1, 0.0F);
 }

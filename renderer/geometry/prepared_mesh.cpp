@@ -3,9 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
-#include <unordered_map>
 
 #include "protocol/parallel.hpp"
 #include "renderer/geometry/mesh_vertices.hpp"
@@ -18,17 +16,6 @@ constexpr std::size_t kMostUncutFaces = 32768;
 constexpr std::size_t kMostPieceFaces = 8192;
 constexpr float kLodRatio = 0.4F;
 constexpr std::size_t kFewestLodFaces = 24;
-
-struct Box3 {
-  glm::vec3 low{std::numeric_limits<float>::max()};
-  glm::vec3 high{std::numeric_limits<float>::lowest()};
-
-  void add(const glm::vec3& point) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
-  glm::vec3 center() const { return 0.5F * low + 0.5F * high; }
-};
 
 struct SortedFace {
   glm::vec3 middle;
@@ -73,32 +60,12 @@ std::vector<std::size_t> cut_into_pieces(WeldedMesh& mesh) {
   return sizes;
 }
 
-/// Twice the face's area long.
-glm::vec3 face_normal(std::span<const glsl::Vertex> vertices, const std::uint32_t* face) {
-  const glm::vec3 first = vertices[face[0]].position;
-  return glm::cross(vertices[face[1]].position - first, vertices[face[2]].position - first);
-}
-
 glm::vec3 recentre(std::vector<glsl::Vertex>& vertices) {
   Box3 box;
   for (const glsl::Vertex& vertex : vertices) box.add(vertex.position);
-  const glm::vec3 center = box.center();
-  if (!(glm::length(center) > glm::length(box.high - box.low))) return glm::vec3(0);
+  const glm::vec3 center = box.far_center();
   for (glsl::Vertex& vertex : vertices) vertex.position -= center;
   return center;
-}
-
-Sphere3 sphere_around(std::span<const glsl::Vertex> vertices,
-                      std::span<const std::uint32_t> indices) {
-  Box3 box;
-  for (const std::uint32_t index : indices) box.add(vertices[index].position);
-  const glm::vec3 center = box.center();
-  float radius2 = std::numeric_limits<float>::min();
-  for (const std::uint32_t index : indices) {
-    const glm::vec3 away = vertices[index].position - center;
-    radius2 = std::max(radius2, glm::dot(away, away));
-  }
-  return {center, std::sqrt(radius2) * 1.0001F};
 }
 
 /// One piece, which counts faces from the first of its own.
@@ -123,7 +90,9 @@ PieceLevels make_levels(const PreparedMesh& mesh, std::span<const std::uint32_t>
     level.push_back(std::lower_bound(used.begin(), used.end(), index) - used.begin());
   }
 
-  const Sphere3 sphere = sphere_around(mesh.vertices, used);
+  Box3 box;
+  const Sphere3 sphere =
+      sphere_around(used, [&](std::uint32_t index) { return mesh.vertices[index].position; }, box);
   const float scale = meshopt_simplifyScale(&positions[0].x, used.size(), sizeof(glm::vec3));
   glsl::Piece piece{};
   std::vector<std::uint32_t> faces;
@@ -196,60 +165,8 @@ PreparedMesh prepare_rigid(const MeshData& mesh, const std::stop_token& stop) {
   return prepare(mesh, false, stop);
 }
 
-PreparedMesh prepare_deformable(const MeshData& source, const std::stop_token& stop) {
-  PreparedMesh mesh = prepare(source, true, stop);
-  // Tangents would not follow the vertices; shading makes its own where there are none.
-  for (glsl::VertexExtras& extras : mesh.extras) extras.handedness = 0;
-  // Vertices at one point are neighbours in the array. They differ by texture seams, or creases.
-  constexpr std::uint32_t kFarthestLeader = 64;
-  // Unless the faces there have no area: such a rest pose is a placeholder, and says nothing.
-  std::vector<bool> on_a_face(mesh.vertices.size());
-  for (std::size_t i = 0; i < mesh.faces.size(); i += 3) {
-    if (face_normal(mesh.vertices, &mesh.faces[i]) == glm::vec3(0)) continue;
-    for (std::size_t corner = i; corner < i + 3; ++corner) on_a_face[mesh.faces[corner]] = true;
-  }
-  std::unordered_map<std::uint32_t, std::uint32_t> first_of_source;
-  for (std::uint32_t i = 0; i < mesh.vertices.size(); ++i) {
-    if (!on_a_face[i]) {
-      mesh.normal_leaders.push_back(first_of_source.try_emplace(mesh.sources[i], i).first->second);
-      continue;
-    }
-    std::uint32_t leader = i;
-    const glsl::Vertex& own = mesh.vertices[i];
-    for (std::uint32_t k = i; k-- > 0 && i - k < kFarthestLeader;) {
-      if (mesh.vertices[k].position != own.position) break;
-      if (mesh.vertices[k].normal == own.normal) leader = k;
-    }
-    mesh.normal_leaders.push_back(leader);
-  }
-  return mesh;
-}
-
-void deform(const PreparedMesh& rest, std::span<const float> positions,
-            std::vector<glsl::Vertex>& vertices, MeshOutline& outline) {
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    vertices[i].position = vec3_at(positions, rest.sources[i]);
-  }
-  outline.origin = recentre(vertices);
-
-  std::vector<glm::vec3> normals(vertices.size());
-  for (std::size_t i = 0; i < rest.faces.size(); i += 3) {
-    const std::uint32_t* face = &rest.faces[i];
-    const glm::vec3 normal = face_normal(vertices, face);
-    for (int corner = 0; corner < 3; ++corner) normals[rest.normal_leaders[face[corner]]] += normal;
-  }
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    const glm::vec3& normal = normals[rest.normal_leaders[i]];
-    vertices[i].normal =
-        normal == glm::vec3(0) ? rest.vertices[i].normal : glsl::pack_normal(normal);
-  }
-  for (std::size_t i = 0; i < outline.spheres.size(); ++i) {
-    const glsl::Piece& piece = rest.outline.pieces[i];
-    outline.spheres[i] = sphere_around(
-        vertices,
-        std::span(rest.faces)
-            .subspan(3 * std::size_t{piece.first_face[0]}, 3 * std::size_t{piece.face_count[0]}));
-  }
+PreparedMesh prepare_whole(const MeshData& mesh, const std::stop_token& stop) {
+  return prepare(mesh, true, stop);
 }
 
 }  // namespace oriel

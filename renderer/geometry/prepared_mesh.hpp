@@ -6,14 +6,10 @@
 #include <vector>
 
 #include "protocol/resources.hpp"
+#include "renderer/geometry/enclosures.hpp"
 #include "renderer/shared_glsl.hpp"
 
 namespace oriel {
-
-struct Sphere3 {
-  glm::vec3 center{0};
-  float radius = 0;
-};
 
 struct MeshTraits {
   /// Vertices are stored relative to this point of the mesh's frame. It is 0 unless they lie far
@@ -39,20 +35,14 @@ struct PreparedMesh {
   /// One for each vertex, or none.
   std::vector<glsl::VertexExtras> extras;
   std::vector<std::uint32_t> faces;
-  /// For a deformable: each vertex's source, and the first vertex that shares its normal.
+  /// For a deformable: each vertex's source.
   std::vector<std::uint32_t> sources;
-  std::vector<std::uint32_t> normal_leaders;
 };
 
 /// Welds, cuts into pieces and simplifies. If asked to stop, the result is of no use.
 PreparedMesh prepare_rigid(const MeshData& mesh, const std::stop_token& stop);
 
-/// The same for a mesh whose vertices will move, and which therefore has no levels of detail.
-PreparedMesh prepare_deformable(const MeshData& mesh, const std::stop_token& stop);
-
-/// Moves a copy of a deformable's vertices and outline to new source positions. Normals follow,
-/// and creases stay where they were at rest.
-void deform(const PreparedMesh& rest, std::span<const float> positions,
-            std::vector<glsl::Vertex>& vertices, MeshOutline& outline);
+/// The same with no levels of detail, and no two of the mesh's own vertices merged.
+PreparedMesh prepare_whole(const MeshData& mesh, const std::stop_token& stop);
 
 }  // namespace oriel

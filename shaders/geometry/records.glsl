@@ -22,8 +22,13 @@ const uint kFrontOnly = 32u;  // the material never shows back faces
 const uint kBothSides = 64u;  // back faces show through front faces
 const uint kMasked = 128u;
 const uint kBlended = 256u;
-const uint kPatterned = 512u;  // a texture or vertex colours make its colour vary
-const uint kExtras = 1024u;    // each of its vertices is followed by a VertexExtras
+const uint kPatterned = 512u;        // a texture or vertex colours make its colour vary
+const uint kExtras = 1024u;          // each of its vertices is followed by a VertexExtras
+const uint kVertexScalars = 32768u;  // see scalars.glsl
+
+// In the place of a capsule's stretch: a cylinder is a line, and a cone an arrow or a contact.
+CONSTANT float kGlyph = -1.0f;
+CONSTANT float kContactGlyph = -2.0f;
 
 // One shape, or one piece of a mesh, where it stands now. The axes map the mesh, or a shape that
 // fills -1 to 1, to the world. The bounding sphere's centre and the origin are offsets in the cell.

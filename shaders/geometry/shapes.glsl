@@ -59,6 +59,13 @@ Span cylinder_span(vec3 origin, vec3 direction, float reach) {
   return unless_missed(span, span.enter > span.leave);
 }
 
+Span capsule_span(vec3 origin, vec3 direction, float stretch) {
+  vec3 shift = vec3(0, 0, stretch);
+  Span caps = hull(round_span(origin - shift, direction), round_span(origin + shift, direction));
+  // Where they tie, the caps win, so the cylinder's ends never show.
+  return hull(cylinder_span(origin, direction, stretch), caps);
+}
+
 // The endless cone x^2 + y^2 = z^2, where z = (1 - the shape's z) / 2, cut to the shape's height.
 Span cone_span(vec3 origin, vec3 direction) {
   float middle = -dot(origin, direction) / dot(direction, direction);
@@ -94,16 +101,13 @@ Span shape_span(uint kind, float stretch, vec3 origin, vec3 direction) {
   if (kind == kPlane) return plane_span(origin, direction);
   if (kind == kCylinder) return cylinder_span(origin, direction, 1);
   if (kind == kCone) return cone_span(origin, direction);
-  if (kind == kCapsule) {
-    vec3 shift = vec3(0, 0, stretch);
-    Span caps = hull(round_span(origin - shift, direction), round_span(origin + shift, direction));
-    // Where they tie, the caps win, so the cylinder's ends never show.
-    return hull(cylinder_span(origin, direction, stretch), caps);
-  }
+  if (kind == kCapsule) return capsule_span(origin, direction, stretch);
   return intersection(slab(origin.x, direction.x, 1, vec3(1, 0, 0)),
                       intersection(slab(origin.y, direction.y, 1, vec3(0, 1, 0)),
                                    slab(origin.z, direction.z, 1, vec3(0, 0, 1))));
 }
+
+#include "shaders/geometry/glyphs.glsl"
 
 // A shape as one view sees it.
 struct PlacedShape {
@@ -122,8 +126,14 @@ struct ShapeHit {
 };
 
 ShapeHit hit_shape(PlacedShape shape, Ray ray) {
-  Span span = shape_span(shape.kind, shape.stretch, shape.eye + shape.from_eye_space * ray.origin,
-                         shape.from_eye_space * ray.direction);
+  vec3 origin = shape.eye + shape.from_eye_space * ray.origin;
+  vec3 direction = shape.from_eye_space * ray.direction;
+  Span span;
+  if ((shape.kind == kCylinder || shape.kind == kCone) && shape.stretch < 0) {
+    span = glyph_span(shape.kind, shape.stretch, shape.from_eye_space, origin, direction);
+  } else {
+    span = shape_span(shape.kind, shape.stretch, origin, direction);
+  }
   bool clipped = span.enter < view.near;
   bool leaving = clipped || shape.far_side;
   float t = leaving ? span.leave : span.enter;

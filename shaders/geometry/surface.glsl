@@ -2,6 +2,8 @@
 //! option PATTERNED_MESHES 1
 //! option PATTERNED_SHAPES 1
 //! option EXTRAS 1
+//! option VERTEX_SCALARS 1
+#include "shaders/geometry/scalars.glsl"
 #include "shaders/geometry/shape_uv.glsl"
 #include "shaders/geometry/triangle.glsl"
 
@@ -60,6 +62,9 @@ void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
                          unpack_color(v[1].red_green, v[1].blue_alpha),
                          unpack_color(v[2].red_green, v[2].blue_alpha)) *
                   weights[0];
+#if VERTEX_SCALARS
+  if ((instance.flags & kVertexScalars) != 0) surface.color = scalar_color(triangle, weights[0]);
+#endif
   mat3x2 uv = mat3x2(v[0].uv, v[1].uv, v[2].uv) * weights;
   surface.uv = outerProduct(uv[0], vec4(1));
   surface.uv_dx = outerProduct(uv[1], vec4(1));
