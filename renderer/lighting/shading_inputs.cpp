@@ -1,9 +1,9 @@
 #include "renderer/lighting/shading_inputs.hpp"
 
 #include <algorithm>
-#include <glm/gtc/quaternion.hpp>
 #include <map>
 
+#include "protocol/materials/illumination.hpp"
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
 #include "renderer/geometry/views.hpp"
@@ -14,33 +14,12 @@
 namespace oriel {
 namespace {
 
-/// In double precision, since the square of a short or long direction may not fit in a float.
-glm::vec3 unit(const glm::vec3& direction) { return glm::normalize(glm::dvec3(direction)); }
-
 glsl::LightRecord record_of(const Light& light, float exposure) {
   const CellAndOffset position(light.position);
-  const bool directional = light.kind == LightKind::directional;
-  glsl::LightRecord record{.cell = position.cell,
-                           .world = light.world,
-                           .offset = position.offset,
-                           .inverse_range = light.range > 0 && !directional ? 1 / light.range : 0,
-                           .direction = unit(light.direction),
-                           .directional = directional ? 1.0F : 0.0F,
-                           .intensity = light.color * light.intensity * exposure,
-                           .cone = {0, 1}};
-  if (light.kind == LightKind::spot) {
-    const float outer = std::cos(glm::radians(light.outer_angle));
-    const float scale = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-5F);
-    record.cone = {scale, -outer * scale};
-  }
+  glsl::LightRecord record = light_record(light, exposure);
+  record.cell = position.cell;
+  record.offset = position.offset;
   return record;
-}
-
-/// The shortest turn from Z to `up`, and then the rotation about Z.
-glm::mat3 environment_axes(const EnvironmentSettings& environment) {
-  const glm::vec3 z(0, 0, 1);
-  return glm::mat3_cast(glm::angleAxis(glm::radians(environment.rotation), z) *
-                        glm::quat(z, unit(environment.up)));
 }
 
 }  // namespace
@@ -88,18 +67,13 @@ glsl::Shading shading_block(const Settings& settings, const DeviceEnvironment* i
       .sun_right = sun[0],
       .sun_down = sun[1],
       .inverse_gamma = 1 / settings.tone.gamma,
-      .environment_axes = environment_axes(environment),
       .background_blur = background.blur * background.blur,
       .background_alpha = background.mode == BackgroundMode::transparent ? 0.0F : 1.0F,
       .exposure = exposure};
-  const float strength = environment.intensity * exposure;
+  set_gradient(block, environment, exposure);
   if (image != nullptr) {
-    block.environment_scale = strength * image->scale();
+    block.environment_scale = environment.intensity * exposure * image->scale();
     block.roughest_level = static_cast<float>(image->roughest_level());
-  }
-  if (image == nullptr || background.mode == BackgroundMode::image) {
-    block.environment_mean = (environment.sky_color + environment.ground_color) * strength / 2.0F;
-    block.environment_slope = (environment.sky_color - environment.ground_color) * strength / 2.0F;
   }
 
   if (background.mode == BackgroundMode::color) {

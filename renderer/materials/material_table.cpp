@@ -2,99 +2,74 @@
 
 #include <algorithm>
 
-#include "renderer/materials/texture_slots.hpp"
+#include "protocol/materials/material_record.hpp"
+#include "protocol/materials/slots.hpp"
+#include "renderer/materials/material_features.hpp"
 
 namespace oriel {
 namespace {
 
-glm::vec2 direction_at(float degrees) {
-  return {std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees))};
+bool is_distance_field(const Material& material, std::uint32_t number) {
+  return material.msdf && number == glsl::kBaseColorSlot;
 }
 
-glsl::MaterialRecord record_of(const Material& m) {
-  const float amplitude = (m.ior - 1) / (m.ior + 1);
-  const bool ignores_alpha = m.alpha_mode == AlphaMode::opaque || m.alpha_mode == AlphaMode::mask;
-  return {.emissive = m.emissive,
-          .reflectance = amplitude * amplitude,
-          .alpha_cutoff = m.alpha_cutoff,
-          .flags = (m.shading_model == ShadingModel::unlit ? glsl::kUnlit : 0) |
-                   (ignores_alpha ? glsl::kIgnoresAlpha : 0),
-          .specular_color = m.specular_color,
-          .specular = m.specular,
-          .normal_scale = m.normal_scale,
-          .occlusion_strength = m.occlusion_strength,
-          .ior = m.ior,
-          .clearcoat = m.clearcoat,
-          .clearcoat_roughness = m.clearcoat_roughness,
-          .clearcoat_normal_scale = m.clearcoat_normal_scale,
-          .sheen_color = m.sheen_color,
-          .sheen_roughness = m.sheen_roughness,
-          .absorption = -glm::log(glm::max(m.attenuation_color, 1e-12F)) / m.attenuation_distance,
-          .thickness = m.thickness,
-          .transmission = m.transmission,
-          .anisotropy = m.anisotropy,
-          .anisotropy_direction = direction_at(m.anisotropy_rotation),
-          .iridescence = m.iridescence,
-          .iridescence_ior = m.iridescence_ior,
-          .iridescence_thickness = m.iridescence_thickness};
+TextureUse use_of(const Material& material, std::uint32_t number) {
+  if (!slot_kinds()[number].srgb || is_distance_field(material, number)) return TextureUse::data;
+  const bool alpha_weighs =
+      (number == glsl::kBaseColorSlot && material.alpha_mode != AlphaMode::opaque) ||
+      number == glsl::kBlendSlot || number == glsl::kDetailColorSlot;
+  return alpha_weighs ? TextureUse::cutout : TextureUse::color;
 }
 
-glsl::MapRecord map_of(const TextureSlot& slot, std::uint32_t number,
+glsl::MapRecord map_of(const Material& material, std::uint32_t number,
                        const DeviceTexture& texture) {
+  const SlotKind& kind = slot_kinds()[number];
+  const TextureSlot& slot = material.*kind.member;
+  const bool keeps_uvs = number == glsl::kSplatSlot || number == glsl::kLightmapSlot;
+  const unsigned channel = slot.channel == TextureChannel::automatic
+                               ? kind.channel
+                               : static_cast<unsigned>(slot.channel) - 1;
+  const auto flag = [](bool set, std::uint32_t bit) { return set ? bit : 0; };
   // v runs down the image, so anticlockwise takes u toward -v.
   const glm::vec2 turn = direction_at(slot.rotation);
-  const SlotKind& kind = kSlotKinds[number];
   return {.first_texel = texture.first_texel(),
           .size = slot.image->width | slot.image->height << 16,
           .slot = number,
           .flags = static_cast<unsigned>(slot.wrap_u) | static_cast<unsigned>(slot.wrap_v) << 2 |
-                   (slot.filter == TextureFilter::nearest ? glsl::kNearest : 0) |
-                   (kind.srgb ? glsl::kSrgb : 0),
+                   flag(slot.filter == TextureFilter::nearest, glsl::kNearest) |
+                   flag(use_of(material, number) != TextureUse::data, glsl::kSrgb) |
+                   flag(!slot.mipmaps, glsl::kNoMipmaps) |
+                   flag(!slot.anisotropic, glsl::kIsotropic) |
+                   flag(material.mapping != Mapping::uv && !keeps_uvs, glsl::kTriplanar) |
+                   flag(is_distance_field(material, number), glsl::kDistanceField) |
+                   static_cast<unsigned>(slot.uv_set) << glsl::kUvSetShift |
+                   channel << glsl::kChannelShift,
           .u_axis = glm::vec2(turn.x, -turn.y) * slot.scale.x,
           .v_axis = glm::vec2(turn.y, turn.x) * slot.scale.y,
           .offset = slot.offset,
-          .uv_set = static_cast<unsigned>(slot.uv_set),
-          .channel = slot.channel == TextureChannel::automatic
-                         ? kind.channel
-                         : static_cast<unsigned>(slot.channel) - 1};
-}
-
-TextureUse use_of(const Material& material, const SlotKind& kind) {
-  if (!kind.srgb) return TextureUse::data;
-  const bool covers =
-      kind.member == &Material::base_color_texture && material.alpha_mode != AlphaMode::opaque;
-  return covers ? TextureUse::cutout : TextureUse::color;
+          .amounts = kind.amounts(material)};
 }
 
 bool same_fetch(const glsl::MapRecord& a, const glsl::MapRecord& b) {
-  return a.first_texel == b.first_texel && (a.flags & ~glsl::kSameAsLast) == b.flags &&
-         a.u_axis == b.u_axis && a.v_axis == b.v_axis && a.offset == b.offset &&
-         a.uv_set == b.uv_set;
-}
-
-Features features_of(const Material& m) {
-  Features features;
-  if (m.shading_model == ShadingModel::unlit) return features.add(Features::kUnlit, true);
-  return features
-      .add(Features::kNormalMaps, m.normal_texture.image || m.clearcoat_normal_texture.image)
-      .add(Features::kSpecular, m.specular != 1 || m.specular_color != glm::vec3(1) ||
-                                    m.specular_texture.image || m.specular_color_texture.image)
-      .add(Features::kClearcoat, m.clearcoat > 0)
-      .add(Features::kSheen, m.sheen_color != glm::vec3(0))
-      .add(Features::kTransmission, m.transmission > 0)
-      .add(Features::kRefraction,
-           m.transmission > 0 && (m.thickness > 0 || (m.roughness > 0 && m.ior > 1)))
-      .add(Features::kAnisotropy, m.anisotropy > 0)
-      .add(Features::kIridescence, m.iridescence > 0);
+  // These are read more than once, or not always, or are changed as they are read.
+  const auto is_special = [](std::uint32_t slot) {
+    return slot == glsl::kHeightSlot || glsl::holds_normals(slot) ||
+           slot - glsl::kSplatColorSlot < 3;
+  };
+  constexpr std::uint32_t kNotOfTheFetch = glsl::kSameAsLast | 3U << glsl::kChannelShift;
+  return !is_special(a.slot) && !is_special(b.slot) && a.first_texel == b.first_texel &&
+         ((a.flags ^ b.flags) & ~kNotOfTheFetch) == 0 && a.u_axis == b.u_axis &&
+         a.v_axis == b.v_axis && a.offset == b.offset;
 }
 
 }  // namespace
 
-bool MaterialTable::request(const Material& material, TextureStore& textures) {
+bool MaterialTable::request(const Material& given, TextureStore& textures) {
+  const Material material = as_drawn(given);
   bool ready = true;
-  for (const SlotKind& kind : kSlotKinds) {
-    if (const TexturePtr& image = (material.*kind.member).image)
-      ready &= textures.request(image, use_of(material, kind));
+  for (std::uint32_t number = 0; number < glsl::kSlotCount; ++number) {
+    if (const TexturePtr& image = (material.*slot_kinds()[number].member).image)
+      ready &= textures.request(image, use_of(material, number));
   }
   return ready;
 }
@@ -108,24 +83,25 @@ void MaterialTable::update(const SceneVersion& before, const SceneVersion& now,
   });
 }
 
-MaterialTable::Entry MaterialTable::upload(const Material& material, TextureStore& textures) {
+MaterialTable::Entry MaterialTable::upload(const Material& given, TextureStore& textures) {
+  const Material material = as_drawn(given);
   Entry entry{.features = features_of(material)};
   glsl::MaterialRecord record = record_of(material);
   std::vector<glsl::MapRecord> maps;
-  for (std::uint32_t number = 0; number < kSlotKinds.size(); ++number) {
-    const TextureSlot& slot = material.*kSlotKinds[number].member;
+  for (std::uint32_t number = 0; number < glsl::kSlotCount; ++number) {
+    const TextureSlot& slot = material.*slot_kinds()[number].member;
     if (slot.image == nullptr) continue;
-    const DeviceTexture& texture = *entry.textures.emplace_back(
-        textures.get(slot.image, use_of(material, kSlotKinds[number])));
-    glsl::MapRecord map = map_of(slot, number, texture);
+    const DeviceTexture& texture =
+        *entry.textures.emplace_back(textures.get(slot.image, use_of(material, number)));
+    glsl::MapRecord map = map_of(material, number, texture);
     if (!maps.empty() && same_fetch(maps.back(), map)) map.flags |= glsl::kSameAsLast;
     maps.push_back(map);
     if (number > glsl::kOpacitySlot) continue;
     ++record.alpha_map_count;
-    entry.has_alpha |= texture.has_alpha || number == glsl::kOpacitySlot;
+    if (number == glsl::kHeightSlot) continue;
+    entry.has_alpha |= texture.has_alpha || material.msdf || number == glsl::kOpacitySlot;
   }
   record.map_count = maps.size();
-  entry.features.add(Features::kTextures, !maps.empty());
 
   entry.texels = std::make_unique<RangeAllocator::Lease>(
       runs_, glsl::kMaterialTexels + glsl::kMapTexels * maps.size());

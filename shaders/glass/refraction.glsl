@@ -1,6 +1,7 @@
 // What shows through glass that bends or scatters light: a blurred and shifted part of the
 // backdrop, which is the whole picture without its nearest such glass.
 #include "shaders/lighting/environment.glsl"
+#include "shaders/materials/material.glsl"
 
 // With mipmaps. The background is still to be added, times 1 - alpha.
 layout(binding = kBackdropUnit) uniform sampler2DArray backdrop;
@@ -15,7 +16,8 @@ float frost(MaterialPoint p) {
 
 // Otherwise light passes straight through, and the surface simply blends.
 bool refracts(MaterialPoint p) {
-  return p.values.transmission > 0 && (p.values.thickness > 0 || frost(p) > 1e-4);
+  return p.values.transmission > 0 && !is_simple(p.values.flags) &&
+         (p.values.thickness + p.values.refraction > 0 || frost(p) > 1e-4);
 }
 
 // The scale of a mesh's instance; a shape's axes hold its size too, so it has none.
@@ -39,6 +41,8 @@ vec3 refracted(vec2 pixel, int camera, Hit hit, float behind, MaterialPoint p, B
   vec3 along = ray_at(pixel).direction;
   float exit_t = hit.t + path * dot(inside, along) / dot(along, along);
   vec2 center = pixel + pixels_per_metre(pixel, exit_t) * inside * path;
+  center -= 0.1 * shading.picture_size.y * p.values.refraction *
+            (b.normal * mat2x3(normalize(view.ray_x), normalize(view.ray_y)));
 
   float alpha = frost(p);
   float far_t = behind > hit.t ? behind : hit.t + 2 * abs(hit.t);

@@ -18,17 +18,30 @@ struct Layer {
   bool refracts;
 };
 
+// A thin wall takes the sun from either side, and other bodies may let it in a little way.
+float sunlight_on(float t, vec3 position, vec3 normal, uint material_flags, float scatter_depth) {
+#if SCATTERING
+  float facing = dot(normal, shading.to_sun);
+  bool from_behind = facing < 0 && (material_flags & kLitFromBehind) != 0;
+  return sunlight(t, position, from_behind ? -normal : normal,
+                  scatter_depth * (1 - smoothstep(0.0, 0.3, facing)));
+#else
+  return sunlight(t, position, normal);
+#endif
+}
+
 // With `exact`, the base colour is the radiance, whatever the exposure.
 Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look look, bool exact) {
   MaterialPoint point = material_point(look, surface, false);
-  Bsdf bsdf = make_bsdf(point, surface, -normalize(ray_at(pixel).direction));
+  Bsdf bsdf = make_bsdf(point, -normalize(ray_at(pixel).direction));
 
   vec3 radiance = point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
                   point.occlusion * reflect_environment(bsdf, surface.normal);
 #if SUN
   vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
 #if SHADOWS
-  sun *= sunlight(hit.t, surface.position, surface.normal);
+  sun *= sunlight_on(hit.t, surface.position, surface.normal, point.values.flags,
+                     point.values.scatter_depth);
 #endif
   radiance += sun;
 #endif

@@ -48,52 +48,11 @@ vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
 
 #else
 
-// Radiance is linear in direction, so a lobe gathers the radiance of its mean direction, which for
-// a cosine lobe is two thirds of the normal.
-vec3 gradient(vec3 mean_direction) {
-  return shading.environment_mean +
-         shading.environment_slope * dot(mean_direction, shading.environment_axes[2].xyz);
-}
-
-vec3 diffuse_environment(vec3 normal) { return gradient(normal * (2.0 / 3.0)); }
-
-vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
-  return gradient(mix(mirrored, normal * (2.0 / 3.0), alpha));
-}
+#include "shaders/lighting/gradient.glsl"
 
 #endif
 
-// A normal map can aim a reflection into the surface itself. That part of the lobe shows the
-// surface, as dull as its neighbourhood, and not the sky behind it.
-vec3 reflected_sky(vec3 to_eye, vec3 normal, float alpha, vec3 unmapped_normal, vec3 own_radiance) {
-  vec3 mirrored = reflect(-to_eye, normal);
-  vec3 sky = specular_environment(mirrored, normal, alpha);
-  if (NORMAL_MAPS == 0) return sky;
-  return mix(own_radiance, sky, smoothstep(-alpha - 0.1, 0.0, dot(mirrored, unmapped_normal)));
-}
-
-vec3 reflect_environment(Bsdf b, vec3 unmapped_normal) {
-  vec3 normal = b.normal;
-  float alpha = b.alpha;
-#if ANISOTROPY
-  // A stretched lobe gathers about what a round one does on a surface that bends that way
-  // (McAuley 2015).
-  float stretch = 1 - b.alpha / b.grain_alpha;
-  vec3 across = cross(b.normal, b.grain);
-  vec3 bent = unit_or(b.to_eye - across * dot(b.to_eye, across), normal);
-  normal = normalize(mix(normal, bent, stretch * sqrt(b.grain_alpha)));
-  alpha = sqrt(b.alpha * b.grain_alpha);
-#endif
-  vec3 irradiance = diffuse_environment(b.normal);
-  vec3 own = (b.diffuse_albedo + b.f0) * irradiance;
-  vec3 radiance = (b.diffuse_albedo + b.sheen_albedo) * irradiance +
-                  b.specular_albedo * reflected_sky(b.to_eye, normal, alpha, unmapped_normal, own);
-#if CLEARCOAT
-  radiance +=
-      b.coat_albedo * reflected_sky(b.to_eye, b.coat_normal, b.coat_alpha, unmapped_normal, own);
-#endif
-  return radiance;
-}
+#include "shaders/materials/ambient.glsl"
 
 // What lies beyond all surfaces, as seen through a lobe. Behind a transparent background, that is
 // the environment.

@@ -12,12 +12,10 @@ struct MaterialRecord {
   uint flags;
   vec3 specular_color;
   float specular;
-  vec2 normal_scale;
-  float occlusion_strength;
+  float triplanar_sharpness;
   float ior;
   float clearcoat;
   float clearcoat_roughness;
-  vec2 clearcoat_normal_scale;
   vec3 sheen_color;
   float sheen_roughness;
   vec3 absorption;  // a metre
@@ -28,11 +26,37 @@ struct MaterialRecord {
   float iridescence;
   float iridescence_ior;
   vec2 iridescence_thickness;
+  vec3 wrap;            // how far past the terminator each colour reaches, as a cosine
+  float scatter_depth;  // 0 unless light gets through the body's own shadow
+  vec3 transmittance;
+  float refraction;
+  vec3 backlight;
+  float toon_bands;
+  vec3 thin_transmission;
+  float back_diffuse;
+  vec3 rim;  // strength, tint and power
+  float toon_softness;
+  vec4 finish;  // size, and how much roughness, colour and normal vary
 };
 
-const int kMaterialTexels = 9;
-const uint kUnlit = 1u;
-const uint kIgnoresAlpha = 2u;
+const int kMaterialTexels = 14;
+
+// MaterialRecord::flags begins with two bits of diffuse mode, and two of specular mode.
+const uint kLambert = 0u;
+const uint kBurley = 1u;
+const uint kLambertWrap = 2u;
+const uint kToonDiffuse = 3u;
+const uint kGgx = 0u;
+const uint kSchlickGgx = 1u;
+const uint kToonSpecular = 2u;
+const uint kNoSpecular = 3u;
+const uint kUnlit = 16u;
+const uint kIgnoresAlpha = 32u;
+const uint kSimple = 64u;
+const uint kNoMetal = 128u;
+const uint kLitFromBehind = 256u;
+const uint kWorldMapping = 512u;
+const uint kLitByLightmap = 1024u;  // it is unlit, but for that
 
 // One texture slot in use.
 struct MapRecord {
@@ -43,8 +67,7 @@ struct MapRecord {
   vec2 u_axis;  // of the UV transform
   vec2 v_axis;
   vec2 offset;
-  uint uv_set;
-  uint channel;
+  vec2 amounts;  // the material's numbers that only this slot reads: see kSlotKinds
 };
 
 const int kMapTexels = 3;
@@ -52,27 +75,56 @@ const int kMapTexels = 3;
 const uint kNearest = 16u;
 const uint kSrgb = 32u;
 const uint kSameAsLast = 64u;  // it would fetch what the map before it did
+const uint kNoMipmaps = 128u;
+const uint kIsotropic = 256u;
+const uint kTriplanar = 512u;
+const uint kDistanceField = 1024u;
+const uint kUvSetShift = 12u;
+const uint kChannelShift = 14u;
 
-// In the order of the schema.
-const uint kBaseColorSlot = 0u;
-const uint kOpacitySlot = 1u;
-const uint kOcclusionSlot = 2u;
-const uint kRoughnessSlot = 3u;
-const uint kMetallicSlot = 4u;
-const uint kNormalSlot = 5u;
-const uint kEmissiveSlot = 6u;
-const uint kSpecularSlot = 7u;
-const uint kSpecularColorSlot = 8u;
-const uint kClearcoatSlot = 9u;
-const uint kClearcoatRoughnessSlot = 10u;
-const uint kClearcoatNormalSlot = 11u;
-const uint kSheenColorSlot = 12u;
-const uint kSheenRoughnessSlot = 13u;
-const uint kTransmissionSlot = 14u;
-const uint kThicknessSlot = 15u;
-const uint kAnisotropySlot = 16u;
-const uint kIridescenceSlot = 17u;
-const uint kIridescenceThicknessSlot = 18u;
+// In the order in which they are applied. Coverage needs these:
+const uint kHeightSlot = 0u;
+const uint kBaseColorSlot = 1u;
+const uint kOpacitySlot = 2u;
+// The simple path needs these too:
+const uint kBlendSlot = 3u;
+const uint kOrmSlot = 4u;
+const uint kMetallicRoughnessSlot = 5u;
+const uint kOcclusionSlot = 6u;
+const uint kRoughnessSlot = 7u;
+const uint kMetallicSlot = 8u;
+const uint kEmissiveSlot = 9u;
+const uint kLightmapSlot = 10u;
+const uint kTransmissionSlot = 11u;
+const uint kSplatSlot = 12u;
+const uint kSplatColorSlot = 13u;  // and two more
+const uint kDetailMaskSlot = 16u;
+const uint kDetailColorSlot = 17u;
+// These hold normals:
+const uint kNormalSlot = 18u;
+const uint kSplatNormalSlot = 19u;  // and two more
+const uint kDetailNormalSlot = 22u;
+const uint kBentNormalSlot = 23u;
+const uint kClearcoatNormalSlot = 24u;
+// And these the layers' numbers:
+const uint kSpecularSlot = 25u;
+const uint kSpecularColorSlot = 26u;
+const uint kClearcoatSlot = 27u;
+const uint kClearcoatRoughnessSlot = 28u;
+const uint kSheenColorSlot = 29u;
+const uint kSheenRoughnessSlot = 30u;
+const uint kThicknessSlot = 31u;
+const uint kRefractionSlot = 32u;
+const uint kAnisotropySlot = 33u;
+const uint kIridescenceSlot = 34u;
+const uint kIridescenceThicknessSlot = 35u;
+const uint kSubsurfaceSlot = 36u;
+const uint kTransmittanceSlot = 37u;
+const uint kBacklightSlot = 38u;
+const uint kRimSlot = 39u;
+const uint kSlotCount = 40u;
+
+SHARED bool holds_normals(uint slot) { return slot >= kNormalSlot && slot <= kClearcoatNormalSlot; }
 
 // All textures share one array texture, addressed as a flat run of texels. So any number of them,
 // of any size, take one texture unit and can be mixed in one pass.

@@ -39,9 +39,13 @@ vec4 bilinear(MapRecord map, uvec2 full_size, uint level, vec2 uv, bool nearest)
              mix(texel_at(bottom + low.x, srgb), texel_at(bottom + high.x, srgb), f.x), f.y);
 }
 
+uvec2 size_of(MapRecord map) { return uvec2(map.size & 0xffffu, map.size >> 16); }
+
 // Probes along the footprint's long axis, as in EXT_texture_filter_anisotropic.
 vec4 sample_texture(MapRecord map, vec2 uv, mat2 uv_steps, float anisotropy) {
-  uvec2 size = uvec2(map.size & 0xffffu, map.size >> 16);
+  uvec2 size = size_of(map);
+  if ((map.flags & kNoMipmaps) != 0) uv_steps = mat2(0);
+  if ((map.flags & kIsotropic) != 0) anisotropy = 1;
   float across_x = length(uv_steps[0] * size);
   float across_y = length(uv_steps[1] * size);
   vec2 long_axis = across_x > across_y ? uv_steps[0] : uv_steps[1];

@@ -1,0 +1,46 @@
+#include "renderer/materials/material_features.hpp"
+
+#include "protocol/materials/material_record.hpp"
+#include "protocol/materials/slots.hpp"
+
+namespace oriel {
+
+Features features_of(const Material& m) {
+  const auto any_map = [&](std::uint32_t first, std::uint32_t last) {
+    for (; first <= last; ++first) {
+      if ((m.*slot_kinds()[first].member).image != nullptr) return true;
+    }
+    return false;
+  };
+  const bool textures = any_map(0, glsl::kSlotCount - 1);
+  const bool unlit = m.shading_model == ShadingModel::unlit;
+  const bool simple = m.shading_model == ShadingModel::simple;
+  const bool bends = m.transmission > 0 && (m.thickness > 0 || (m.roughness > 0 && m.ior > 1));
+  return Features()
+      .add(Features::kTextures, textures)
+      .add(Features::kParallax, m.height_texture.image != nullptr)
+      .add(Features::kTriplanar, textures && m.mapping != Mapping::uv)
+      .add(Features::kMsdf, m.msdf && m.base_color_texture.image)
+      .add(Features::kNormalMaps, any_map(glsl::kNormalSlot, glsl::kClearcoatNormalSlot))
+      .add(Features::kUnlit, unlit)
+      .add(Features::kSimple, simple)
+      .add(Features::kFullShading, !unlit && !simple)
+      .add(Features::kModes,
+           m.diffuse_mode != DiffuseMode::lambert || m.specular_mode != SpecularMode::ggx)
+      .add(Features::kSpecular, m.specular != 1 || m.specular_color != glm::vec3(1) ||
+                                    any_map(glsl::kSpecularSlot, glsl::kSpecularColorSlot))
+      .add(Features::kClearcoat, m.clearcoat > 0)
+      .add(Features::kSheen, m.sheen_color != glm::vec3(0))
+      .add(Features::kTransmission, m.transmission > 0 || m.refraction > 0)
+      .add(Features::kRefraction, !simple && (bends || m.refraction > 0))
+      .add(Features::kAnisotropy, m.anisotropy > 0)
+      .add(Features::kIridescence, m.iridescence > 0)
+      .add(Features::kScattering, lit_from_behind(m))
+      .add(Features::kRim, m.rim > 0)
+      .add(Features::kDetail, m.detail_color_texture.image || m.detail_normal_texture.image)
+      .add(Features::kSplat, m.blend_texture.image || m.splat_texture.image)
+      .add(Features::kBakedLight, m.lightmap_texture.image || m.bent_normal_texture.image)
+      .add(Features::kFinish, m.finish_roughness + m.finish_color + m.finish_bump > 0);
+}
+
+}  // namespace oriel

@@ -1,0 +1,26 @@
+// Reads the materials table. Fields that a shader does not use are never fetched.
+#include "shaders/gl/bindings.glsl"
+#include "shaders/materials/records.glsl"
+
+layout(binding = kMaterialUnit) uniform usamplerBuffer material_table;
+
+vec4 material_texel(uint index) { return uintBitsToFloat(texelFetch(material_table, int(index))); }
+
+MaterialRecord material_at(uint first) {
+  vec4 t[kMaterialTexels];
+  for (int i = 0; i < kMaterialTexels; ++i) t[i] = material_texel(first + i);
+  uvec4 counts = texelFetch(material_table, int(first) + 1);
+  return MaterialRecord(t[0].xyz, t[0].w, counts.x, counts.y, uintBitsToFloat(counts.z), counts.w,
+                        t[2].xyz, t[2].w, t[3].x, t[3].y, t[3].z, t[3].w, t[4].xyz, t[4].w,
+                        t[5].xyz, t[5].w, t[6].x, t[6].y, t[6].zw, t[7].x, t[7].y, t[7].zw,
+                        t[8].xyz, t[8].w, t[9].xyz, t[9].w, t[10].xyz, t[10].w, t[11].xyz, t[11].w,
+                        t[12].xyz, t[12].w, t[13]);
+}
+
+MapRecord map_at(uint material, uint index) {
+  uint first = material + kMaterialTexels + index * kMapTexels;
+  uvec4 a = texelFetch(material_table, int(first));
+  vec4 axes = material_texel(first + 1);
+  vec4 c = material_texel(first + 2);
+  return MapRecord(a.x, a.y, a.z, a.w, axes.xy, axes.zw, c.xy, c.zw);
+}
