@@ -153,7 +153,15 @@ LightHandle Client::add_light(const std::string& name, const std::string& kind,
                               const Patch& fields) const {
   Patch patch = fields;
   patch["kind"] = kind;
-  session_->edit().apply(SetLight{.name = name, .patch = std::move(patch), .add = true});
+  SetLight add{.name = name, .add = true};
+  if (const auto parent = patch.extract("parent"); parent && parent.mapped().is_set()) {
+    const auto* node = parent.mapped().get<std::string>();
+    if (node == nullptr)
+      throw Error(ErrorCode::invalid_argument, "parent", "must be a node's name");
+    add.parent = *node;
+  }
+  add.patch = std::move(patch);
+  session_->edit().apply(std::move(add));
   return {session_, name};
 }
 

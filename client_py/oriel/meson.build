@@ -35,7 +35,7 @@ print(sysconfig.get_path("platlib", "posix_prefix", {"base": sys.argv[1], "platb
   )
 endforeach
 
-foreach file : ['__init__.py', '_oriel.pyi', 'py.typed']
+foreach file : ['__init__.py', '_mirroring.py', '_oriel.pyi', 'py.typed']
   package += import('fs').copyfile(file, install: true, install_dir: package_dir)
 endforeach
 package += custom_target(
@@ -45,5 +45,7 @@ package += custom_target(
   install: true,
   install_dir: package_dir,
 )
+subdir('mujoco')
+subdir('pybullet')
 
 alias_target('python-package', package)

@@ -1,0 +1,101 @@
+"""MuJoCo's cameras as Oriel's. Each gets a node to ride on when it is first asked for."""
+
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from .._mirroring import Floats, error, quaternions
+from .._oriel import Camera, Node
+from .stage import Stage
+from .state import State
+
+# MuJoCo's cameras look along -Z, with Y up.
+_FROM_OPENCV = np.diag([1.0, -1.0, -1.0, 1.0])
+
+
+def gaze(azimuth: float, elevation: float) -> Floats:
+    """The way that a free camera looks, from its angles in degrees."""
+    around, up = np.radians([azimuth, elevation])
+    return np.array([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)])
+
+
+class Cameras:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._carriers: dict[int, Node] = {}
+
+    def names(self) -> list[str]:
+        stage = self._stage
+        return [stage.object_name(mujoco.mjtObj.mjOBJ_CAMERA, i) for i in range(stage.model.ncam)]
+
+    def get(self, camera: Any, size: tuple[int, int] | None, world: int, state: State) -> Camera:
+        model = self._stage.model
+        extent = model.stat.extent
+        options = {"near": model.vis.map.znear * extent, "far": model.vis.map.zfar * extent}
+        default = model.vis.global_.offwidth, model.vis.global_.offheight
+        if camera is None or isinstance(camera, mujoco.MjvCamera):
+            if camera is None or camera.type != mujoco.mjtCamera.mjCAMERA_FIXED:
+                return self._free(camera, size or default, world, state, options)
+            camera = camera.fixedcamid
+        index = self._index(camera)
+        own = tuple(model.cam_resolution[index].tolist())
+        width, height = size = size or (own if min(own) > 1 else default)
+        options |= {"parent": self._carrier(index, state), "world": world}
+        fov = model.cam_fovy[index]
+        # The field was renamed in MuJoCo 3.4.
+        if getattr(model, "cam_orthographic", getattr(model, "cam_projection", None))[index]:
+            return Camera.orthographic((0, 0, 0), (0, 0, -1), fov, size, (0, 1, 0), **options)
+        if not (sensor := model.cam_sensorsize[index]).all():
+            return Camera.look_at((0, 0, 0), (0, 0, -1), fov, size, (0, 1, 0), **options)
+        (fx, fy), (dx, dy) = model.cam_intrinsic[index].reshape(2, 2) / sensor * size
+        K = [[fx, 0, (width - 1) / 2 - dx], [0, fy, (height - 1) / 2 - dy], [0, 0, 1]]
+        return Camera.from_intrinsics(K, size, _FROM_OPENCV, **options)
+
+    def sync(self, state: State) -> None:
+        if not self._carriers:
+            return
+        count = self._stage.model.ncam
+        used = list(self._carriers)
+        xyz = self._stage.placed(state.get("cam_xpos", count, 3)[:, used])
+        wxyz = quaternions(state.get("cam_xmat", count, 9)[:, used]).reshape(state.count, -1, 4)
+        for column, carrier in enumerate(self._carriers.values()):
+            carrier.set_poses(xyz[:, column], wxyz=wxyz[:, column])
+
+    def _index(self, camera: str | int) -> int:
+        names = self.names()
+        if camera and camera in names:
+            return names.index(str(camera))
+        if isinstance(camera, int | np.integer) and 0 <= camera < len(names):
+            return int(camera)
+        known = ", ".join(repr(name or index) for index, name in enumerate(names[:12])) or "none"
+        raise error("unknown_name", "camera", f"the model has no camera {camera!r}; it has {known}")
+
+    def _carrier(self, index: int, state: State) -> Node:
+        stage = self._stage
+        if index not in self._carriers:
+            state.get("cam_xpos", stage.model.ncam, 3)  # refuses before anything is added
+            name = stage.object_name(mujoco.mjtObj.mjOBJ_CAMERA, index) or "camera"
+            # A camera finds its instance by world, also where all worlds show the same.
+            worlds = np.arange(stage.count) if stage.count > 1 else None
+            node = stage.scene.add(stage.free_name(name), parent=stage.root, world=worlds)
+            self._carriers[index] = node
+            self.sync(state)
+        return self._carriers[index]
+
+    def _free(
+        self, camera: Any, size: tuple[int, int], world: int, state: State, options: dict[str, Any]
+    ) -> Camera:
+        stage, model = self._stage, self._stage.model
+        if camera is None:
+            camera = mujoco.MjvCamera()
+            mujoco.mjv_defaultFreeCamera(model, camera)
+        target = camera.lookat
+        if camera.type == mujoco.mjtCamera.mjCAMERA_TRACKING:
+            target = state.get("subtree_com", model.nbody, 3)[world, camera.trackbodyid]
+        target = target + stage.offsets[world]
+        eye = target - camera.distance * gaze(camera.azimuth, camera.elevation)
+        up = gaze(camera.azimuth, camera.elevation + 90)
+        make = Camera.orthographic if model.vis.global_.orthographic else Camera.look_at
+        world = 0 if stage.side_by_side else world
+        return make(eye, target, model.vis.global_.fovy, size, up, world=world, **options)
