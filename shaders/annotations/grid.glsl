@@ -1,9 +1,15 @@
 // Grids on planes. A line's strength follows the size of its squares on the screen, so levels pass
 // into each other with no seam, and lines are gone before they are close enough for moire.
 #include "shaders/annotations/sheet.glsl"
+#include "shaders/styles/table.glsl"
 
 // Without its textures.
-float rough_alpha(uint instance) { return unpackUnorm2x16(look_at(instance).blue_alpha).y; }
+float rough_alpha(uint instance) {
+  Look look = look_at(instance);
+  uint flags = flags_at(instance);
+  float alpha = unpackUnorm2x16(look.blue_alpha).y * ((flags & kGhost) != 0u ? 0.3 : 1.0);
+  return (flags & kStyled) != 0u ? alpha * style_at(flags, look).opacity : alpha;
+}
 
 // In the grid's frame, but from the eye.
 Ray grid_ray(GridRecord grid, vec2 pixel) {
@@ -82,7 +88,8 @@ vec4 grid_layer(GridRecord grid, ivec3 here, vec2 center, vec4 shown) {
     lines = over(layer_of(vec4(0.85, 0.2, 0.2, color.a), on_axis.y),
                  over(layer_of(vec4(0.25, 0.65, 0.15, color.a), on_axis.x), lines));
   }
-  // A line on the border is whole.
-  vec2 inside = clamp((grid.half_size - abs(place)) / footprint + 1.5, 0.0, 1.0);
+  // A line on the border is whole, except toward the horizon, where a pixel spans the whole grid.
+  vec2 reach = grid.half_size + min(1.5 * footprint, vec2(0.1 * grid.half_size));
+  vec2 inside = clamp((reach - abs(place)) / footprint, 0.0, 1.0);
   return lines * (inside.x * inside.y * grid_visibility(grid, here));
 }
