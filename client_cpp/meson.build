@@ -17,6 +17,8 @@ client_dep = declare_dependency(
       'annotations.cpp',
       'arrays.cpp',
       'client.cpp',
+      'color/cube_file.cpp',
+      'color/measurements.cpp',
       'decode.cpp',
       'edits.cpp',
       'link/connection.cpp',

@@ -3,6 +3,7 @@ if pybind11_dep.found()
   python_sources = files(
     'annotations.cpp',
     'cameras.cpp',
+    'color.cpp',
     'content.cpp',
     'convert.cpp',
     'models.cpp',

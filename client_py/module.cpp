@@ -208,6 +208,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_content(module, scene);
   bind_models(module, scene);
   bind_pictures(module, scene);
+  bind_color(module);
   bind_scene(scene);
   bind_connect(module);
 }

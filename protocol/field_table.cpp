@@ -78,6 +78,11 @@ Value checked_vector(const Field& field, const Value& value) {
 /// One that is only a hash passes, and is checked again once it is whole.
 Value checked_texture(const Field& field, const TexturePtr& texture) {
   if (!texture) return {};
+  if (field.path.ends_with(".lut") &&
+      (texture->width != texture->height * texture->height || texture->height == 1)) {
+    throw Error(ErrorCode::invalid_argument, std::string(field.path),
+                "expected a table from read_cube");
+  }
   if (field.radiance ? texture->rgba.empty() : texture->radiance.empty()) return texture;
   throw Error(ErrorCode::invalid_argument, std::string(field.path),
               field.radiance ? "expected an image of radiance, not a material's texture"

@@ -18,6 +18,7 @@ FramePasses::FramePasses(bool prefers_compute, Resources& resources)
 
 std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
                                       const SceneFeatures& features, gl::PassTimer& timer) {
+  effects_.begin(job);
   std::vector<Images> images = read_back_.begin(job);
   light_records_ = light_records(*job.version, job.settings.tone.exposure);
   lights_.assign(light_records_);
@@ -69,7 +70,8 @@ void FramePasses::draw_group(Group& group) {
   const Channels channels = group.job.channels;
   const bool shaded = channels.has(Channel::color) || channels.has(Channel::linear);
   const bool geometry = channels.has(Channel::depth) || channels.has(Channel::id) ||
-                        channels.has(Channel::label) || channels.has(Channel::normal);
+                        channels.has(Channel::label) || channels.has(Channel::normal) ||
+                        effects_.active().with(Effect::kReadsSurfaces) != nullptr;
   if (shaded && group.features.has(Features::kRefraction)) draw_backdrop(group);
   choose_targets(group);
   // Depth, id and normal come from the shaded surfaces only if those are the exact ones.
@@ -82,12 +84,22 @@ void FramePasses::draw_group(Group& group) {
   }
   if (!shaded) return;
 
+  const auto meanwhile = [&] {
+    if (geometry && shared) write_geometry_channels(group);
+  };
+  if (effects_.needs_radiance()) {
+    draw_with_effects(group, meanwhile);
+    return;
+  }
   find_surfaces(group, glsl::kOpaquePass);
   gl::Texture* color = group.output(Channel::color, group.targets->color);
   gl::Texture* linear = group.output(Channel::linear, group.targets->linear);
-  shade(group, {color, linear}, [&] {
-    if (geometry && shared) write_geometry_channels(group);
-  });
+  shade(group, {color, linear}, meanwhile);
+  deliver(group, color, linear);
+}
+
+void FramePasses::deliver(const Group& group, gl::Texture* color, gl::Texture* linear) {
+  const Settings& settings = group.job.settings;
   if (color != nullptr && settings.fxaa.enabled) {
     gl::Texture* smoothed = group.output(Channel::color, group.targets->smoothed);
     fxaa(screen_, settings.fxaa, views_, group.cameras(), *color, *smoothed);
@@ -146,6 +158,8 @@ void FramePasses::write_geometry_channels(const Group& group) {
   gl::Texture* id = group.output(Channel::id, group.targets->id);
   gl::Texture* label = group.output(Channel::label, group.targets->label);
   gl::Texture* normal = group.output(Channel::normal, group.targets->normal);
+  effects_.keep_surfaces(group.strips, group.targets->surfaces);
+  if (depth == nullptr && id == nullptr && label == nullptr && normal == nullptr) return;
   screen_.use("geometry/channels.pass.glsl", gl::Options()
                                                  .set("LENS", group.lens != nullptr)
                                                  .set("DEPTH", depth != nullptr)
@@ -187,6 +201,8 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
       .set("SMOOTH_SHADOWS", shadows && settings.shadows.smooth)
       .set("COLOR", outputs.color != nullptr)
       .set("LINEAR", outputs.linear != nullptr)
+      .set("HALF_FLOATS",
+           outputs.linear != nullptr && outputs.linear->format() == gl::Format::rgba16f)
       .set("BACKDROP", outputs.backdrop);
   if (outputs.color != nullptr)
     options.set("TONE_CURVE", settings.tone.curve).set("TRANSFER", settings.tone.transfer);

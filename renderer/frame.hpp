@@ -6,6 +6,7 @@
 
 #include "renderer/annotations/annotations.hpp"
 #include "renderer/device_scene.hpp"
+#include "renderer/effects/chain.hpp"
 #include "renderer/geometry/blend_lists.hpp"
 #include "renderer/geometry/compute_rasterizer.hpp"
 #include "renderer/geometry/hardware_rasterizer.hpp"
@@ -26,6 +27,9 @@ class FramePasses {
   /// not the scene's. The pixels are there once a later fence has passed.
   std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, const SceneFeatures& features,
                            gl::PassTimer& timer);
+
+  /// Whether the last job was of a live view whose effects need more frames to converge.
+  bool unsettled() const { return effects_.unsettled(); }
 
  private:
   /// Strips that are drawn together.
@@ -59,8 +63,15 @@ class FramePasses {
   void write_geometry_channels(const Group& group);
   /// Calls `meanwhile` at a point where the device would otherwise wait for the CPU.
   void shade(const Group& group, const Shaded& outputs, const std::function<void()>& meanwhile);
+  /// From the finished pixels of strips whose surfaces are bound, to their read-back.
+  void deliver(const Group& group, gl::Texture* color, gl::Texture* linear);
   gl::Options bind_shading(const Group& group);
   Rasterizer& rasterizer(const Settings& settings, bool lens);
+
+  // In frame_effects.cpp.
+  void draw_with_effects(const Group& group, const std::function<void()>& meanwhile);
+  void filter_whole_pictures(const Group& group);
+  void finish(const Group& group);
 
   EnvironmentStore& environments_;
   gl::Device device_;
@@ -70,6 +81,7 @@ class FramePasses {
   gl::Buffer view_buffer_{"views"};
   SunShadows shadows_{device_, view_buffer_};
   ScreenPass screen_{device_};
+  EffectChain effects_{device_, screen_};
   Annotations annotations_{device_};
   ReadBack read_back_{device_};
   gl::Texture albedo_table_;

@@ -1,12 +1,13 @@
 subdir('glad')
 subdir('materials')
 subdir('annotations')
+subdir('effects')
 
 renderer_sources = files(
   'device_choice.cpp',
   'device_scene.cpp',
-  'effects/fxaa.cpp',
   'frame.cpp',
+  'frame_effects.cpp',
   'geometry/blend_lists.cpp',
   'geometry/compute_rasterizer.cpp',
   'geometry/draw_list.cpp',
@@ -61,6 +62,7 @@ renderer_dep = declare_dependency(
     renderer_sources,
     material_sources,
     annotation_sources,
+    effect_sources,
     shader_sources,
     dependencies: renderer_deps,
   ),

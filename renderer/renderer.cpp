@@ -192,7 +192,7 @@ void Renderer::submit(const RenderJob& asked) {
     timer.start();
     RenderResult result{.images = state.passes.draw(job, scene, features, timer),
                         .provisional = booked.has_value(),
-                        .unsettled = booked && booked->more_is_ready};
+                        .unsettled = (booked && booked->more_is_ready) || state.passes.unsettled()};
     gl::check_errors("drawing");
     state.note_drawn(job, features);
     state.flights.push_back(

@@ -16,7 +16,10 @@ void ScreenPass::use(std::string_view file, const gl::Options& options) {
 
 void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
                      std::initializer_list<const gl::Texture*> outputs) {
-  const glm::ivec2 size = views[first_camera].size;
+  glm::ivec2 size = views[first_camera].size;
+  for (const gl::Texture* output : outputs) {
+    if (output != nullptr) size = glm::min(size, output->size());
+  }
   if (device_.prefers_compute()) {
     for (int slot = 0; const gl::Texture* output : outputs) {
       if (output != nullptr) output->bind_image(slot);

@@ -46,7 +46,7 @@ std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
           std::min(kMostSamples / (std::size_t{whole.width} * strip.camera.height), kMostLayers) /
           samples;
       const auto [open, is_new] = open_groups.try_emplace(key_of(strip.camera, height));
-      if (is_new || groups[open->second].size() >= capacity) {
+      if (is_new || step < height || groups[open->second].size() >= capacity) {
         open->second = groups.size();
         groups.emplace_back();
       }

@@ -28,7 +28,7 @@ struct Strip {
 
 /// Cuts a job into groups that are each drawn in one go. A group's strips have one size and one
 /// lens, and are few enough for every device's limits. How a camera is cut depends on nothing but
-/// itself and the settings.
+/// itself and the settings. If it is cut, each strip is a group, and they follow one another.
 std::vector<std::vector<Strip>> group_strips(const RenderJob& job);
 
 }  // namespace oriel

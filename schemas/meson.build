@@ -7,6 +7,7 @@ flatbuffers_dep = dependency('flatbuffers', include_type: 'system').partial_depe
 generate = executable(
   'generate',
   '../tools/generate/emit_cpp.cpp',
+  '../tools/generate/emit_glsl.cpp',
   '../tools/generate/emit_text.cpp',
   '../tools/generate/main.cpp',
   '../tools/generate/read_schema.cpp',
@@ -16,10 +17,11 @@ generate = executable(
 )
 
 field_schemas = files('settings.fbs', 'material.fbs', 'light.fbs', 'style.fbs')
+effect_schemas = files('color_effects.fbs', 'lens_effects.fbs')
 compiled_schemas = custom_target(
   input: field_schemas,
   output: ['settings.bfbs', 'material.bfbs', 'light.bfbs', 'style.bfbs'],
-  depend_files: 'types.fbs',
+  depend_files: ['types.fbs', effect_schemas],
   command: [flatc, '--binary', '--schema', '--bfbs-comments', '-o', '@OUTDIR@', '@INPUT@'],
 )
 
@@ -33,6 +35,7 @@ generated_fields = custom_target(
     'material.hpp',
     'light.hpp',
     'style.hpp',
+    'settings.glsl',
   ],
   command: [generate, '@OUTDIR@', '@OUTDIR@'],
 )
@@ -40,6 +43,7 @@ fields_source = generated_fields[0]
 fields_stub = generated_fields[1]
 settings_page = generated_fields[2]
 field_headers = [generated_fields[3], generated_fields[4], generated_fields[5], generated_fields[6]]
+settings_glsl = generated_fields[7]
 
 run_target(
   'update-settings-page',
@@ -50,6 +54,6 @@ run_target(
 wire_header = custom_target(
   input: 'messages.fbs',
   output: 'messages_generated.h',
-  depend_files: [field_schemas, 'types.fbs', 'camera.fbs', 'scene.fbs', 'picture.fbs', 'status.fbs', 'steering.fbs'],
+  depend_files: [field_schemas, effect_schemas, 'types.fbs', 'camera.fbs', 'scene.fbs', 'picture.fbs', 'status.fbs', 'steering.fbs'],
   command: [flatc, '--cpp', '--scoped-enums', '--gen-all', '-o', '@OUTDIR@', '@INPUT@'],
 )

@@ -12,7 +12,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parent
-INCLUDE = re.compile(r'^#include "shaders/(.+)"$', re.MULTILINE)
+# One that is not under shaders/ is generated, and lies in the build folder.
+INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 OPTION = re.compile(r"^//! option (\w+) (.+)$", re.MULTILINE)
 
 
@@ -21,13 +22,18 @@ def entry_points() -> list[str]:
     return sorted(str(path.relative_to(ROOT)) for kind in patterns for path in ROOT.rglob(kind))
 
 
-def expand(name: str, seen: set[str]) -> str:
+def expand(name: str, build: Path, seen: set[str]) -> str:
     """Each file is included once."""
     if name in seen:
         return ""
     seen.add(name)
-    text = (ROOT / name).read_text().replace("#pragma once\n", "")
-    return INCLUDE.sub(lambda match: expand(match[1], seen), text)
+    folder = ROOT.parent if name.startswith("shaders/") else build
+    text = (folder / name).read_text().replace("#pragma once\n", "")
+    return INCLUDE.sub(lambda match: expand(match[1], build, seen), text)
+
+
+def source_of(entry_point: str, build: Path) -> str:
+    return expand(f"shaders/{entry_point}", build, set())
 
 
 def options_of(text: str) -> dict[str, list[str]]:
@@ -38,9 +44,9 @@ def with_defaults(text: str) -> str:
     return "".join(f"#ifndef {n}\n#define {n} 0\n#endif\n" for n in options_of(text)) + text
 
 
-def write_sources(output: Path, depfile: Path) -> None:
+def write_sources(build: Path, output: Path, depfile: Path) -> None:
     rows = "".join(
-        f'    {{"{name}", R"glsl({with_defaults(expand(name, set()))})glsl"}},\n'
+        f'    {{"{name}", R"glsl({with_defaults(source_of(name, build))})glsl"}},\n'
         for name in entry_points()
     )
     output.write_text(
@@ -59,10 +65,10 @@ def variants(options: dict[str, list[str]]) -> list[dict[str, str]]:
     return [{}, *single, {name: values[-1] for name, values in options.items()}]
 
 
-def lint(validator: str) -> bool:
+def lint(build: Path, validator: str, only: str) -> bool:
     passed = True
-    for name in entry_points():
-        text = expand(name, set())
+    for name in (name for name in entry_points() if only in name):
+        text = source_of(name, build)
         stages = ["frag", "comp"] if name.endswith(".glsl") else [name.rsplit(".", 1)[1]]
         for stage, variant in itertools.product(stages, variants(options_of(text))):
             defines = "".join(f"#define {key} {value}\n" for key, value in variant.items())
@@ -85,14 +91,16 @@ def lint(validator: str) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("--only", default="", help="check the shaders with this in their path")
     action = parser.add_mutually_exclusive_group(required=True)
     action.add_argument("--write", nargs=2, type=Path, metavar=("OUTPUT", "DEPFILE"))
     action.add_argument("--lint", metavar="VALIDATOR")
     args = parser.parse_args()
     if args.write:
-        write_sources(*args.write)
+        write_sources(args.build, *args.write)
     else:
-        sys.exit(0 if lint(args.lint) else 1)
+        sys.exit(0 if lint(args.build, args.lint, args.only) else 1)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from ._oriel import (
     Box,
     Camera,
     Capsule,
+    ChartPatch,
     Cone,
     Contacts,
     Cylinder,
@@ -43,7 +44,10 @@ from ._oriel import (
     color_map,
     connect,
     local,
+    luminance_histogram,
+    measure_chart,
     point_cloud,
+    read_cube,
 )
 
 __all__ = [
@@ -53,6 +57,7 @@ __all__ = [
     "Box",
     "Camera",
     "Capsule",
+    "ChartPatch",
     "Cone",
     "Contacts",
     "Cylinder",
@@ -84,5 +89,8 @@ __all__ = [
     "color_map",
     "connect",
     "local",
+    "luminance_histogram",
+    "measure_chart",
     "point_cloud",
+    "read_cube",
 ]

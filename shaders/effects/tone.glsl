@@ -53,12 +53,16 @@ vec3 tone_curve(vec3 c) {
   return c;
 }
 
-vec3 to_display(vec3 radiance) {
-  vec3 c = clamp(tone_curve(clamp(radiance, 0.0, 1e12)), 0.0, 1.0);
+// For values from 0 to 1.
+vec3 encode(vec3 c) {
   if (TRANSFER == 1) return pow(c, vec3(shading.inverse_gamma));
   // c^(1/2.4) as a blend of square roots, which llvmpipe takes far sooner. Within 0.02 of a byte.
   vec3 r2 = sqrt(c);
   vec3 r4 = sqrt(r2);
   vec3 curve = -0.0646139 + r4 * (0.1961528 - 0.3354592 * r2) + 1.1226401 * r2 + 0.0813146 * c;
   return mix(curve, 12.92 * c, lessThanEqual(c, vec3(0.0031308)));
+}
+
+vec3 to_display(vec3 radiance) {
+  return encode(clamp(tone_curve(clamp(radiance, 0.0, 1e12)), 0.0, 1.0));
 }

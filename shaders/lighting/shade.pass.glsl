@@ -2,6 +2,8 @@
 //! option SAMPLES 1 4 8
 //! option COLOR 1
 //! option LINEAR 1
+//! option HALF_FLOATS 1
+#include "shaders/effects/background_dither.glsl"
 #include "shaders/effects/tone.glsl"
 #include "shaders/gl/screen_pass.glsl"
 #include "shaders/lighting/composite.glsl"
@@ -63,19 +65,11 @@ vec4 resolve(ivec3 here) { return composite(here.xy, here.z, hit_at(here), blend
 
 #endif
 
-// The sky's slow gradient would show as bands in eight bits. A 4x4 Bayer pattern, in bytes.
-float background_dither(ivec3 here) {
-  int mixed = here.x ^ here.y;
-  int rank = (mixed & 1) * 8 + (here.y & 1) * 4 + (mixed & 2) + (here.y >> 1 & 1);
-  return hit_at(here).instance == kNothing ? shading.background_dither * (rank - 7.5) / 16 : 0;
-}
-
 void run(ivec3 here) {
   load_shading();
   vec4 radiance = has_ray(here.xy) ? resolve(here) : vec4(0, 0, 0, shading.background_alpha);
 #if LINEAR
-  // The backdrop holds half floats.
-  WRITE(linear, BACKDROP != 0 ? min(radiance, 6e4) : radiance);
+  WRITE(linear, HALF_FLOATS != 0 ? min(radiance, 6e4) : radiance);
 #endif
 #if COLOR
   // Devices differ in how they would round.

@@ -12,6 +12,7 @@ from optics import MODELS, aim, assert_same_bytes, shoot
 from solids import EYE, TARGET, add_still_life, assert_true_geometry
 
 CAMERA = MODELS["look_at"].camera(EYE, TARGET)
+EFFECT_TABLE = Path(__file__).parents[2] / "renderer/effects/table.cpp"
 FXAA = {"fxaa.enabled": True}
 SPOT = {"kind": "spot"}
 FAINT = {"base_color": (1, 1, 1, 0.7)}
@@ -98,7 +99,11 @@ def declared(table):
 
 
 def test_every_field_has_a_row():
-    assert declared("SettingsFields") == {*SETTINGS, "geometry.rasterizer", "environment.image"}
+    # tests/effects has the effects.
+    groups = {path.split(".")[0] for path in SETTINGS}
+    effects = set(re.findall(r'{"(\w+)",', EFFECT_TABLE.read_text())) - groups
+    settings = {path for path in declared("SettingsFields") if path.split(".")[0] not in effects}
+    assert settings == {*SETTINGS, "geometry.rasterizer", "environment.image"}
     assert declared("LightFields") == set(LIGHT)
     # The renderer's tests have those that are about textures.
     plain = {

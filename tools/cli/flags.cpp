@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "client_cpp/color/cube_file.hpp"
 #include "client_cpp/image_files/image_files.hpp"
 #include "client_cpp/import/environment_file.hpp"
 #include "protocol/error.hpp"
@@ -14,6 +15,7 @@ namespace oriel::cli {
 namespace {
 
 constexpr std::string_view kEnvironmentImage = "environment.image";
+constexpr std::string_view kLut = "color_grade.lut";
 
 template <class Numbers>
 Numbers parse_numbers(const char* flag, const std::string& text, std::string_view separators,
@@ -48,8 +50,8 @@ Channels parse_channels(const PictureFlags& flags) {
   return channels;
 }
 
-std::optional<std::string> image_file_in(const std::string& assignment) {
-  const std::string start = std::string(kEnvironmentImage) + "=";
+std::optional<std::string> file_for(std::string_view path, const std::string& assignment) {
+  const std::string start = std::string(path) + "=";
   if (!assignment.starts_with(start)) return {};
   std::string file = assignment.substr(start.size());
   if (file.empty() || file == "null" || file == "none") return {};
@@ -105,8 +107,12 @@ PictureRequest parse_picture(const PictureFlags& flags) {
 Patch parse_settings(const std::vector<std::string>& assignments) {
   Patch settings;
   for (const std::string& assignment : assignments) {
-    if (const auto file = image_file_in(assignment)) {
+    if (const auto file = file_for(kEnvironmentImage, assignment)) {
       settings[std::string(kEnvironmentImage)] = read_environment(*file);
+      continue;
+    }
+    if (const auto file = file_for(kLut, assignment)) {
+      settings[std::string(kLut)] = read_cube(*file);
       continue;
     }
     auto [path, value] = parse_assignment(settings_fields(), assignment);

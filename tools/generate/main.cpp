@@ -44,6 +44,7 @@ int main(int argc, char** argv) try {
     write_if_changed(out + "/" + each.stem + ".hpp", cpp_header(each));
   }
   write_if_changed(out + "/fields.cpp", cpp_source(model));
+  write_if_changed(out + "/settings.glsl", glsl_struct(model.front()));
   write_if_changed(out + "/_fields.pyi", python_stub(model));
   write_if_changed(out + "/settings.md", reference_page(model));
 } catch (const std::exception& error) {

@@ -83,6 +83,8 @@ RootModel read_root(const std::string& bfbs, const std::string& type_name);
 /// Each root has its own header, so that a new setting rebuilds only what reads settings.
 std::string cpp_header(const RootModel& root);
 std::string cpp_source(const Model& model);
+/// The numbers and enums as one flat struct, with members named GROUP_FIELD.
+std::string glsl_struct(const RootModel& root);
 std::string python_stub(const Model& model);
 std::string reference_page(const Model& model);
 

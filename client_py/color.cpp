@@ -1,0 +1,46 @@
+#include <pybind11/stl.h>
+
+#include "client_cpp/color/cube_file.hpp"
+#include "client_cpp/color/measurements.hpp"
+#include "client_py/bindings.hpp"
+
+namespace oriel::python {
+namespace {
+
+using namespace py::literals;
+
+const Frame& to_frame(py::handle object) {
+  if (!py::isinstance<Frame>(object)) refuse_type(object, "frame", "an oriel.Frame");
+  return object.cast<const Frame&>();
+}
+
+}  // namespace
+
+void bind_color(py::module_& module) {
+  py::class_<ChartPatch>(module, "ChartPatch",
+                         "One patch of the calibration chart: its linear `radiance` before "
+                         "exposure, and its\nmean `color` and `linear`, or None for a channel "
+                         "that the frame lacks.")
+      .def_readonly("radiance", &ChartPatch::radiance)
+      .def_readonly("color", &ChartPatch::color)
+      .def_readonly("linear", &ChartPatch::linear);
+  module.def(
+      "read_cube", [](py::handle path) { return Texture{read_cube(to_path(path))}; }, "path"_a,
+      "A .cube file's table, for the setting \"color_grade.lut\".");
+  module.def(
+      "measure_chart", [](py::handle frame) { return measure_chart(to_frame(frame)); }, "frame"_a,
+      "The 24 patches, row by row, of a frame that was taken with \"calibration_chart.enabled\".");
+  module.def(
+      "luminance_histogram",
+      [](py::handle frame, py::handle bins, py::handle low, py::handle high) {
+        auto counts = luminance_histogram(to_frame(frame), to_uint32(bins, "bins"),
+                                          to_number(low, "low"), to_number(high, "high"));
+        const std::size_t size = counts.size();
+        return to_numpy(std::move(counts), "Q", {size});
+      },
+      "frame"_a, "bins"_a = 64, "low"_a = -10, "high"_a = 6,
+      "Counts of the linear channel's pixels in equal steps of log2(luminance), from `low` to\n"
+      "`high`. The end bins also count what lies beyond them.");
+}
+
+}  // namespace oriel::python

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "renderer/gl/texture.hpp"
+#include "renderer/renderer.hpp"
+
+namespace oriel {
+
+/// What a live view keeps from one frame to the next.
+struct ViewHistory {
+  using Clock = std::chrono::steady_clock;
+
+  /// Notes that a frame of the view is about to be drawn.
+  void advance(const RenderJob& job) {
+    const Clock::time_point now = Clock::now();
+    // A view that had settled may not have been drawn for hours.
+    elapsed = unsettled ? std::chrono::duration<double>(now - drawn).count() : 0;
+    drawn = now;
+    const bool same = version.lock() == job.version && camera == job.cameras.front() &&
+                      settings == job.settings && layers == job.layers && hidden == job.hidden;
+    still_time = same ? still_time + elapsed : 0;
+    version = job.version;
+    camera = job.cameras.front();
+    settings = job.settings;
+    layers = job.layers;
+    hidden = job.hidden;
+    unsettled = false;
+  }
+
+  Clock::time_point drawn;
+  /// Real seconds since the last frame, and since the view last had something new to show.
+  double elapsed = 0;
+  double still_time = 0;
+  /// Set by an effect that needs another frame.
+  bool unsettled = false;
+
+  std::weak_ptr<const SceneVersion> version;
+  Camera camera;
+  Settings settings;
+  LayerFilter layers;
+  std::vector<std::string> hidden;
+
+  /// Has no layers before the first metering.
+  gl::Texture meter{"exposure", gl::Format::r32f};
+};
+
+}  // namespace oriel

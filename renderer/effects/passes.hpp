@@ -1,0 +1,26 @@
+#pragma once
+
+#include "renderer/effects/stage.hpp"
+
+// The passes of each effect that has some of its own. table.cpp gives their order.
+namespace oriel::effects {
+
+// glow.cpp
+void bloom(Stage& stage);
+void lens_flare(Stage& stage);
+void starburst(Stage& stage);
+
+// blurs.cpp
+void depth_of_field(Stage& stage);
+void zoom_blur(Stage& stage);
+
+// color.cpp
+void auto_exposure(Stage& stage);
+void histogram(Stage& stage);
+void color_grade(Stage& stage);
+
+// diagnostics.cpp
+void calibration_chart(Stage& stage);
+void debug(Stage& stage);
+
+}  // namespace oriel::effects

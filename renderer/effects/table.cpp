@@ -1,0 +1,84 @@
+#include "renderer/effects/table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string>
+
+#include "protocol/field_table.hpp"
+#include "renderer/effects/passes.hpp"
+
+namespace oriel {
+namespace {
+
+using enum Effect::Trait;
+
+/// Passes run in this order. finish.pass.glsl has the order of its functions.
+constexpr auto kEffects = std::to_array<Effect>({
+    {"calibration_chart", kFilters, effects::calibration_chart},
+    {"auto_exposure", kFilters | kRemembers, effects::auto_exposure},
+    {"debug", kFilters | kFinishes | kReadsSurfaces, effects::debug},
+    {"depth_of_field", kFilters | kReadsSurfaces, effects::depth_of_field},
+    {"zoom_blur", kFilters, effects::zoom_blur},
+    {"pixelate", kFinishes | kMovesPixels},
+    {"lens_distortion", kFinishes | kMovesPixels},
+    {"chromatic_aberration", kFinishes},
+    {"bloom", kFilters | kFinishes, effects::bloom},
+    {"lens_flare", kFilters | kFinishes, effects::lens_flare},
+    {"starburst", kFilters | kFinishes | kReadsSurfaces, effects::starburst},
+    {"vignette", kFinishes},
+    {"white_balance", kFinishes},
+    {"color_grade", kFilters | kFinishes, effects::color_grade},
+    {"night_vision", kFinishes},
+    {"thermal", kFinishes},
+    {"film_grain", kFinishes},
+    {"dither", kFinishes},
+    {"posterize", kFinishes},
+    {"scanlines", kFinishes},
+    {"letterbox", kFinishes},
+    {"histogram", kFilters | kFinishes, effects::histogram},
+});
+
+/// Where each row's switch is in the settings: a bool, or an enum that starts with `none`.
+std::array<std::ptrdiff_t, kEffects.size()> switch_offsets() {
+  std::array<std::ptrdiff_t, kEffects.size()> offsets{};
+  Settings settings;
+  for (std::size_t row = 0; row < kEffects.size(); ++row) {
+    const std::string prefix = std::string(kEffects[row].group) + '.';
+    const auto first = std::ranges::find_if(settings_fields().fields, [&](const Field& field) {
+      return field.path.starts_with(prefix);
+    });
+    offsets[row] =
+        static_cast<char*>(first->member(&settings)) - reinterpret_cast<char*>(&settings);
+  }
+  return offsets;
+}
+
+}  // namespace
+
+ActiveEffects::ActiveEffects(const Settings& settings) {
+  static const auto offsets = switch_offsets();
+  for (std::size_t row = 0; row < kEffects.size(); ++row) {
+    if (reinterpret_cast<const char*>(&settings)[offsets[row]] == 0) continue;
+    rows_.push_back(&kEffects[row]);
+    if (kEffects[row].passes == effects::debug) break;
+  }
+}
+
+const Effect* ActiveEffects::with(unsigned traits) const {
+  const auto found =
+      std::ranges::find_if(rows_, [&](const Effect* row) { return (row->traits & traits) != 0; });
+  return found == rows_.end() ? nullptr : *found;
+}
+
+gl::Options ActiveEffects::options(unsigned traits) const {
+  gl::Options options;
+  for (const Effect* row : rows_) {
+    std::string name = row->group;
+    for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+    options.set(name, (row->traits & traits) != 0);
+  }
+  return options;
+}
+
+}  // namespace oriel
