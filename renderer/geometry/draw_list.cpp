@@ -23,6 +23,13 @@ unsigned see_through_state(std::uint32_t flags) {
   return (flags & (glsl::kMasked | glsl::kBlended)) != 0 ? DrawList::kSeeThrough : 0;
 }
 
+bool takes_part(const RasterPass& pass, glsl::ViewMath& math, std::uint32_t index) {
+  const glsl::Instance& instance = pass.scene.instances()[index];
+  if ((instance.flags & glsl::kRanged) == 0) return math.takes_part(pass.kind, instance.flags);
+  const glsl::StyleRecord& style = pass.scene.styles()[pass.scene.looks()[index].label];
+  return math.takes_part(pass.kind, math.ranged_flags(instance, style));
+}
+
 /// The side of the squares that cover a rectangle with little waste.
 int square_side(glm::ivec2 size) {
   const int longer = std::max(size.x, size.y);
@@ -51,7 +58,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       const std::uint32_t index = selected[entry];
       const glsl::Instance& instance = instances[index];
       const glm::vec3 center = math.to_eye_space(instance.cell, instance.center);
-      if (!math.in_view(center, instance.radius) || !math.takes_part(pass.kind, instance.flags) ||
+      if (!math.in_view(center, instance.radius) || !takes_part(pass, math, index) ||
           index == view.skipped_instance) {
         continue;
       }

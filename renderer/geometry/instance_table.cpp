@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "protocol/parallel.hpp"
+#include "protocol/style.hpp"
 
 namespace oriel {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 bool same_place(const SceneNode& a, const SceneNode& b) {
   return a.count == b.count && a.first_id == b.first_id && a.parent == b.parent &&
          a.parent_instance == b.parent_instance && a.layer == b.layer &&
+         (a.style == b.style || style_of(a).visible == style_of(b).visible) &&
          a.instances.worlds.same_as(b.instances.worlds);
 }
 
@@ -112,7 +114,8 @@ void InstanceTable::place_marked(const SceneVersion& version) {
     if (std::exchange(placed.run, {}).count != 0) layout_.remove({placed.first_id, slot});
     order_.remove(slot);
     const SceneNode* node = version.nodes.get(slot);
-    const bool drawn = node != nullptr && node->geometry.kind != ShapeKind::none;
+    const bool drawn =
+        node != nullptr && node->geometry.kind != ShapeKind::none && style_of(*node).visible;
     if (const std::uint64_t records = drawn ? pieces_of(slot) * node->count : 0; records != 0) {
       placed.first_id = node->first_id;
       layout_.add({placed.first_id, slot}, records, placed.was_resized);
@@ -141,8 +144,12 @@ void InstanceTable::place_marked(const SceneVersion& version) {
 
 NodeRecords InstanceTable::records_of(const SceneVersion& version, Slot slot) const {
   const auto [first, count] = nodes_[slot].run;
-  return {version, *version.nodes.get(slot), nodes_[slot].mesh.get(),
-          instances_.subspan(first, count), looks_.subspan(first, count)};
+  return {version,
+          slot,
+          *version.nodes.get(slot),
+          nodes_[slot].mesh.get(),
+          instances_.subspan(first, count),
+          looks_.subspan(first, count)};
 }
 
 void InstanceTable::write_marked(const SceneVersion& version, const MaterialTable& materials) {
@@ -158,12 +165,13 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
   for (const Slot slot : marked_) {
     PlacedNode& placed = nodes_[slot];
     if ((placed.outdated & kLooks) == 0) continue;
-    const SceneFeatures features = write_looks(records_of(version, slot), materials);
+    const SceneFeatures features = write_looks(records_of(version, slot), materials, styles_);
     features_outdated_ |= std::exchange(placed.features, features) != features;
     look_table_.publish(placed.run.first * sizeof(glsl::Look),
                         placed.run.count * sizeof(glsl::Look));
   }
   look_table_.close();
+  styles_.upload();
 
   write_marked_poses(version);
   for (const Slot slot : marked_) {
@@ -243,6 +251,7 @@ std::vector<bool> InstanceTable::subtrees(const SceneVersion& version,
 void InstanceTable::bind() const {
   instance_table_.bind(glsl::kInstanceUnit);
   look_table_.bind(glsl::kLookUnit);
+  styles_.bind();
   order_.bind();
 }
 

@@ -29,6 +29,7 @@ class InstanceTable {
   /// Records that no selection names hold nothing of use.
   std::span<const glsl::Instance> instances() const { return instances_; }
   std::span<const glsl::Look> looks() const { return looks_; }
+  const StyleTable& styles() const { return styles_; }
   const InstanceOrder& order() const { return order_; }
   Extent extent(std::uint32_t world, const LayerFilter& layers) {
     return order_.extent(world, layers, instances_);
@@ -80,6 +81,7 @@ class InstanceTable {
   bool features_outdated_ = false;
   RecordLayout layout_;
   InstanceOrder order_;
+  StyleTable styles_;
   gl::MirroredTable instance_table_;
   gl::MirroredTable look_table_;
   std::span<glsl::Instance> instances_;

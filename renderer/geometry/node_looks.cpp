@@ -4,6 +4,7 @@
 #include "protocol/style.hpp"
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/node_records.hpp"
+#include "renderer/styles/node_style.hpp"
 #include "schemas/material.hpp"
 
 namespace oriel {
@@ -36,15 +37,17 @@ bool uses_any(const SceneNode& node, const std::vector<bool>& materials) {
          (node.style != nullptr && std::ranges::any_of(node.style->materials(), flagged));
 }
 
-SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials) {
+SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials,
+                          StyleTable& styles) {
   static const Material kDefaultMaterial;
   const SceneNode& node = records.node;
   const SceneNode& whole = *whole_of(records.version, node, 0).node;
   const ShapeKind kind = node.geometry.kind;
   const DeviceMesh* mesh = records.mesh;
-  const SceneMaterial* own = records.version.materials.get(node.material);
+  const Slot material_slot = drawn_material(records.version, node);
+  const SceneMaterial* own = records.version.materials.get(material_slot);
   const Material& material = own != nullptr ? *own->values : kDefaultMaterial;
-  const MaterialTable::Entry& entry = materials.entry(node.material);
+  const MaterialTable::Entry& entry = materials.entry(material_slot);
   const Array<float>& colors = node.instances.colors;
 
   const Array<float>& scalars = node.instances.scalars;
@@ -52,10 +55,15 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
   const bool vertex_scalars = has_vertex_scalars(node);
   const bool terrain = own == nullptr && node.geometry.form == Form::height_map;
 
+  DeviceStyle style = device_style(records.version, node, materials);
+  const bool styled = (style.flags & glsl::kStyled) != 0;
+  style.record.label = whole.label;
+  if (styled) styles.set(records.slot, style.record);
+
   Features features = entry.features;
   const bool vertex_colors = mesh != nullptr && mesh->outline.has_colors;
-  const bool patterned =
-      vertex_colors || features.has(Features::kTextures) || features.has(Features::kAnisotropy);
+  const bool patterned = vertex_colors || style.patterned || features.has(Features::kTextures) ||
+                         features.has(Features::kAnisotropy);
   const bool extras = patterned && mesh != nullptr && mesh->has_extras;
   const bool pattern_has_alpha = entry.has_alpha || (mesh != nullptr && mesh->outline.has_alpha);
   const bool solid = mesh != nullptr ? mesh->outline.solid : kind != ShapeKind::plane;
@@ -67,7 +75,7 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
   glsl::Look look{.metallic_roughness =
                       glm::packUnorm2x16({material.metallic, terrain ? 1 : material.roughness}),
                   .material = entry.texels->first(),
-                  .label = whole.label,
+                  .label = styled ? records.slot : whole.label,
                   .piece = std::bit_cast<std::uint32_t>(stretch_of(node.geometry)),
                   .first_vertex = mesh != nullptr ? mesh->first_vertex : 0};
 
@@ -84,8 +92,8 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
     look.blue_alpha = glm::packUnorm2x16({color.b, color.a});
     look.id = whole.first_id + whole_of(records.version, node, i).index;
     const std::uint32_t all =
-        flags | see_through_flags(material, features.has(Features::kTransmission),
-                                  pattern_has_alpha || color.a < 1, kind);
+        style.applied_to(flags | see_through_flags(material, features.has(Features::kTransmission),
+                                                   pattern_has_alpha || color.a < 1, kind));
     used |= all;
     for (std::size_t at = i, piece = 0; at < records.looks.size(); at += node.count, ++piece) {
       if (mesh != nullptr) look.piece = mesh->first_piece + piece;
@@ -93,6 +101,7 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
       records.instances[at].flags = all | (records.instances[at].flags & glsl::kMirrored);
     }
   }
+  features |= style.features;
   features.add(Features::kBlended, (used & glsl::kBlended) != 0)
       .add(Features::kMasked, (used & glsl::kMasked) != 0)
       .add(mesh != nullptr ? Features::kPatternedMeshes : Features::kPatternedShapes, patterned)

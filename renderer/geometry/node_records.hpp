@@ -7,6 +7,7 @@
 #include "renderer/geometry/features.hpp"
 #include "renderer/geometry/mesh_store.hpp"
 #include "renderer/materials/material_table.hpp"
+#include "renderer/styles/style_table.hpp"
 
 namespace oriel {
 
@@ -17,6 +18,7 @@ inline constexpr glm::vec4 kPlainColor{0.6F, 0.6F, 0.6F, 1};
 /// for the second, and so on. A shape is one piece.
 struct NodeRecords {
   const SceneVersion& version;
+  Slot slot;
   const SceneNode& node;
   /// Null for a shape.
   const DeviceMesh* mesh;
@@ -32,8 +34,9 @@ inline float stretch_of(const Geometry& geometry) {
   return std::max(geometry.half_extents[2] / geometry.half_extents[0] - 1, 0.0F);
 }
 
-/// Writes the looks and the instances' flags, and returns what they use.
-SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials);
+/// Writes the looks, the style and the instances' flags, and returns what they use.
+SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials,
+                          StyleTable& styles);
 
 /// Whether `write_looks` would write the same for two states of a node, given the same materials.
 bool same_looks(const SceneNode& a, const SceneNode& b);
