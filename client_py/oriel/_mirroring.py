@@ -18,6 +18,7 @@ DAYLIGHT = {
     "environment.sky_color": (0.35, 0.37, 0.41),
     "environment.ground_color": (0.13, 0.125, 0.12),
 }
+PALE_BACKGROUND = {"background.intensity": 2.4}
 
 
 def error(code: str, path: str, reason: str) -> Error:

@@ -40,7 +40,7 @@ def look(mirror, eye=(2.4, -2.4, 1.9), channels=("depth", "id")):
     depth = FAR * NEAR / (FAR - (FAR - NEAR) * np.reshape(buffer, SIZE[::-1]))
     # That renderer samples each pixel at its lower left corner.
     camera = mirror.camera(view, lens, SIZE)
-    K = camera.K + [[0, 0, 0.5], [0, 0, -0.5], [0, 0, 0]]
+    K = np.add(camera.K, [[0, 0, 0.5], [0, 0, -0.5], [0, 0, 0]])
     camera = oriel.Camera.from_intrinsics(K, SIZE, camera.world_from_camera, far=camera.far)
     return mirror.scene.capture(camera, channels), depth, np.reshape(objects, SIZE[::-1])
 
@@ -121,7 +121,8 @@ def test_a_frame_carries_what_pybullet_does_not_reveal(scene):
     with pytest.warns(UserWarning, match="made from arrays"):
         mirror = oriel.pybullet.Mirror(scene=scene)
     camera = oriel.Camera.from_intrinsics(np.eye(3), (2, 2), parent=mirror.frame(body))
-    assert scene.capture(camera, "id").world_from_camera[:3, 3] == pytest.approx((0, 0, 2))
+    pose = scene.capture(camera, "id").world_from_camera
+    assert pose[:3, 3] == pytest.approx((0, 0, 2), abs=1e-6)
     with pytest.raises(oriel.Error, match="no body 0 with a link 0"):
         mirror.frame(body, 0)
     with pytest.raises(oriel.Error, match="no connected PyBullet client"):

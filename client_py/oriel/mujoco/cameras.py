@@ -21,8 +21,9 @@ def gaze(azimuth: float, elevation: float) -> Floats:
 
 
 class Cameras:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, rest: State) -> None:
         self._stage = stage
+        self._rest = rest.datas[0]
         self._carriers: dict[int, Node] = {}
 
     def names(self) -> list[str]:
@@ -42,14 +43,18 @@ class Cameras:
         own = tuple(model.cam_resolution[index].tolist())
         width, height = size = size or (own if min(own) > 1 else default)
         options |= {"parent": self._carrier(index, state), "world": world}
-        fov = model.cam_fovy[index]
-        # The field was renamed in MuJoCo 3.4.
-        if getattr(model, "cam_orthographic", getattr(model, "cam_projection", None))[index]:
-            return Camera.orthographic((0, 0, 0), (0, 0, -1), fov, size, (0, 1, 0), **options)
-        if not (sensor := model.cam_sensorsize[index]).all():
-            return Camera.look_at((0, 0, 0), (0, 0, -1), fov, size, (0, 1, 0), **options)
-        (fx, fy), (dx, dy) = model.cam_intrinsic[index].reshape(2, 2) / sensor * size
-        K = [[fx, 0, (width - 1) / 2 - dx], [0, fy, (height - 1) / 2 - dy], [0, 0, 1]]
+        lens = self._lens(index)
+        tall = lens.frustum_top - lens.frustum_bottom
+        if lens.orthographic:
+            return Camera.orthographic((0, 0, 0), (0, 0, -1), tall, size, (0, 1, 0), **options)
+        # Pixels a metre, on the near plane.
+        down = height / tall
+        across = width / (2 * lens.frustum_width) if lens.frustum_width else down
+        K = [
+            [across * lens.frustum_near, 0, (width - 1) / 2 - across * lens.frustum_center],
+            [0, down * lens.frustum_near, down * lens.frustum_top - 0.5],
+            [0, 0, 1],
+        ]
         return Camera.from_intrinsics(K, size, _FROM_OPENCV, **options)
 
     def sync(self, state: State) -> None:
@@ -61,6 +66,13 @@ class Cameras:
         wxyz = quaternions(state.get("cam_xmat", count, 9)[:, used]).reshape(state.count, -1, 4)
         for column, carrier in enumerate(self._carriers.values()):
             carrier.set_poses(xyz[:, column], wxyz=wxyz[:, column])
+
+    def _lens(self, index: int) -> Any:
+        """The frustum as MuJoCo works it out."""
+        camera, scene = mujoco.MjvCamera(), mujoco.MjvScene()
+        camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, index
+        mujoco.mjv_updateCamera(self._stage.model, self._rest, camera, scene)
+        return scene.camera[0]
 
     def _index(self, camera: str | int) -> int:
         names = self.names()

@@ -18,7 +18,7 @@ def _sum_at(indices: Ints, vectors: Floats, count: int) -> Floats:
     """Adds (environments, N, 3) vectors up, into `count` rows of each environment."""
     flat = (indices + count * np.arange(len(vectors))[:, None]).ravel()
     sums = [np.bincount(flat, vectors[..., i].ravel(), count * len(vectors)) for i in range(3)]
-    return np.stack(sums, axis=1).reshape(-1, count, 3)
+    return np.stack(sums, axis=1, dtype=float).reshape(-1, count, 3)
 
 
 def _vertex_normals(vertices: Floats, faces: Ints, normals: Floats) -> Floats:
@@ -173,7 +173,7 @@ class Skin:
         positions = state.get("xpos", self._body_count, 3).take(self._bodies, axis=1)
         rotations = state.get("xquat", self._body_count, 4).take(self._bodies, axis=1)
         pulls = self._weights * (positions + rotate(rotations, self._anchors))
-        points = _sum_at(self._pulled, pulls, self._count)
+        points: Floats = _sum_at(self._pulled, pulls, self._count)
         if self._inflation == 0:
             return points
         normals = _vertex_normals(points, self._faces, face_normals(points, self._faces))

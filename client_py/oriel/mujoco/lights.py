@@ -5,7 +5,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from .._mirroring import DAYLIGHT, FULL_LIGHT, Floats, turn_z_to, unit
+from .._mirroring import DAYLIGHT, FULL_LIGHT, PALE_BACKGROUND, Floats, turn_z_to, unit
 from .._oriel import Node
 from .cameras import gaze
 from .stage import Stage
@@ -37,6 +37,8 @@ class Lights:
             widest = 2048 if model.tex_pathadr[skies[0]] >= 0 else 1024  # built-in skies are smooth
             stage.scene.set_environment(sky_image(pixels_of(model, skies[0]), widest))
             settings["background.mode"] = "image"
+        else:
+            settings |= PALE_BACKGROUND
 
         # Only the sun casts shadows, so it takes the place of the light that casts the main ones.
         casters = [i for i in lit if model.light_castshadow[i] and kinds[i] != "point"]
@@ -49,6 +51,9 @@ class Lights:
         settings["sun.intensity"] = FULL_LIGHT / 2 if len(lit) else FULL_LIGHT
         if sun is not None:
             settings["sun.direction"] = directions[sun]
+            if kinds[sun] == "spot" and directions[sun, 2] < -0.95:
+                # A spot's rays spread, but a sun from straight above would leave all sides alike.
+                settings["sun.direction"] = gaze(model.vis.global_.azimuth - 55, -55)
             settings["sun.intensity"] = FULL_LIGHT / 2 + float(irradiances[sun])
             settings["sun.color"] = colors[sun]
         stage.scene.set(settings)
@@ -95,7 +100,7 @@ class Lights:
         outer = min(np.degrees(np.arccos(outer)), model.light_cutoff[light])
         return {"inner_angle": min(np.degrees(np.arccos(inner)), 0.8 * outer), "outer_angle": outer}
 
-    def _add(self, light: int, kind: str, fields: dict[str, Any]) -> None:
+    def _add(self, light: int, kind: Any, fields: dict[str, Any]) -> None:
         stage = self._stage
         worlds = stage.worlds(np.arange(stage.count))
         name = stage.free_name(stage.object_name(mujoco.mjtObj.mjOBJ_LIGHT, light) or "light")

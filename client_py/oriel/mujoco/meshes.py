@@ -64,7 +64,7 @@ def asset_mesh(model: Any, mesh: int) -> Triangles:
 def grid_faces(height: int, width: int) -> Ints:
     """Over row-major vertices; they face +Z if columns run along X and rows along Y."""
     first = np.arange(height * width).reshape(height, width)[:-1, :-1].reshape(-1, 1)
-    return (first + np.array([0, 1, width + 1, 0, width + 1, width])).reshape(-1, 3)
+    return np.reshape(np.add(first, [0, 1, width + 1, 0, width + 1, width]), (-1, 3))
 
 
 def height_field(model: Any, field: int) -> Triangles:

@@ -121,7 +121,7 @@ class Mirror:
         rest = rest_state(model)
         stage = Stage(self.scene, model, self._name, self._state.count, self._spacing, self._groups)
         self._stage, self._materials = stage, Materials(stage)
-        self._cameras = Cameras(stage)
+        self._cameras = Cameras(stage, rest)
         self._parts: list[_Part] = [Solids(stage, self._materials, "geom"), self._cameras]
         self._parts += deformables_of(stage, self._materials, rest)
         if shows["sites"]:

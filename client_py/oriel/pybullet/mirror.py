@@ -9,7 +9,7 @@ import numpy as np
 import pybullet_data
 from numpy.typing import ArrayLike
 
-from .._mirroring import DAYLIGHT, FULL_LIGHT, Floats, Ints, error, rotate
+from .._mirroring import DAYLIGHT, FULL_LIGHT, PALE_BACKGROUND, Floats, Ints, error, rotate
 from .._oriel import Camera, Contacts, Node, Scene, connect
 from .batches import Batch, BatchMaker, likeness
 from .physics import BASE, Physics, Visual, multiply
@@ -45,7 +45,7 @@ class Mirror:
         folders = [Path(), *map(Path, search_paths), Path(pybullet_data.getDataPath())]
         self._maker = BatchMaker(self.scene, self._root, folders)
         if lights:
-            self.scene.set({**DAYLIGHT, "sun.intensity": FULL_LIGHT, "sun.color": (1, 0.97, 0.92)})
+            self.scene.set({**DAYLIGHT, **PALE_BACKGROUND, "sun.intensity": FULL_LIGHT, "sun.color": (1, 0.97, 0.92)})
         self._contacts = None
         if contacts:
             marks = Contacts(np.empty((0, 3)), scale=force_scale)
@@ -56,6 +56,7 @@ class Mirror:
         self._batches: list[Batch] = []
         self._visuals: dict[int, list[Visual]] = {}
         self._frames: dict[tuple[int, int], Node] = {}
+        self._sent: Floats
         self._plan()
         self.sync(commit=False)
 

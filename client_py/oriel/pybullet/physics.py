@@ -105,7 +105,7 @@ class Physics:
         return self.in_link(body, link, *_IDENTITY)
 
     def visuals(self, shape_data: tuple[Any, ...]) -> list[Visual]:
-        visuals = []
+        visuals: list[Visual] = []
         for body, link, kind, size, file, xyz, xyzw, rgba, texture in shape_data:
             pose = self.in_link(body, link, xyz, xyzw)
             visual = Visual(body, link, kind, size, os.fsdecode(file), rgba, texture >= 0, **pose)
