@@ -5,6 +5,9 @@ Open a scene with `connect` or `local`, add nodes, then set their poses and `com
 Z is up, and colours are linear.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ._oriel import (
     GUEST,
     Arrows,
@@ -50,6 +53,10 @@ from ._oriel import (
     read_cube,
 )
 
+if TYPE_CHECKING:
+    from . import mujoco as mujoco
+    from . import pybullet as pybullet
+
 __all__ = [
     "GUEST",
     "Arrows",
@@ -94,3 +101,12 @@ __all__ = [
     "point_cloud",
     "read_cube",
 ]
+
+# Type checkers would take any name for an attribute.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """`oriel.mujoco` and `oriel.pybullet` import their simulator when they are first used."""
+        if name in ("mujoco", "pybullet"):
+            return import_module(f".{name}", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

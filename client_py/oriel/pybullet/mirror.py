@@ -45,7 +45,14 @@ class Mirror:
         folders = [Path(), *map(Path, search_paths), Path(pybullet_data.getDataPath())]
         self._maker = BatchMaker(self.scene, self._root, folders)
         if lights:
-            self.scene.set({**DAYLIGHT, **PALE_BACKGROUND, "sun.intensity": FULL_LIGHT, "sun.color": (1, 0.97, 0.92)})
+            self.scene.set(
+                {
+                    **DAYLIGHT,
+                    **PALE_BACKGROUND,
+                    "sun.intensity": FULL_LIGHT,
+                    "sun.color": (1, 0.97, 0.92),
+                }
+            )
         self._contacts = None
         if contacts:
             marks = Contacts(np.empty((0, 3)), scale=force_scale)
