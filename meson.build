@@ -22,6 +22,7 @@ root_include = include_directories('.')
 
 threads_dep = dependency('threads')
 glm_dep = dependency('glm', include_type: 'system')
+h264_dep = dependency('openh264', required: get_option('h264'))
 
 subdir('schemas')
 subdir('protocol')

@@ -44,7 +44,7 @@ void decode_jpeg(const Image& image, const Camera& camera, std::span<std::byte> 
   }
 }
 
-Bytes pixels_of(const Image& image, const Camera& camera, bool alpha) {
+Bytes pixels_of(const Image& image, const Camera& camera, bool alpha, VideoDecoder* video) {
   const std::size_t size = bytes_per_pixel(image.channel, alpha) * camera.width * camera.height;
   if (image.encoding == Encoding::raw) {
     if (image.bytes.size() != size) throw damaged(image, "it is not of its camera's size");
@@ -53,6 +53,10 @@ Bytes pixels_of(const Image& image, const Camera& camera, bool alpha) {
   Buffer<std::byte> pixels(size);
   if (image.encoding == Encoding::zstd) {
     decode_zstd(image, pixels.span());
+  } else if (image.encoding == Encoding::h264) {
+    if (video == nullptr || image.channel != Channel::color || alpha)
+      throw damaged(image, "it cannot be H.264");
+    video->decode(image.bytes.span(), {camera.width, camera.height}, pixels.span());
   } else {
     decode_jpeg(image, camera, pixels.span());
   }
@@ -66,7 +70,13 @@ bool is_compressed(const Frames& frames) {
          frames.frames[0].images[0].encoding != Encoding::raw;
 }
 
-std::vector<Frame> decode_frames(const Frames& frames) {
+const Image* video_of(const Frames& frames) {
+  if (!is_compressed(frames)) return nullptr;
+  const Image& first = frames.frames[0].images[0];
+  return first.encoding == Encoding::h264 ? &first : nullptr;
+}
+
+std::vector<Frame> decode_frames(const Frames& frames, VideoDecoder* video) {
   std::vector<Frame> result;
   result.reserve(frames.frames.size());
   for (const auto& [camera, images] : frames.frames) {
@@ -81,7 +91,8 @@ std::vector<Frame> decode_frames(const Frames& frames) {
                                              .stream = frames.stream});
     for (const Image& image : images) {
       frame.encoded_bytes += image.bytes.size();
-      frame.images[static_cast<std::size_t>(image.channel)] = pixels_of(image, camera, frame.alpha);
+      frame.images[static_cast<std::size_t>(image.channel)] =
+          pixels_of(image, camera, frame.alpha, video);
     }
   }
   return result;

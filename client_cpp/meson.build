@@ -49,8 +49,10 @@ client_dep = declare_dependency(
       'visuals/segments.cpp',
       'visuals/trails.cpp',
       'visuals/visual.cpp',
+      h264_dep.found() ? 'video_decoder.cpp' : 'no_video_decoder.cpp',
     ),
     dependencies: [
+      h264_dep,
       import_dep,
       protocol_dep,
       dependency('fmt'),

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "client_cpp/decode.hpp"
@@ -71,6 +72,8 @@ View open_view(const std::shared_ptr<Session>& session, std::span<const Camera> 
                      .max_fps = options.max_fps,
                      .adaptive = options.adaptive};
   if (!options.picture.layers) properties.picture.layers = LayerFilter::for_views();
+  if (!decodes_h264())
+    properties.picture.encoding = std::min(properties.picture.encoding, Encoding::jpeg);
   View view(session, session->link().add_view(properties));
   session->ask<Done>(std::move(properties), "view");
   return view;
@@ -132,9 +135,7 @@ View& View::operator=(View&& other) noexcept {
 View::~View() { close(); }
 
 std::optional<Frame> View::next(std::optional<double> timeout) const {
-  const auto frames = session_->link().next_frames(number_, {.total = seconds_or_forever(timeout)});
-  if (!frames) return {};
-  return only(decoded(*session_, *frames));
+  return session_->link().next_frame(number_, {.total = seconds_or_forever(timeout)});
 }
 
 std::uint64_t View::set_camera(const Camera& camera) const {

@@ -7,6 +7,7 @@
 #include "server/clock.hpp"
 #include "server/render_thread.hpp"
 #include "server/scene_directory.hpp"
+#include "server/streams/directory.hpp"
 
 namespace oriel::server {
 
@@ -17,7 +18,9 @@ struct Daemon {
         render(render),
         network(std::move(network)),
         workers(std::move(workers)),
-        scenes([&render](std::uint64_t scene) { render.forget(scene); }) {}
+        scenes([&render](std::uint64_t scene) { render.forget(scene); }) {
+    render.on_prepared([this] { this->network([this] { streams.update_all(); }); });
+  }
 
   /// Waits for the device to start.
   Status status();
@@ -30,6 +33,7 @@ struct Daemon {
   const Executor network;
   const Executor workers;
   SceneDirectory scenes;
+  StreamDirectory streams;
   /// The running counts; `status` fills in the rest.
   Status counts;
   const Clock::time_point started = Clock::now();

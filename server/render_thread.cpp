@@ -39,6 +39,11 @@ void RenderThread::forget(std::uint64_t scene) {
   send_mail([&](Mail& mail) { mail.forgotten.push_back(scene); });
 }
 
+void RenderThread::on_prepared(std::function<void()> call) {
+  const std::lock_guard lock(mutex_);
+  on_prepared_ = std::move(call);
+}
+
 void RenderThread::report(Status& status) const {
   const std::lock_guard lock(mutex_);
   for (const PassTime& pass : passes_) status.passes.push_back({pass.name, pass.milliseconds});
@@ -46,23 +51,29 @@ void RenderThread::report(Status& status) const {
 }
 
 bool RenderThread::halt(Clock::duration limit) {
+  on_prepared(nullptr);
   send_mail([](Mail& mail) { mail.halt = true; });
   return has_halted_.wait_for(limit) == std::future_status::ready;
 }
 
-RenderThread::Mail RenderThread::take_mail(bool wait) {
+RenderThread::Mail RenderThread::take_mail(Clock::time_point until) {
   std::unique_lock lock(mutex_);
-  if (wait) mail_came_.wait(lock, [this] { return has_mail_.load(); });
+  if (until > Clock::now()) mail_came_.wait_until(lock, until, [this] { return has_mail_.load(); });
   has_mail_ = false;
   return std::exchange(mail_, {});
 }
 
 void RenderThread::run(const std::string& device_choice) {
+  const auto on_prepared = [this] {
+    send_mail([this](Mail&) {
+      ++prepared_;
+      if (on_prepared_) on_prepared_();
+    });
+  };
   std::optional<Renderer> renderer;
   try {
-    renderer.emplace(RendererOptions{.device = device_choice,
-                                     .cache = cache_directory(),
-                                     .on_prepared = [this] { send_mail([](Mail&) {}); }});
+    renderer.emplace(RendererOptions{
+        .device = device_choice, .cache = cache_directory(), .on_prepared = on_prepared});
     spin_ = spin_time(renderer->device().cpu);
   } catch (const std::exception&) {
     const Error error = current_error();
@@ -80,27 +91,29 @@ void RenderThread::run(const std::string& device_choice) {
 }
 
 void RenderThread::draw(Renderer& renderer) {
-  Scheduler scheduler(renderer, encoders_, spin_, [&](std::vector<PassTime> passes) {
-    const std::uint64_t bytes = renderer.memory_bytes();
-    const std::lock_guard lock(mutex_);
-    passes_ = std::move(passes);
-    device_bytes_ = bytes;
-  });
-  for (bool busy = false;;) {
-    if (!busy && scheduler.served_capture()) spin_until(spin_, [this] { return has_mail_.load(); });
-    Mail mail = take_mail(!busy);
+  Scheduler scheduler(renderer, renderer.device().cpu, encoders_, spin_, prepared_,
+                      [&](std::vector<PassTime> passes) {
+                        const std::uint64_t bytes = renderer.memory_bytes();
+                        const std::lock_guard lock(mutex_);
+                        passes_ = std::move(passes);
+                        device_bytes_ = bytes;
+                      });
+  for (Clock::time_point idle_until = Scheduler::kNever;;) {
+    if (idle_until == Scheduler::kNever && scheduler.served_capture())
+      spin_until(spin_, [this] { return has_mail_.load(); });
+    Mail mail = take_mail(idle_until);
     if (mail.halt) return;
     for (auto& [lane, shot] : mail.shots) scheduler.add(lane, std::move(shot));
     for (const std::uint64_t scene : mail.forgotten) {
       scheduler.drain();
       renderer.forget(scene);
     }
-    busy = scheduler.work();
+    idle_until = scheduler.work();
   }
 }
 
 void RenderThread::refuse_all(const Error& error) {
-  for (Mail mail = take_mail(true); !mail.halt; mail = take_mail(true)) {
+  for (Mail mail = take_mail(Scheduler::kNever); !mail.halt; mail = take_mail(Scheduler::kNever)) {
     for (const auto& [lane, shot] : mail.shots) shot->fail(error);
   }
 }

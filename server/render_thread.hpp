@@ -25,8 +25,8 @@ namespace oriel::server {
 /// The one thread that draws. Its methods are for other threads.
 class RenderThread {
  public:
-  /// Shots of one lane are drawn in order, and lanes take turns. Any address that is unique while
-  /// its shots are wanted will do.
+  /// Shots of one lane are drawn in order, and lanes share the device's time. Any address that is
+  /// unique while its shots are wanted will do.
   using Lane = const void*;
 
   /// Returns at once; the device starts in the background. If it cannot, every shot fails.
@@ -46,6 +46,10 @@ class RenderThread {
   void enqueue(Lane lane, std::shared_ptr<Shot> shot);
   /// Frees the device's copy of a scene.
   void forget(std::uint64_t scene);
+  /// Goes up whenever the renderer has finished preparing something; `call` is then called, on any
+  /// thread, until `halt`.
+  std::uint64_t prepared() const { return prepared_; }
+  void on_prepared(std::function<void()> call);
   /// Fills in the passes and the device's memory.
   void report(Status& status) const;
 
@@ -66,7 +70,8 @@ class RenderThread {
   /// Makes `take_mail` return, after `change` has been made under the lock.
   template <class Change>
   void send_mail(Change change);
-  Mail take_mail(bool wait);
+  /// Waits for some until then.
+  Mail take_mail(Clock::time_point until);
 
   const Executor encoders_;
   std::promise<DeviceInfo> start_;
@@ -82,6 +87,8 @@ class RenderThread {
   /// Atomic so that it can be polled without the lock.
   std::atomic<bool> has_mail_ = false;
   Mail mail_;
+  std::atomic<std::uint64_t> prepared_ = 0;
+  std::function<void()> on_prepared_;
   std::vector<PassTime> passes_;
   std::uint64_t device_bytes_ = 0;
 

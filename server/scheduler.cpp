@@ -1,6 +1,7 @@
 #include "server/scheduler.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "protocol/machine.hpp"
@@ -9,8 +10,12 @@ namespace oriel::server {
 namespace {
 
 // A few milliseconds of a GPU; about a frame of a CPU.
-constexpr SliceLimit kGpuSlice{.cameras = 256, .pixels = 4U << 20};
-constexpr SliceLimit kCpuSlice{.cameras = 64, .pixels = 1U << 20};
+constexpr SliceLimit kGpuSlice{.cameras = 256, .pixels = 4U << 20, .strips = 4};
+constexpr SliceLimit kCpuSlice{.cameras = 64, .pixels = 1U << 20, .strips = 1};
+/// A CPU's first slice of a lane, beside others.
+constexpr std::size_t kUntimedCameras = 4;
+/// Of the views in one job.
+constexpr std::uint64_t kMostSharedPixels = 8U << 20;
 
 /// One slice is read back while the next is drawn.
 constexpr std::size_t kMaxSubmitted = 2;
@@ -20,85 +25,149 @@ unsigned copy_helpers() { return std::min(usable_cores() / 4, 3U); }
 
 }  // namespace
 
-Scheduler::Scheduler(Renderer& renderer, Executor encoders, Clock::duration spin, OnDrawn on_drawn)
+Scheduler::Scheduler(Renderer& renderer, bool cpu, Executor encoders, Clock::duration spin,
+                     const std::atomic<std::uint64_t>& prepared, OnDrawn on_drawn)
     : renderer_(renderer),
       encoders_(std::move(encoders)),
+      prepared_(prepared),
       on_drawn_(std::move(on_drawn)),
-      limit_(renderer.device().cpu ? kCpuSlice : kGpuSlice),
+      cpu_(cpu),
       copier_(copy_helpers(), spin) {}
 
 Scheduler::~Scheduler() {
-  for (const auto& shot : submitted_) shot->cancel();
+  for (const Flight& flight : submitted_) {
+    for (const Part& part : flight.parts) part.shot->cancel();
+  }
   drain();
 }
 
-void Scheduler::add(const void* lane, std::shared_ptr<Shot> shot) {
-  auto found = std::find_if(lanes_.begin(), lanes_.end(),
-                            [&](const Lane& each) { return each.key == lane; });
-  if (found == lanes_.end()) found = lanes_.insert(lanes_.end(), {.key = lane});
-  found->shots.push_back(std::move(shot));
+void Scheduler::add(FairQueue::Lane lane, std::shared_ptr<Shot> shot) {
+  lanes_[lane].push_back(std::move(shot));
+  queue_.arrive(lane, Clock::now());
 }
 
-bool Scheduler::work() {
+Clock::time_point Scheduler::work() {
   // A CPU draws as it is given the work, so a second slice would only delay the first.
   const bool room = submitted_.empty() || (submitted_.size() < kMaxSubmitted && !lanes_.empty() &&
-                                           !renderer_.device().cpu && !renderer_.ready());
-  for (auto lane = lanes_.begin(); room && lane != lanes_.end();) {
-    if (can_submit(*lane)) {
-      submit(*lane);
-      if (lane->shots.empty()) {
-        lanes_.erase(lane);
-      } else {
-        lanes_.splice(lanes_.end(), lanes_, lane);
-      }
-      return true;
+                                           !cpu_ && !renderer_.ready());
+  const std::vector<FairQueue::Lane> lanes = room ? queue_.order() : std::vector<FairQueue::Lane>{};
+  for (auto lane = lanes.begin(); lane != lanes.end(); ++lane) {
+    // Asked first, since a view's frame shows what is newest when its slice is made.
+    if (const auto until = queue_.hold_before(*lane, Clock::now())) {
+      if (submitted_.empty()) return *until;
+      break;
     }
-    lane = lane->shots.empty() ? lanes_.erase(lane) : std::next(lane);
+    const std::uint64_t prepared = prepared_;
+    if (const RenderJob* slice = ready_slice(*lane)) {
+      submit({lane, lanes.end()}, *slice, prepared);
+      return {};
+    }
   }
-  if (submitted_.empty()) return false;
+  if (submitted_.empty()) return kNever;
   collect();
-  return true;
+  return {};
 }
 
 void Scheduler::drain() {
   while (!submitted_.empty()) collect();
 }
 
-bool Scheduler::can_submit(Lane& lane) {
-  for (; !lane.shots.empty(); lane.shots.pop_front()) {
-    Shot& shot = *lane.shots.front();
-    try {
-      if (!shot.ended()) return renderer_.prepare(shot.slice(limit_));
-    } catch (const std::exception&) {
-      shot.fail(current_error());
-    }
-  }
+bool Scheduler::pop(FairQueue::Lane lane) {
+  auto& shots = lanes_.at(lane);
+  shots.pop_front();
+  if (!shots.empty()) return true;
+  lanes_.erase(lane);
+  queue_.leave(lane);
   return false;
 }
 
-void Scheduler::submit(Lane& lane) {
-  const std::shared_ptr<Shot> shot = lane.shots.front();
-  try {
-    renderer_.submit(shot->slice(limit_));
-    submitted_.push_back(shot);
-    if (shot->advance()) return;
-  } catch (const std::exception&) {
-    shot->fail(current_error());
+const RenderJob* Scheduler::ready_slice(FairQueue::Lane lane) {
+  SliceLimit limit = cpu_ ? kCpuSlice : kGpuSlice;
+  limit.cameras =
+      std::min(limit.cameras,
+               queue_.fitting_cameras(lane, cpu_ ? kUntimedCameras : limit.cameras, Clock::now()));
+  do {
+    Shot& shot = *lanes_.at(lane).front();
+    try {
+      if (shot.ended()) continue;
+      const RenderJob& slice = shot.slice(limit, cpu_);
+      return renderer_.prepare(slice) ? &slice : nullptr;
+    } catch (const std::exception&) {
+      shot.fail(current_error());
+    }
+  } while (pop(lane));
+  return nullptr;
+}
+
+void Scheduler::add_company(Flight& flight, RenderJob& job,
+                            std::span<const FairQueue::Lane> lanes) {
+  const std::uint64_t pixels =
+      std::uint64_t{job.cameras.front().width} * job.cameras.front().height;
+  for (const FairQueue::Lane lane : lanes) {
+    if ((job.cameras.size() + 1) * pixels > kMostSharedPixels ||
+        job.cameras.size() == kGpuSlice.cameras)
+      return;
+    const std::shared_ptr<Shot> shot = lanes_.at(lane).front();
+    if (!shot->joins(*flight.parts.front().shot)) continue;
+    try {
+      job.cameras.push_back(shot->slice(kGpuSlice, false).cameras.front());
+      flight.parts.push_back({lane, shot, 1});
+    } catch (const std::exception&) {
+      shot->fail(current_error());
+      pop(lane);
+    }
   }
-  lane.shots.pop_front();
+}
+
+void Scheduler::submit(std::span<const FairQueue::Lane> lanes, const RenderJob& slice,
+                       std::uint64_t prepared) {
+  const Clock::time_point start = Clock::now();
+  Flight flight{.parts = {{lanes.front(), lanes_.at(lanes.front()).front(), slice.cameras.size()}},
+                .prepared = prepared};
+  queue_.start(lanes.front());
+  bool submitted = false;
+  try {
+    // Most of a GPU's frame is the latency of its passes, which many cameras share.
+    if (!cpu_ && lanes.size() > 1 && flight.parts.front().shot->kind() == Shot::Kind::view) {
+      RenderJob job = slice;
+      add_company(flight, job, lanes.subspan(1));
+      renderer_.submit(job);
+    } else {
+      renderer_.submit(slice);
+    }
+    submitted = true;
+  } catch (const std::exception&) {
+    for (const Part& part : flight.parts) part.shot->fail(current_error());
+  }
+  for (const Part& part : flight.parts) {
+    if (!submitted || !part.shot->advance()) pop(part.lane);
+  }
+  flight.seconds = to_seconds(Clock::now() - start);
+  if (submitted) submitted_.push_back(std::move(flight));
 }
 
 void Scheduler::collect() {
-  const std::shared_ptr<Shot> shot = std::move(submitted_.front());
+  const Flight flight = std::move(submitted_.front());
   submitted_.pop_front();
-  served_capture_ = shot->kind() == Shot::Kind::capture;
-  if (served_capture_ && shot->wants_segment()) copier_.wake();
+  const Shot& first = *flight.parts.front().shot;
+  served_capture_ = first.kind() == Shot::Kind::capture;
+  if (served_capture_ && first.wants_segment()) copier_.wake();
   try {
+    const Clock::time_point start = Clock::now();
     RenderResult result = renderer_.collect();
+    const Clock::time_point now = Clock::now();
     on_drawn_(std::move(result.passes));
-    shot->deliver(std::move(result.images), copier_, encoders_);
+    const Drawing drawing{
+        (flight.seconds + to_seconds(now - start)) / static_cast<double>(flight.parts.size()),
+        result.provisional, result.unsettled, flight.prepared};
+    auto images = std::make_move_iterator(result.images.begin());
+    for (const Part& part : flight.parts) {
+      queue_.charge(part.lane, drawing.seconds, part.cameras, now);
+      const auto own = std::exchange(images, images + static_cast<std::ptrdiff_t>(part.cameras));
+      part.shot->deliver({own, images}, drawing, copier_, encoders_);
+    }
   } catch (const std::exception&) {
-    shot->fail(current_error());
+    for (const Part& part : flight.parts) part.shot->fail(current_error());
   }
 }
 

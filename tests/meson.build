@@ -8,6 +8,7 @@ subdir('protocol')
 subdir('renderer')
 subdir('server')
 subdir('client')
+subdir('streams')
 if get_option('import').allowed()
   subdir('import')
 endif

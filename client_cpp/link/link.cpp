@@ -250,8 +250,7 @@ void Link::dispatch(Message message) {
   } else if (const auto found = views_.find(number); found == views_.end()) {
     return;
   } else if (frames != nullptr) {
-    found->second.newest = std::move(*frames);
-    found->second.error.reset();
+    receive(found->second, std::move(*frames));
   } else {
     found->second.error = failure->error();
   }

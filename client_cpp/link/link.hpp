@@ -13,6 +13,7 @@
 #include "client_cpp/link/publisher.hpp"
 #include "client_cpp/link/waiting.hpp"
 #include "client_cpp/oriel.hpp"
+#include "client_cpp/video_decoder.hpp"
 
 namespace oriel::inline client {
 
@@ -28,6 +29,12 @@ struct Patience {
   bool spins = false;
 };
 
+/// Held from the taking of a view's frames until they are decoded, which keeps them in order.
+struct ViewDecoder {
+  std::mutex mutex;
+  VideoDecoder video;
+};
+
 /// An open view, which a new connection opens again.
 struct ViewState {
   SetView properties;
@@ -35,7 +42,10 @@ struct ViewState {
   bool changed = false;
   /// The textures in the settings that the daemon has.
   std::vector<Resource> uploaded;
-  std::optional<Frames> newest;
+  /// The newest frame, after those that later ones cannot be decoded without; and when it came.
+  std::vector<Frames> unread;
+  Clock::time_point arrived;
+  std::shared_ptr<ViewDecoder> decoder = std::make_shared<ViewDecoder>();
   std::optional<Error> error;
 };
 
@@ -74,7 +84,7 @@ class Link {
   /// change's number.
   std::uint64_t change_view(std::uint32_t view, const std::function<void(Picture&)>& change);
   void remove_view(std::uint32_t view);
-  std::optional<Frames> next_frames(std::uint32_t view, const Patience& patience);
+  std::optional<Frame> next_frame(std::uint32_t view, const Patience& patience);
 
   /// Losing the connection ends the link with this error.
   void end_when_lost(const Error& error);
@@ -86,7 +96,11 @@ class Link {
   void reconnect();
   bool drive(const std::function<bool()>& done, double seconds, Clock::time_point spin_end);
 
+  /// None if another thread was first.
+  std::optional<Frame> take_frame(std::uint32_t view, ViewDecoder& decoder);
+
   // These need the lock.
+  static void receive(ViewState& view, Frames frames);
   void adopt(std::shared_ptr<Connection> connection);
   void exchange(bool read);
   void transmit();

@@ -1,3 +1,4 @@
+#include "client_cpp/decode.hpp"
 #include "client_cpp/link/link.hpp"
 
 namespace oriel::inline client {
@@ -29,13 +30,26 @@ void Link::remove_view(std::uint32_t view) {
   exchange(false);
 }
 
-std::optional<Frames> Link::next_frames(std::uint32_t view, const Patience& patience) {
+void Link::receive(ViewState& view, Frames frames) {
+  if (frames.frames.size() != 1) {
+    throw Error(ErrorCode::malformed, "", "the daemon did not send one frame for one camera");
+  }
+  const bool restart = video_of(frames) != nullptr && frames.stream.key;
+  std::erase_if(view.unread,
+                [&](const Frames& old) { return restart || video_of(old) == nullptr; });
+  view.unread.push_back(std::move(frames));
+  view.arrived = Clock::now();
+  view.error.reset();
+}
+
+std::optional<Frame> Link::next_frame(std::uint32_t view, const Patience& patience) {
   const auto has_news = [&] {
     const auto found = views_.find(view);
-    return found == views_.end() || found->second.newest || found->second.error;
+    return found == views_.end() || !found->second.unread.empty() || found->second.error;
   };
-  while (wait(has_news, patience, "view")) {
-    const std::lock_guard lock(mutex_);
+  std::optional<Frame> frame;
+  while (!frame && wait(has_news, patience, "view")) {
+    std::unique_lock lock(mutex_);
     const auto found = views_.find(view);
     if (found == views_.end()) break;
     ViewState& state = found->second;
@@ -44,13 +58,31 @@ std::optional<Frames> Link::next_frames(std::uint32_t view, const Patience& pati
       state.changed = true;
       throw Error(*std::exchange(state.error, std::nullopt));
     }
-    if (!state.newest) continue;  // another thread took it
-    std::optional<Frames> frames = std::exchange(state.newest, std::nullopt);
-    connection_->send_urgent(FrameAck{view, frames->sequence});
-    exchange(false);
-    return frames;
+    const std::shared_ptr<ViewDecoder> decoder = state.decoder;
+    lock.unlock();
+    run_unlocked([&] { frame = take_frame(view, *decoder); });
   }
-  return {};
+  return frame;
+}
+
+std::optional<Frame> Link::take_frame(std::uint32_t view, ViewDecoder& decoder) {
+  const std::lock_guard decoding(decoder.mutex);
+  std::unique_lock lock(mutex_);
+  const auto found = views_.find(view);
+  // A new connection has a new stream.
+  if (found == views_.end() || found->second.decoder.get() != &decoder ||
+      found->second.unread.empty())
+    return {};
+  const std::vector<Frames> unread = std::exchange(found->second.unread, {});
+  const auto held_ms = static_cast<float>(seconds_since(found->second.arrived) * 1e3);
+  connection_->send_urgent(FrameAck{view, unread.back().sequence, held_ms});
+  exchange(false);
+  lock.unlock();
+
+  for (const Frames& skipped : std::span(unread).first(unread.size() - 1)) {
+    decoder.video.decode(video_of(skipped)->bytes.span(), {}, {});
+  }
+  return std::move(decode_frames(unread.back(), &decoder.video).front());
 }
 
 }  // namespace oriel::inline client

@@ -1,10 +1,8 @@
-#include "server/frame_pacer.hpp"
+#include "server/limits.hpp"
 #include "tests/server/running_scene.hpp"
 
 namespace oriel::test {
 namespace {
-
-using namespace std::chrono_literals;
 
 /// Takes frames until the one of that step.
 Frames watch_until(RawClient& viewer, std::uint64_t step) {
@@ -15,34 +13,7 @@ Frames watch_until(RawClient& viewer, std::uint64_t step) {
   }
 }
 
-int frames_before_an_acknowledgement(server::Clock::duration round_trip, double max_fps) {
-  server::FramePacer pacer;
-  pacer.configure(round_trip, max_fps);
-  int frames = 0;
-  for (; pacer.next_start(); ++frames) pacer.on_sent();
-  return frames;
-}
-
 }  // namespace
-
-TEST_CASE("a view keeps one round trip's worth of frames in flight") {
-  CHECK(frames_before_an_acknowledgement(100us, 0) == 1);
-  CHECK(frames_before_an_acknowledgement(80ms, 30) == 3);
-  CHECK(frames_before_an_acknowledgement(80ms, 0) == 5);
-  CHECK(frames_before_an_acknowledgement(9s, 1e300) == 16);
-}
-
-TEST_CASE("frames start no faster than max_fps, and unsent ones cannot be acknowledged") {
-  server::FramePacer pacer;
-  pacer.configure(100us, 4);
-  const server::Clock::time_point start(1h);
-  pacer.on_acknowledged(99);
-  pacer.on_started(start);
-  pacer.on_sent();
-  CHECK_FALSE(pacer.next_start().has_value());
-  pacer.on_acknowledged(1);
-  CHECK(pacer.next_start() == start + 250ms);
-}
 
 TEST_CASE_FIXTURE(RunningScene, "two viewers follow every step beside a frozen one") {
   RawClient frozen(daemon.view_address(), {});

@@ -1,0 +1,69 @@
+#include "server/streams/link_estimate.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace oriel::server {
+namespace {
+
+constexpr std::chrono::milliseconds kPingInterval{250};
+
+// Bits a second.
+constexpr double kFirstCapacity = 8e6;
+constexpr double kLeastCapacity = 5e4;
+constexpr double kMostCapacity = 2e9;
+
+/// A frame that should pass in less time shows mostly jitter, unless it is later than the second.
+constexpr double kTellingSeconds = 0.008;
+constexpr double kStalledSeconds = 0.06;
+/// More is taken for a queue, which must not become part of the round trip.
+constexpr double kMostJitter = 0.015;
+
+}  // namespace
+
+LinkEstimate::LinkEstimate(Clock::duration round_trip) : capacity_(kFirstCapacity) {
+  round_trips_.add(to_seconds(round_trip));
+  rates_.add(capacity_);
+}
+
+bool LinkEstimate::take_ping(Clock::time_point now) {
+  if (ping_out_ || now < pinged_ + kPingInterval) return false;
+  pinged_ = now;
+  return ping_out_ = true;
+}
+
+void LinkEstimate::on_ping_returned(Clock::time_point now) {
+  if (std::exchange(ping_out_, false)) round_trips_.add(to_seconds(now - pinged_));
+}
+
+void LinkEstimate::on_delivered(std::span<const SentFrame> frames, Clock::time_point time) {
+  if (frames.empty()) return;
+  const Clock::duration trip =
+      from_seconds(std::min(round_trips_.median(), round_trip() + kMostJitter));
+  // The link may have been idle between the frames, so each tail of them gives a lower bound.
+  double bits = 0;
+  double rate = 0;
+  double seconds = 0;
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    bits += 8 * static_cast<double>(frame->bytes);
+    const Clock::time_point start = std::max(frame->time + trip, delivered_);
+    seconds = std::max(to_seconds(time - start), 1e-5);
+    rate = std::max(rate, bits / seconds);
+  }
+  delivered_ = std::max(delivered_, time);
+  const bool late = to_seconds(time - frames.back().time - trip) > kStalledSeconds;
+  if (bits / capacity_ < kTellingSeconds && !late) rate = std::max(rate, capacity_);
+  rate = std::clamp(rate, kLeastCapacity, std::min(3 * capacity_, kMostCapacity));
+
+  // One stall is a lost packet. Two in a row are another link, of which older samples say nothing.
+  const bool stalled = seconds > kStalledSeconds && rate < capacity_ / 2;
+  if (stalled && stalled_rate_) {
+    rates_.clear();
+    rates_.add(*stalled_rate_);
+  }
+  stalled_rate_ = stalled ? std::optional(rate) : std::nullopt;
+  rates_.add(rate);
+  capacity_ = rates_.median();
+}
+
+}  // namespace oriel::server
