@@ -2,7 +2,10 @@ oriel_exe = executable(
   'oriel',
   files(
     'bench/measure.cpp',
+    'bench/relay.cpp',
     'bench/stage.cpp',
+    'bench/viewers.cpp',
+    'bench/watcher.cpp',
     'bench/workloads.cpp',
     'cli/doctor.cpp',
     'cli/flags.cpp',

@@ -14,6 +14,7 @@
 #include "protocol/file_descriptor.hpp"
 #include "protocol/text.hpp"
 #include "tools/bench/stage.hpp"
+#include "tools/bench/viewers.hpp"
 #include "tools/cli/flags.hpp"
 
 namespace oriel::bench {
@@ -194,9 +195,11 @@ void measure(std::vector<std::string> workloads, const Options& options,
   if (workloads.empty()) workloads.assign(kWorkloads.begin(), kWorkloads.end());
   if (!options.picture_folder.empty()) std::filesystem::create_directories(options.picture_folder);
   for (const std::string& name : workloads) {
-    Result result = name == "cold_start" ? measure_cold_start(options)
-                    : name == "ingest"   ? measure_ingest(options)
-                                         : measure_pictures(name, options);
+    const std::optional<Result> watched = measure_viewers(name, options);
+    Result result = watched                ? *watched
+                    : name == "cold_start" ? measure_cold_start(options)
+                    : name == "ingest"     ? measure_ingest(options)
+                                           : measure_pictures(name, options);
     result.workload = name;
     report(result);
   }

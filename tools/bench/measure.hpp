@@ -5,14 +5,17 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "protocol/status.hpp"
 
 namespace oriel::bench {
 
-inline constexpr std::array<std::string_view, 7> kWorkloads{
-    "pile_1k", "pile_10k", "meshes_256", "meshes_256_full", "sensors_64", "cold_start", "ingest"};
+inline constexpr auto kWorkloads = std::to_array<std::string_view>(
+    {"pile_1k", "pile_10k", "meshes_256", "meshes_256_full", "sensors_64", "cold_start", "ingest",
+     "viewers_32", "viewers_32_jpeg", "view_latency", "orbit", "slow_link", "frozen_viewer",
+     "idle"});
 
 /// Sets `first_frame` in the processes that cold_start times.
 inline constexpr const char* kFirstFrameFlag = "--first-frame";
@@ -50,6 +53,8 @@ struct Result {
   std::vector<PassStatus> passes;
   /// Of ingest: what a lossless producer sustains, up to the end of its last flush.
   std::optional<double> poses_per_second;
+  /// Of a workload with viewers, in place of the times, whose count is that of their frames.
+  std::vector<std::pair<std::string, double>> figures;
 };
 
 /// Runs the workloads, or all if none is named, each against a fresh private daemon.

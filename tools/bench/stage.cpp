@@ -45,11 +45,15 @@ Stage::Stage(std::string_view workload, const Options& options)
   }
 }
 
-Future Stage::step() {
+void Stage::pose() {
   const std::size_t k = steps_++ % kPoseFrames;
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
     nodes_[i].set_poses({.xyz = workload_.groups[i].xyz[k], .wxyz = workload_.groups[i].wxyz[k]});
   }
+}
+
+Future Stage::step() {
+  pose();
   return scene_.capture_async(workload_.cameras, {.channels = workload_.channels});
 }
 

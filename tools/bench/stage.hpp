@@ -17,8 +17,11 @@ class Stage {
   Stage(std::string_view workload, const Options& options);
 
   const Client& scene() const { return scene_; }
+  const Workload& workload() const { return workload_; }
 
-  /// Sets every pose to that of the next step, and asks for its pictures.
+  /// Sets every pose to that of the next step.
+  void pose();
+  /// Does that, and asks for its pictures.
   Future step();
 
  private:

@@ -34,6 +34,7 @@ struct Recipe {
 
 constexpr std::array kRecipes{
     Recipe{"pile_1k", 1000, 6, 3},
+    Recipe{"pile_2400", 2400, 8, 3},
     Recipe{"pile_10k", 10000, 14, 5},
     Recipe{.name = "meshes_256", .bodies = 256, .side = 6, .top = 3, .knots = true},
     Recipe{.name = "meshes_256_full",

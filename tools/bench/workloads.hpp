@@ -29,7 +29,7 @@ struct Workload {
   Patch settings;
 };
 
-/// `name` is pile_1k, pile_10k, meshes_256, meshes_256_full or sensors_64.
+/// `name` is pile_1k, pile_2400, pile_10k, meshes_256, meshes_256_full or sensors_64.
 Workload make_workload(std::string_view name);
 
 }  // namespace oriel::bench

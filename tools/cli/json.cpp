@@ -25,6 +25,8 @@ std::string json_text(const bench::Result& result) {
                            {"workload", result.workload},
                            {"device", result.device},
                            {"n", result.times.count}});
+  for (const auto& [name, value] : result.figures) add_members(json, {{name, rounded(value)}});
+  if (!result.figures.empty()) return to_string(json);
   if (result.poses_per_second) {
     add_members(json, {{"caller_us_per_step", rounded(result.times.median * 1e3)},
                        {"poses_per_s", std::round(*result.poses_per_second)}});

@@ -77,6 +77,12 @@ void print(const Field& field) {
 
 void print(const bench::Result& result) {
   fmt::print("{:<16}", result.workload);
+  if (!result.figures.empty()) {
+    fmt::print("{:9} frames", result.times.count);
+    for (const auto& [name, value] : result.figures) fmt::print(", {} {:.4g}", name, value);
+    fmt::print("\n");
+    return;
+  }
   if (result.poses_per_second) {
     fmt::print("{:9.2f} us of the caller's time a step; lossless, {:.1f} M poses/s\n",
                result.times.median * 1e3, *result.poses_per_second / 1e6);
