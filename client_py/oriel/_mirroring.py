@@ -1,11 +1,13 @@
 """What the simulators' adapters share."""
 
+import time
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._oriel import Error
+from ._oriel import Error, Scene
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -77,3 +79,18 @@ def turn_z_to(directions: Floats) -> Floats:
     x, y, z = np.moveaxis(unit(directions), -1, 0)
     opposite = z < -1 + 1e-9
     return np.stack([1 + z, np.where(opposite, 1, -y), x, np.zeros_like(x)], axis=-1)
+
+
+def wait_for_step(scene: Scene, show: Callable[[], None]) -> None:
+    """Returns when viewers let the simulation take a step. Steps may have gone unshown, so a pause
+    begins with `show`."""
+    if scene.should_step():
+        return
+    show()
+    while not scene.should_step():
+        time.sleep(0.01)
+
+
+def spring(mass: float, stretch: Floats, velocity: Floats, stiffness: float = 100) -> Floats:
+    """The force that pulls a held point to the pointer, critically damped."""
+    return np.asarray(mass * (stiffness * stretch - 2 * np.sqrt(stiffness) * velocity))

@@ -173,9 +173,9 @@ class Skin:
         positions = state.get("xpos", self._body_count, 3).take(self._bodies, axis=1)
         rotations = state.get("xquat", self._body_count, 4).take(self._bodies, axis=1)
         pulls = self._weights * (positions + rotate(rotations, self._anchors))
-        points: Floats = _sum_at(self._pulled, pulls, self._count)
-        if self._inflation == 0:
-            return points
+        points = _sum_at(self._pulled, pulls, self._count)
+        if not self._inflation:
+            return np.asarray(points)
         normals = _vertex_normals(points, self._faces, face_normals(points, self._faces))
         return np.asarray(points + self._inflation * normals)
 

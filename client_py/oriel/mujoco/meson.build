@@ -7,6 +7,7 @@ foreach file : [
   'materials.py',
   'meshes.py',
   'mirror.py',
+  'pulling.py',
   'rods.py',
   'shapes.py',
   'solids.py',

@@ -1,17 +1,18 @@
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, Protocol
 
 import numpy as np
-from mujoco import MjModel, mjtObj
+from mujoco import MjData, MjModel, mjtObj
 from numpy.typing import ArrayLike
 
-from .._mirroring import Ints, error
+from .._mirroring import Ints, error, wait_for_step
 from .._oriel import Camera, Scene, connect
 from .cameras import Cameras
 from .contacts import ContactMarks
 from .deformables import deformables_of
 from .lights import Lights
 from .materials import Materials
+from .pulling import Puller
 from .rods import tendons_of
 from .solids import Solids
 from .stage import Stage
@@ -23,7 +24,7 @@ class _Part(Protocol):
 
 
 class Mirror:
-    """Keeps an Oriel scene looking like a MuJoCo model. It only reads the model and the data.
+    """Keeps an Oriel scene looking like a MuJoCo model. Only `steer` writes to the data.
 
     With no `scene`, it connects to the running daemon. All that it adds is named `name/...`.
     Environments of a batch are worlds, or with a `spacing`, stand that many metres apart on a grid.
@@ -54,6 +55,7 @@ class Mirror:
         self._name, self._spacing, self._groups = name, spacing, frozenset(groups)
         self._shows = {"sites": sites, "tendons": tendons, "contacts": contacts, "lights": lights}
         self._state = rest_state(model)
+        self._puller = Puller()
         self._build()
 
     def sync(self, data: Any, *, commit: bool = True) -> None:
@@ -69,6 +71,15 @@ class Mirror:
             self._show()
         if commit:
             self.scene.commit(time=self._state.time)
+
+    def steer(self, data: Any) -> None:
+        """Call it before each step, to let viewers pause, single-step and pull bodies. It waits
+        while they have paused. A pull sets the body's `xfrc_applied`, or moves a mocap body, and
+        needs MjData."""
+        wait_for_step(self.scene, lambda: self.sync(data))
+        datas = [data] if isinstance(data, MjData) else data if isinstance(data, Sequence) else []
+        if datas:
+            self._puller.apply(self._stage, datas)
 
     def camera(
         self, camera: Any = None, size: tuple[int, int] | None = None, environment: int = 0

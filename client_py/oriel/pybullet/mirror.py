@@ -9,7 +9,16 @@ import numpy as np
 import pybullet_data
 from numpy.typing import ArrayLike
 
-from .._mirroring import DAYLIGHT, FULL_LIGHT, PALE_BACKGROUND, Floats, Ints, error, rotate
+from .._mirroring import (
+    DAYLIGHT,
+    FULL_LIGHT,
+    PALE_BACKGROUND,
+    Floats,
+    Ints,
+    error,
+    rotate,
+    wait_for_step,
+)
 from .._oriel import Camera, Contacts, Node, Scene, connect
 from .batches import Batch, BatchMaker, likeness
 from .physics import BASE, Physics, Visual, multiply
@@ -90,6 +99,19 @@ class Mirror:
             self._contacts.set(*self._physics.contacts())
         if commit:
             self.scene.commit(time=time)
+
+    def steer(self) -> None:
+        """Call it before each step, to let viewers pause, single-step and pull bodies. It waits
+        while they have paused."""
+        wait_for_step(self.scene, self.sync)
+        if not (drag := self.scene.drag()):
+            return
+        self._notice_changes(check=False)
+        for batch in self._batches:
+            if batch.node.name == drag.node and drag.index < len(batch.visuals):
+                if visual := batch.visuals[drag.index]:
+                    self._physics.pull(visual, np.array(drag.local), np.array(drag.target))
+                return
 
     def frame(self, body: int, link: int = BASE) -> Node:
         """A node that moves with the link, to carry cameras and shapes of your own."""

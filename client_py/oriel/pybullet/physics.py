@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pybullet
 
-from .._mirroring import Floats, error, rotate, turn_z_to, unit
+from .._mirroring import Floats, error, rotate, spring, turn_z_to, unit
 
 BASE = -1
 _SOFT_BODY = 3
@@ -96,6 +96,21 @@ class Physics:
         parts = table[:, 5:].reshape(-1, 3, 4)
         forces = np.einsum("cp,cpi->ci", parts[..., 0], parts[..., 1:])
         return table[:, 2:5], np.where(table[:, :1] < table[:, 1:2], -forces, forces)
+
+    def pull(self, visual: Visual, local: Floats, target: Floats) -> None:
+        """During the next step, draws a point in the visual's frame toward `target`."""
+        body, link = visual.body, visual.link
+        if link == BASE:
+            center, xyzw = self.getBasePositionAndOrientation(body)
+            speed, spin = self.getBaseVelocity(body)
+        else:
+            center, xyzw, *_, speed, spin = self.getLinkState(body, link, 1, 1)
+        arm = rotate(np.roll(xyzw, 1), visual.xyz + rotate(visual.wxyz, local))
+        masses = [self.getDynamicsInfo(body, i)[0] for i in range(BASE, self.getNumJoints(body))]
+        # A spring for the whole body's mass would shake a light link apart.
+        mass = min(sum(masses), 4 * masses[link + 1])
+        force = spring(mass, target - center - arm, speed + np.cross(spin, arm))
+        self.applyExternalForce(body, link, force, center + arm, pybullet.WORLD_FRAME)
 
     def in_link(self, body: int, link: int, xyz: Any, xyzw: Any) -> dict[str, Any]:
         """A pose in the link's own frame, as `xyz` and `wxyz` in that of its centre of mass."""
