@@ -20,7 +20,6 @@ constexpr std::chrono::seconds kRemembered{10};
 }  // namespace
 
 void FairQueue::arrive(Lane lane, Clock::time_point now) {
-  end_hold(now);
   Account& account = accounts_[lane];
   if (std::exchange(account.waiting, true)) return;
   account.arrived = now;
@@ -62,14 +61,15 @@ std::optional<Clock::time_point> FairQueue::hold_before(Lane lane, Clock::time_p
     if (until <= now) continue;
     held_for_ = other;
     held_since_ = now;
-    return until;
+    return held_until_ = until;
   }
   return std::nullopt;
 }
 
 void FairQueue::end_hold(Clock::time_point now) {
   if (held_for_ != nullptr)
-    accounts_[std::exchange(held_for_, nullptr)].used += to_seconds(now - held_since_);
+    accounts_[std::exchange(held_for_, nullptr)].used +=
+        to_seconds(std::min(now, held_until_) - held_since_);
 }
 
 std::size_t FairQueue::fitting_cameras(Lane lane, std::size_t unknown,

@@ -15,7 +15,7 @@ class FairQueue {
  public:
   using Lane = const void*;
 
-  /// The lane has work, or has no more.
+  /// The lane has had work since then, which may be during the last slice; or it has no more.
   void arrive(Lane lane, Clock::time_point now);
   void leave(Lane lane);
 
@@ -57,6 +57,7 @@ class FairQueue {
   double clock_ = 0;
   Lane held_for_ = nullptr;
   Clock::time_point held_since_;
+  Clock::time_point held_until_;
   Clock::time_point pruned_;
 };
 

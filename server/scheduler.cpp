@@ -42,8 +42,8 @@ Scheduler::~Scheduler() {
 }
 
 void Scheduler::add(FairQueue::Lane lane, std::shared_ptr<Shot> shot) {
+  queue_.arrive(lane, shot->made_at());
   lanes_[lane].push_back(std::move(shot));
-  queue_.arrive(lane, Clock::now());
 }
 
 Clock::time_point Scheduler::work() {

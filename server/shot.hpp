@@ -96,6 +96,7 @@ class Shot : public std::enable_shared_from_this<Shot> {
   // ---- For any thread.
 
   Kind kind() const { return kind_; }
+  Clock::time_point made_at() const { return made_at_; }
   /// Draws this instead, unless drawing has begun; then it gives false.
   bool retarget(Subject subject);
   /// Skips what work is left, and `done`.
@@ -128,6 +129,7 @@ class Shot : public std::enable_shared_from_this<Shot> {
   void complete(std::size_t cameras);
 
   const Kind kind_;
+  const Clock::time_point made_at_ = Clock::now();
   const std::shared_ptr<SegmentPool> segments_;
   const std::function<void(Outcome)> done_;
   std::atomic<bool> ended_ = false;

@@ -17,7 +17,27 @@ constexpr double kMostCapacity = 2e9;
 constexpr double kTellingSeconds = 0.008;
 constexpr double kStalledSeconds = 0.06;
 /// More is taken for a queue, which must not become part of the round trip.
-constexpr double kMostJitter = 0.015;
+constexpr double kMostJitter = 0.03;
+
+struct Passage {
+  double bits = 0;
+  double seconds = 0;
+  double rate = 0;
+};
+
+/// Of frames through the narrowest part of a link, which was busy with others until `free`.
+Passage passage(std::span<const SentFrame> frames, double round_trip, Clock::time_point free,
+                Clock::time_point end) {
+  // The link may have been idle between the frames, so each tail of them gives a lower bound.
+  Passage all;
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    const Clock::time_point start = std::max(frame->time + from_seconds(round_trip), free);
+    all.bits += 8 * static_cast<double>(frame->bytes);
+    all.seconds = std::max(to_seconds(end - start), 1e-5);
+    all.rate = std::max(all.rate, all.bits / all.seconds);
+  }
+  return all;
+}
 
 }  // namespace
 
@@ -38,25 +58,18 @@ void LinkEstimate::on_ping_returned(Clock::time_point now) {
 
 void LinkEstimate::on_delivered(std::span<const SentFrame> frames, Clock::time_point time) {
   if (frames.empty()) return;
-  const Clock::duration trip =
-      from_seconds(std::min(round_trips_.median(), round_trip() + kMostJitter));
-  // The link may have been idle between the frames, so each tail of them gives a lower bound.
-  double bits = 0;
-  double rate = 0;
-  double seconds = 0;
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    bits += 8 * static_cast<double>(frame->bytes);
-    const Clock::time_point start = std::max(frame->time + trip, delivered_);
-    seconds = std::max(to_seconds(time - start), 1e-5);
-    rate = std::max(rate, bits / seconds);
-  }
+  // Jitter may have delayed them or not. The estimate moves only if it is wrong either way.
+  const double usual_trip = std::min(round_trips_.median(), round_trip() + kMostJitter);
+  const Passage slowest = passage(frames, round_trip(), delivered_, time);
+  const Passage fastest = passage(frames, usual_trip, delivered_, time);
   delivered_ = std::max(delivered_, time);
-  const bool late = to_seconds(time - frames.back().time - trip) > kStalledSeconds;
-  if (bits / capacity_ < kTellingSeconds && !late) rate = std::max(rate, capacity_);
+  const bool late = to_seconds(time - frames.back().time) - usual_trip > kStalledSeconds;
+  const bool telling = late || fastest.bits / capacity_ >= kTellingSeconds;
+  double rate = std::max(slowest.rate, telling ? std::min(fastest.rate, capacity_) : capacity_);
   rate = std::clamp(rate, kLeastCapacity, std::min(3 * capacity_, kMostCapacity));
 
   // One stall is a lost packet. Two in a row are another link, of which older samples say nothing.
-  const bool stalled = seconds > kStalledSeconds && rate < capacity_ / 2;
+  const bool stalled = fastest.seconds > kStalledSeconds && rate < capacity_ / 2;
   if (stalled && stalled_rate_) {
     rates_.clear();
     rates_.add(*stalled_rate_);

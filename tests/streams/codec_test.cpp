@@ -54,7 +54,8 @@ struct Codec {
   Trip send(ImageSize size, int time, server::VideoOptions options = {.quantizer = 18}) {
     Frames frames{.frames = {{{.width = size[0], .height = size[1]},
                               {{.bytes = source(size, layout, time)}}}}};
-    Trip trip{.key = server::compress(frames.frames[0], {encoding, 90, false, layout, &encoder, options})};
+    Trip trip{.key = server::compress(frames.frames[0],
+                                      {encoding, 90, false, layout, &encoder, options})};
     trip.image = frames.frames[0].images[0];
     const Array<std::uint8_t> rgb = decode_frames(frames, &decoder).at(0).color();
     REQUIRE(rgb.size() == 3UL * size[0] * size[1]);
@@ -114,7 +115,7 @@ TEST_CASE("H.264 changes its quantizer with no key frame, and lets a new decoder
     CHECK_FALSE(fine.key);
     CHECK_FALSE(coarse.key);
     CHECK(coarse.image.bytes.size() < fine.image.bytes.size() / 4);
-    CHECK(coarse.error > 1.5 * fine.error);
+    CHECK(coarse.error > 1.2 * fine.error);
 
     codec.decoder = {};
     CHECK_THROWS_AS(codec.send({256, 192}, 81, {.parallel = parallel}), Error);

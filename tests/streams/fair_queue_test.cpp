@@ -28,10 +28,12 @@ struct Lane {
 void simulate(const std::vector<Lane*>& lanes, double seconds) {
   server::FairQueue queue;
   double now = 0;
-  const auto clock = [&] { return Clock::time_point(server::from_seconds(1000 + now)); };
+  const auto at = [](double time) { return Clock::time_point(server::from_seconds(1000 + time)); };
+  const auto clock = [&] { return at(now); };
   while (now < seconds) {
     for (Lane* lane : lanes) {
-      if (lane->back_at <= now && !std::exchange(lane->present, true)) queue.arrive(lane, clock());
+      if (lane->back_at <= now && !std::exchange(lane->present, true))
+        queue.arrive(lane, at(lane->back_at));
     }
     const auto order = queue.order();
     if (order.empty() || queue.hold_before(order.front(), clock())) {
