@@ -16,7 +16,10 @@ struct Content {
   Bounds whole;
 
   void add(const Bounds& part) {
-    parts.push_back(part);
+    // The rest of a huge cloud counts as one part, which bounds the memory.
+    constexpr std::size_t kMostParts = 1 << 20;
+    if (parts.size() < kMostParts) parts.emplace_back();
+    parts.back().add(part);
     whole.add(part);
   }
 };

@@ -1,0 +1,100 @@
+"""Scalars become the colours of matplotlib's maps."""
+
+import numpy as np
+import oriel
+import pytest
+from matplotlib import colormaps
+
+from plan_view import X, Y, at, refused, shoot, unlit
+
+GREY = [0.2] * 3
+BLACK_TO_WHITE = {"color_map_image": oriel.color_map([(0.0, 0, 0), (1, 1, 1)])}
+CORNERS = np.array([(-1.1, -1.1, 0), (1.1, -1.1, 0), (1.1, 1.1, 0), (-1.1, 1.1, 0)])
+SQUARE = oriel.Mesh(CORNERS, [(0, 1, 2), (0, 2, 3)], colors=[(1, 0, 0)] * 4)
+PLACES = np.array([(0.1 * (i % 16) - 0.8, 0.1 * (i // 16) - 0.8, 0) for i in range(256)])
+
+
+def encoded(linear):
+    return 255 * np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+
+
+def colours(scene, count):
+    linear = shoot(scene).linear
+    return np.array([linear[at(x, y)] for x, y, _ in PLACES[:count]])
+
+
+@pytest.mark.parametrize("name", ["viridis", "turbo", "coolwarm"])
+def test_every_colour_of_a_map_is_matplotlibs(scene, name):
+    shape, style = oriel.Points(PLACES, 0.04), {"color_map": name}
+    scene.add("points", shape, unlit(scene), scalars=3 * np.arange(256) - 40, style=style)
+    expected = 255 * colormaps[name](np.arange(256))[:, :3]
+    assert np.abs(encoded(colours(scene, 256)) - expected).max() < 0.6
+
+
+def test_ranges_and_scalars_that_are_not_finite(scene):
+    red = scene.add_material("red", shading_model="unlit", base_color=(1, 0, 0))
+    boxes = scene.add("boxes", oriel.Box([0.05] * 3), red, xyz=PLACES[:6], style=BLACK_TO_WHITE)
+
+    def shades(scalars):
+        boxes.set_scalars(scalars)
+        return pytest.approx(colours(scene, 6)[:, 1], abs=1e-3)
+
+    assert shades([2, 4, 10, np.nan, np.inf, -np.inf]) == [0, 0.25, 1, 0.2, 1, 0]
+    assert shades([np.nan] * 6) == [0.2] * 6
+    assert shades(7e20) == [0.5] * 6
+    boxes.set_style(scalar_range=(4, 0), nan_color=(0, 0.7, 0))
+    assert shades([0, 1, 4, 5, -1, np.nan]) == [1, 0.75, 0, 0, 1, 0.7]
+    assert shades(None) == [0] * 6
+    with refused("invalid_argument", "scalars", "(6,)"):
+        boxes.set_scalars([1, 2])
+
+
+@pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
+def test_a_triangle_interpolates_its_scalars_and_then_maps_them(scene, rasterizer):
+    scene.set({"geometry.rasterizer": rasterizer})
+    style = {"color_map": "turbo", "scalar_range": (-0.5, 0.5)}
+    square = scene.add("square", SQUARE, unlit(scene), scalars=CORNERS[:, 0], style=style)
+    table = 255 * colormaps["turbo"](np.arange(256))[:, :3]
+
+    def assert_shows(field):
+        expected = np.dstack([np.interp(field, np.linspace(-0.5, 0.5, 256), c) for c in table.T])
+        assert np.abs(encoded(shoot(scene).linear) - expected).max() < 1
+
+    assert_shows(X)
+    square.set_scalars(CORNERS[:, 1] - 0.3 * CORNERS[:, 0])
+    assert_shows(Y - 0.3 * X)
+    square.set(vertices=2 * CORNERS)
+    assert_shows((Y - 0.3 * X) / 2)
+
+
+def test_a_vertex_without_a_number_greys_its_own_corner_and_none_restores_the_colours(scene):
+    square = scene.add("square", SQUARE, unlit(scene), style=BLACK_TO_WHITE)
+    square.set_scalars([1, np.nan, 1, 0])
+    linear = shoot(scene).linear
+    assert linear[at(0.9, -0.9)] == pytest.approx(GREY)
+    assert linear[at(0.3, -0.3)] == pytest.approx((1, 1, 1), abs=1e-3)
+    square.set_scalars(None)
+    assert shoot(scene).linear[at(0, 0)] == pytest.approx((1, 0, 0))
+    with refused("invalid_argument", "scalars", "(4,)"):
+        square.set_scalars([1, 2, 3])
+
+
+def test_a_height_map_shows_its_heights_or_scalars_of_its_own(scene):
+    terrain = scene.add("terrain", oriel.HeightMap([[0, 1], [0, 1]], (2.2, 2.2)), unlit(scene))
+    assert np.ptp(shoot(scene).linear) == 0
+    terrain.set_style(**BLACK_TO_WHITE)
+    assert shoot(scene).linear[..., 0] == pytest.approx(X / 2.2 + 0.5, abs=1e-3)
+    terrain.set([[5, 5], [-3, -3]])
+    assert shoot(scene).linear[..., 0] == pytest.approx(0.5 - Y / 2.2, abs=1e-3)
+    terrain.set(scalars=[[1, 0], [1, 0]])
+    assert shoot(scene).linear[..., 0] == pytest.approx(0.5 - X / 2.2, abs=1e-3)
+
+
+def test_a_map_of_ones_own_passes_through_its_colours(scene):
+    style = {"color_map_image": oriel.color_map([(255, 0, 0), (0, 188, 0), (0, 0, 255)])}
+    scene.add("p", oriel.Points(PLACES[:4], 0.04), unlit(scene), scalars=[0, 2, 3, 4], style=style)
+    expected = np.array([(1, 0, 0), (0, 0.503, 0), (0, 0.2515, 0.5), (0, 0, 1)])
+    assert colours(scene, 4) == pytest.approx(expected, abs=1e-3)
+    for bad in ([], [(0.0, 1)], [(0.0, 0, np.nan)], [(0, 0, 2.0)]):
+        with pytest.raises(oriel.Error, match="colors"):
+            oriel.color_map(bad)

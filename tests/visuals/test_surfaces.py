@@ -1,0 +1,109 @@
+"""Height maps, and meshes whose vertices stream."""
+
+import numpy as np
+import oriel
+import pytest
+
+from plan_view import X, Y, at, bytes_of_step, refused, shoot
+
+# A map of these places has a sample under every pixel of columns 10 to 90 and rows 20 to 80.
+UNDER = np.s_[80:19:-1, 10:91]
+SIZE = (1.6, 1.2)
+INNER = np.s_[1:-1, 1:-1]
+
+
+def hills(phase=0.0):
+    """Heights and their normals."""
+    x, y = X[UNDER], Y[UNDER]
+    z = 0.2 * np.sin(3 * x + phase) * np.cos(4 * y) + 0.3 * y
+    slope_x = 0.6 * np.cos(3 * x + phase) * np.cos(4 * y)
+    slope_y = -0.8 * np.sin(3 * x + phase) * np.sin(4 * y) + 0.3
+    normals = np.dstack([-slope_x, -slope_y, np.ones_like(z)])
+    return z, normals / np.linalg.norm(normals, axis=2, keepdims=True)
+
+
+def assert_shows(frame, heights, normals=None):
+    assert 10 - frame.depth[UNDER][INNER] == pytest.approx(heights[INNER], abs=1e-4)
+    if normals is not None:
+        assert np.abs(frame.normal[UNDER] - normals)[INNER].max() < 0.005
+
+
+def test_a_height_map_has_its_heights_and_their_normals(scene):
+    heights, normals = hills()
+    terrain = scene.add("terrain", oriel.HeightMap(heights, SIZE))
+    frame = shoot(scene)
+    assert_shows(frame, heights, normals)
+    assert frame.id[at(0.82, 0)] == frame.id[at(0, 0.62)] == 0
+    heights, normals = hills(2)
+    terrain.set(heights)
+    assert_shows(shoot(scene), heights, normals)
+
+
+def test_only_what_changes_travels_and_every_change_arrives(scene):
+    heights = hills()[0]
+    terrain = scene.add("terrain", oriel.HeightMap(heights, SIZE, "turbo"))
+    bytes_of_step(scene)
+    heights[10:14, 20:30] = 0.5
+    terrain.set(heights[10:14, 20:30], row=10, column=20)
+    assert bytes_of_step(scene) < 1000
+    heights[40] += 0.1
+    terrain.set(heights)
+    assert bytes_of_step(scene) < 1000
+    random = np.random.default_rng(0)
+    for row, column in random.integers(0, 55, (300, 2)):
+        heights[row : row + 2, column : column + 3] = block = random.random((2, 3))
+        terrain.set(heights=block, row=row, column=column)
+        scene.commit()
+    updated = shoot(scene)
+    assert_shows(updated, heights)
+    terrain.remove()
+    scene.add("afresh", oriel.HeightMap(heights, SIZE, "turbo"))
+    assert np.abs(shoot(scene).linear - updated.linear)[UNDER][INNER].max() < 0.01
+
+
+def test_heights_that_are_not_finite_or_do_not_fit(scene):
+    heights = hills()[0]
+    given = heights.copy()
+    given[30, 40] = np.nan
+    terrain = scene.add("terrain", oriel.HeightMap(given, SIZE))
+    heights[30, 40] = heights.min()
+    terrain.set([[np.inf, 1]], row=5, column=5)
+    heights[5, 6] = 1
+    terrain.set(np.empty((0, 81)), row=3)
+    with refused("invalid_argument", "heights", "(61, 81)"):
+        terrain.set(heights.T)
+    with refused("out_of_range", "heights"):
+        terrain.set(heights[:2], row=60)
+    assert_shows(shoot(scene), heights)
+    for bad in ([], [1, 2, 3], np.ones((5, 1)), np.ones((2, 2, 2))):
+        with refused("invalid_argument", "heights"):
+            oriel.HeightMap(bad, SIZE)
+
+
+def test_a_height_map_is_rough(scene):
+    scene.set({"sun.direction": (0, 0, -1), "environment.intensity": 0})
+    scene.add("black", oriel.HeightMap(np.zeros((2, 2)), (3, 3)), color=(0, 0, 0))
+    glint = shoot(scene).linear[at(0, 0)].max()
+    scene.add("plane", oriel.Plane((3, 3)), color=(0, 0, 0), xyz=(0, 0, 1))
+    assert glint < shoot(scene).linear[at(0, 0)].max() / 10
+
+
+@pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
+def test_two_nodes_deform_one_mesh_apart_and_far_from_where_it_was(scene, rasterizer):
+    index = np.arange(61 * 81).reshape(61, 81)
+    a, b, c, d = (
+        k.ravel() for k in (index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1])
+    )
+
+    def sheet(z):
+        return np.dstack([X[UNDER], Y[UNDER], z]).reshape(-1, 3)
+
+    mesh = oriel.Mesh(sheet(0 * X[UNDER]) + 40, np.r_[np.c_[a, b, c], np.c_[a, c, d]])
+    nodes = [scene.add(f"cloth {world}", mesh, world=world) for world in (0, 1)]
+    nodes[1].set_poses((0, 0, -20))
+    for phase in (0, 1):
+        nodes[0].set_vertices(sheet(hills(phase)[0]))
+        nodes[1].set(vertices=sheet(hills(phase + 3)[0] + 20))
+        for world in (0, 1):
+            frame = shoot(scene, world=world, **{"geometry.rasterizer": rasterizer})
+            assert_shows(frame, *hills(phase + 3 * world))
