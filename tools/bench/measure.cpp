@@ -173,15 +173,18 @@ Result measure_ingest(const Options& options) {
 
 void check(const std::vector<std::string>& workloads, const Options& options) {
   for (const std::string& name : workloads) {
-    if (std::ranges::count(kWorkloads, name) == 0) {
+    if (std::ranges::count(kWorkloads, name) + std::ranges::count(kLargeWorkloads, name) == 0) {
       throw Error(ErrorCode::unknown_name, "",
-                  fmt::format("{} is not a workload; they are {}", in_quotes(name),
-                              fmt::join(kWorkloads, ", ")));
+                  fmt::format("{} is not a workload; they are {}, {}", in_quotes(name),
+                              fmt::join(kWorkloads, ", "), fmt::join(kLargeWorkloads, ", ")));
     }
   }
   if (!(options.seconds >= 0 && options.seconds <= kMaxSeconds)) {
     throw Error(ErrorCode::out_of_range, "--seconds",
                 fmt::format("must be from 0 to {:g}", kMaxSeconds));
+  }
+  if (!(options.fraction > 0 && options.fraction <= 1)) {
+    throw Error(ErrorCode::out_of_range, "--fraction", "must be above 0 and at most 1");
   }
   settings_of(options);
 }
@@ -192,13 +195,19 @@ void measure(std::vector<std::string> workloads, const Options& options,
              const std::function<void(const Result&)>& report) {
   if (options.first_frame) return print_first_frame(options);
   check(workloads, options);
-  if (workloads.empty()) workloads.assign(kWorkloads.begin(), kWorkloads.end());
+  if (workloads.empty()) {
+    workloads.assign(kWorkloads.begin(), kWorkloads.end());
+    if (!local(cli::own_daemon(options.device)).software()) {
+      workloads.insert(workloads.end(), kLargeWorkloads.begin(), kLargeWorkloads.end());
+    }
+  }
   if (!options.picture_folder.empty()) std::filesystem::create_directories(options.picture_folder);
   for (const std::string& name : workloads) {
     const std::optional<Result> watched = measure_viewers(name, options);
     Result result = watched                ? *watched
                     : name == "cold_start" ? measure_cold_start(options)
                     : name == "ingest"     ? measure_ingest(options)
+                    : name == "memory"     ? measure_memory(options)
                                            : measure_pictures(name, options);
     result.workload = name;
     report(result);

@@ -25,6 +25,8 @@ struct Options {
   /// 0, as the peers write it, is one sample.
   int msaa = 0;
   double seconds = 3;
+  /// Of the bodies, points or vertices of the large workloads.
+  double fraction = 1;
   /// PATH=VALUE, over the workload's own settings.
   std::vector<std::string> assignments;
   /// Empty to save no picture.
@@ -57,7 +59,8 @@ struct Result {
   std::vector<std::pair<std::string, double>> figures;
 };
 
-/// Runs the workloads, or all if none is named, each against a fresh private daemon.
+/// Runs the workloads, each against a fresh private daemon. If none is named it runs all, but the
+/// large ones only on a GPU.
 void measure(std::vector<std::string> workloads, const Options& options,
              const std::function<void(const Result&)>& report);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -34,7 +35,13 @@ Patch settings_of(const Options& options) {
 }
 
 Stage::Stage(std::string_view workload, const Options& options)
-    : scene_(local(cli::own_daemon(options.device))), workload_(make_workload(workload)) {
+    : scene_(local(cli::own_daemon(options.device))) {
+  if (std::ranges::count(kLargeWorkloads, workload) != 0) {
+    advance_ = add_large_workload(scene_, workload, options.fraction);
+    scene_.set(settings_of(options));
+    return;
+  }
+  workload_ = make_workload(workload);
   scene_.set(workload_.settings);
   scene_.set(settings_of(options));
   scene_.add("ground", Plane({workload_.ground, workload_.ground}), {.color = {0.6, 0.6, 0.6}});
@@ -53,6 +60,7 @@ void Stage::pose() {
 }
 
 Future Stage::step() {
+  if (advance_) return scene_.capture_async(advance_(steps_++ % kPoseFrames));
   pose();
   return scene_.capture_async(workload_.cameras, {.channels = workload_.channels});
 }

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/bench/large.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/workloads.hpp"
 
@@ -29,6 +30,8 @@ class Stage {
   Client scene_;
   Workload workload_;
   std::vector<Node> nodes_;
+  /// In place of those two, for a large workload.
+  Advance advance_;
   std::size_t steps_ = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "protocol/text.hpp"
 #include "server/server.hpp"
+#include "tools/bench/large.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace oriel::cli {
@@ -187,8 +188,10 @@ void add_bench(CLI::App& app, Arguments& in) {
                                    "ORIEL_SHARED_MEMORY=0 oriel bench sensors_64 --json"},
                                   [&] { benchmark(in.words, in.bench, in.json); });
   command
-      .add_option("WORKLOAD", in.words,
-                  fmt::format("By default all: {}", fmt::join(bench::kWorkloads, ", ")))
+      .add_option(
+          "WORKLOAD", in.words,
+          fmt::format("By default all: {}; and on a GPU, {}", fmt::join(bench::kWorkloads, ", "),
+                      fmt::join(bench::kLargeWorkloads, ", ")))
       ->type_name("");
   command.add_flag("--json", in.json, "Print one line of JSON for each workload");
   command.add_option("--msaa", in.bench.msaa, "Samples in a pixel")->type_name("N");
@@ -196,6 +199,8 @@ void add_bench(CLI::App& app, Arguments& in) {
       ->type_name("DIR");
   command.add_option("--seconds", in.bench.seconds, "How long to time each; by default 3")
       ->type_name("S");
+  command.add_option("--fraction", in.bench.fraction, "Shrink the large workloads to this share")
+      ->type_name("F");
   add_device(command, in.bench.device);
   add_assignments(command, in.bench.assignments);
   command.add_flag(bench::kFirstFrameFlag, in.bench.first_frame)->group("");  // hidden
