@@ -95,7 +95,3 @@ void MeshStore::bind() const {
 }
 
 }  // namespace oriel
-
-// Until meson.build lists them.
-#include "renderer/geometry/deformable.cpp"
-#include "renderer/geometry/mesh_streams.cpp"

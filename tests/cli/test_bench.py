@@ -64,11 +64,9 @@ def test_the_plain_report():
 
 def test_the_large_workloads_draw_their_content():
     names = ["bodies_1m", "points_10m", "cloth_100k"]
-    *timed, memory = bench(
-        *names, "memory", "--fraction", "0.001", "--set", "shadows.enabled=false"
-    )
+    *timed, memory = bench(*names, "memory", "--fraction", "0.001")
     assert [row["workload"] for row in timed] == names
     for name in names:
-        assert Image.open(f"out/oriel_msaa0_{name}.png").size == (1920, 1080)
+        assert Image.open(f"out/oriel_msaa0_{name}.png").size == (192, 108)
         assert colourful_fraction(f"out/oriel_msaa0_{name}.png") > 0.02
     assert memory.keys() >= {"bytes_per_instance", "device_bytes_per_instance"}

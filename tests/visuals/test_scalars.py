@@ -3,7 +3,6 @@
 import numpy as np
 import oriel
 import pytest
-from matplotlib import colormaps
 
 from plan_view import X, Y, at, refused, shoot, unlit
 
@@ -18,6 +17,11 @@ def encoded(linear):
     return 255 * np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
 
 
+def published(name):
+    """A map's 256 colours, from 0 to 255."""
+    return 255 * pytest.importorskip("matplotlib").colormaps[name](np.arange(256))[:, :3]
+
+
 def colours(scene, count):
     linear = shoot(scene).linear
     return np.array([linear[at(x, y)] for x, y, _ in PLACES[:count]])
@@ -27,7 +31,7 @@ def colours(scene, count):
 def test_every_colour_of_a_map_is_matplotlibs(scene, name):
     shape, style = oriel.Points(PLACES, 0.04), {"color_map": name}
     scene.add("points", shape, unlit(scene), scalars=3 * np.arange(256) - 40, style=style)
-    expected = 255 * colormaps[name](np.arange(256))[:, :3]
+    expected = published(name)
     assert np.abs(encoded(colours(scene, 256)) - expected).max() < 0.6
 
 
@@ -54,7 +58,7 @@ def test_a_triangle_interpolates_its_scalars_and_then_maps_them(scene, rasterize
     scene.set({"geometry.rasterizer": rasterizer})
     style = {"color_map": "turbo", "scalar_range": (-0.5, 0.5)}
     square = scene.add("square", SQUARE, unlit(scene), scalars=CORNERS[:, 0], style=style)
-    table = 255 * colormaps["turbo"](np.arange(256))[:, :3]
+    table = published("turbo")
 
     def assert_shows(field):
         expected = np.dstack([np.interp(field, np.linspace(-0.5, 0.5, 256), c) for c in table.T])

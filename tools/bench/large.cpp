@@ -12,18 +12,17 @@ namespace oriel::bench {
 namespace {
 
 constexpr float kTurn = 2 * std::numbers::pi_v<float>;
-constexpr ImageSize kSize{1920, 1080};
 
 /// Rows end to end, in float32 as a GPU simulator has them.
 using PoseFrames = std::array<std::vector<float>, kPoseFrames>;
 
 float phase(std::size_t frame) { return static_cast<float>(frame) * kTurn / kPoseFrames; }
 
-/// Shows all of a square of this side.
-Camera camera_over(double side, double bearing = -1) {
-  return Camera::look_at(
-      {1.2 * side * std::cos(bearing), 1.2 * side * std::sin(bearing), 0.8 * side},
-      {0, 0, -0.08 * side}, 45, kSize);
+/// Shows all of a square of this side, with a fraction of the pixels of 1920x1080.
+Camera camera_over(double side, double fraction, double bearing = -1) {
+  const auto unit = static_cast<std::uint32_t>(120 * std::sqrt(std::max(fraction, 0.01)));
+  const Point eye{1.2 * side * std::cos(bearing), 1.2 * side * std::sin(bearing), 0.8 * side};
+  return Camera::look_at(eye, {0, 0, -0.08 * side}, 45, {16 * unit, 9 * unit});
 }
 
 void add_ground(const Client& scene, double side) {
@@ -59,8 +58,10 @@ struct Crowd {
 
 std::size_t body_count(double fraction) { return 2 * std::max<std::size_t>(500000 * fraction, 1); }
 
+float crowd_side(double fraction) { return static_cast<float>(100 * std::cbrt(fraction)); }
+
 Advance add_bodies(const Client& scene, double fraction) {
-  const auto side = static_cast<float>(100 * std::cbrt(fraction));
+  const float side = crowd_side(fraction);
   add_ground(scene, side);
   std::vector<std::pair<Node, Crowd>> crowds;
   for (const Shape& shape : {Shape(Box({0.2, 0.2, 0.2})), Shape(Sphere(0.1))}) {
@@ -70,10 +71,10 @@ Advance add_bodies(const Client& scene, double fraction) {
     node.set_colors(crowd.rgb);
     crowds.emplace_back(node, std::move(crowd));
   }
-  return [crowds = std::move(crowds), side](std::size_t k) {
+  return [crowds = std::move(crowds), side, fraction](std::size_t k) {
     for (const auto& [node, crowd] : crowds)
       node.set_poses({.xyz = crowd.xyz[k], .wxyz = crowd.wxyz[k]});
-    return camera_over(side);
+    return camera_over(side, fraction);
   };
 }
 
@@ -92,7 +93,9 @@ Advance add_points(const Client& scene, double fraction) {
   }
   add_ground(scene, kSide);
   scene.add("scan", Points(xyz, kSide / std::sqrt(count)), {.scalars = heights});
-  return [](std::size_t k) { return camera_over(kSide, -1 + 0.1 * std::sin(phase(k))); };
+  return [fraction](std::size_t k) {
+    return camera_over(kSide, fraction, -1 + 0.1 * std::sin(phase(k)));
+  };
 }
 
 /// A square sheet with waves running over it.
@@ -116,9 +119,9 @@ Advance add_cloth(const Client& scene, double fraction) {
   }
   add_ground(scene, kSide);
   const Node cloth = scene.add("cloth", Mesh(vertices[0], faces), {.color = {0.8, 0.15, 0.1}});
-  return [cloth, vertices = std::move(vertices)](std::size_t k) {
+  return [cloth, vertices = std::move(vertices), fraction](std::size_t k) {
     cloth.set_vertices(vertices[k]);
-    return camera_over(kSide);
+    return camera_over(kSide, fraction);
   };
 }
 
@@ -131,18 +134,18 @@ Advance add_large_workload(const Client& scene, std::string_view name, double fr
 
 Result measure_memory(const Options& options) {
   const Client scene = local(cli::own_daemon(options.device));
-  const auto status_after = [&](const Advance& advance) {
-    scene.capture(advance(0));
-    // The daemon counts its device's memory once it has answered.
-    scene.capture(advance(0));
+  const auto status_with = [&](double fraction) {
+    add_bodies(scene, fraction)(0);
+    // It is small, since a picture's own buffers are no cost of an instance. The daemon counts its
+    // device's memory only once it has answered.
+    const Camera camera = camera_over(crowd_side(fraction), 0);
+    for (int twice = 0; twice < 2; ++twice) scene.capture(camera);
     return scene.status();
   };
-  // A few bodies first, so that shaders and pictures are not counted.
-  constexpr double kFew = 1e-4;
-  const Status before = status_after(add_bodies(scene, kFew));
+  // A few bodies first, so that shaders are not counted.
+  const Status before = status_with(1e-4);
   for (const char* name : {"ground", "bodies_0", "bodies_1"}) scene.node(name).remove();
-  const Camera camera = add_bodies(scene, options.fraction)(0);
-  const Status after = status_after([&](std::size_t) { return camera; });
+  const Status after = status_with(options.fraction);
   const auto each = [&](std::uint64_t Status::* bytes) {
     return (static_cast<double>(after.*bytes) - static_cast<double>(before.*bytes)) /
            static_cast<double>(body_count(options.fraction));

@@ -16,7 +16,7 @@ inline constexpr std::array<std::string_view, 4> kLargeWorkloads{"bodies_1m", "p
 /// Makes the edits of one of `kPoseFrames` steps, and gives its camera.
 using Advance = std::function<Camera(std::size_t frame)>;
 
-/// Adds one of the first three, with `fraction` of its bodies, points or vertices.
+/// Adds one of the first three, with `fraction` of its content and pixels.
 Advance add_large_workload(const Client& scene, std::string_view name, double fraction);
 
 /// What the bodies of bodies_1m cost the daemon, for one version that it has drawn: in resident

@@ -25,7 +25,7 @@ struct Options {
   /// 0, as the peers write it, is one sample.
   int msaa = 0;
   double seconds = 3;
-  /// Of the bodies, points or vertices of the large workloads.
+  /// Of the content and the pixels of the large workloads.
   double fraction = 1;
   /// PATH=VALUE, over the workload's own settings.
   std::vector<std::string> assignments;
