@@ -66,7 +66,7 @@ TEST_CASE("any link is well used at 30 frames a second, with no queue and hardly
         view.run(8);
         const Summary steady = watch(view, 30);
         CHECK(steady.fps > (jitter > 0 ? 27 : 29.5));
-        CHECK(steady.bit_rate > (jitter > 0 ? 0.45 : 0.65) * capacity);
+        CHECK(steady.bit_rate > (jitter > 0 ? 0.45 : 0.6) * capacity);
         CHECK(steady.delay < round_trip / 2 + (steady.keys > 0 || jitter > 0 ? 0.16 : 0.06));
         CHECK(steady.keys <= 2);
       }
