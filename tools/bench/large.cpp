@@ -5,7 +5,7 @@
 #include <numbers>
 #include <random>
 
-#include "tools/bench/workloads.hpp"
+#include "tools/bench/stage.hpp"
 #include "tools/cli/flags.hpp"
 
 namespace oriel::bench {
@@ -136,6 +136,7 @@ Result measure_memory(const Options& options) {
   const Client scene = local(cli::own_daemon(options.device));
   const auto status_with = [&](double fraction) {
     add_bodies(scene, fraction)(0);
+    scene.set(settings_of(options));
     // It is small, since a picture's own buffers are no cost of an instance. The daemon counts its
     // device's memory only once it has answered.
     const Camera camera = camera_over(crowd_side(fraction), 0);
@@ -145,6 +146,8 @@ Result measure_memory(const Options& options) {
   // A few bodies first, so that shaders are not counted.
   const Status before = status_with(1e-4);
   for (const char* name : {"ground", "bodies_0", "bodies_1"}) scene.node(name).remove();
+  // Or else the renderer would take the new nodes for old ones that grow, and leave them room.
+  scene.capture(camera_over(1, 0));
   const Status after = status_with(options.fraction);
   const auto each = [&](std::uint64_t Status::* bytes) {
     return (static_cast<double>(after.*bytes) - static_cast<double>(before.*bytes)) /
