@@ -24,6 +24,12 @@ constexpr double kTooCoarse = 38;
 constexpr double kFineEnough = 34;
 constexpr double kCoarsest = 44;
 
+/// Bits for each pixel of a video frame that are enough on any link, unless it would get too
+/// coarse. So busy a picture hides its errors, and both ends' time grows with the bits.
+constexpr double kEnoughBits = 0.5;
+constexpr double kEnoughInCrowd = 0.35;
+constexpr double kCoarsestByChoice = 36;
+
 constexpr double kLevelPixels = 0.63;
 /// A picture with fewer pixels shrinks no further. Below the first, a device's time goes to
 /// geometry.
@@ -119,12 +125,18 @@ void Adaptation::on_frame(const FrameCost& cost, Clock::time_point now) {
   }
   if (cost.outsized) return;
 
-  const double excess =
-      kHalving * std::log2(8 * std::max(static_cast<double>(cost.bytes), 1.0) / frame_bits());
-  needs_.add(cost.quantizer.value_or(kTooCoarse) + excess);
+  const double bits = 8 * std::max(static_cast<double>(cost.bytes), 1.0);
+  const double used = cost.quantizer.value_or(kTooCoarse);
+  const auto meeting = [&](double budget) { return used + kHalving * std::log2(bits / budget); };
+  double wanted = meeting(frame_bits());
+  needs_.add(wanted);
+  if (conditions_.video) {
+    const double enough = pixels * (conditions_.crowded ? kEnoughInCrowd : kEnoughBits);
+    wanted = std::max(wanted, std::min(meeting(enough), kCoarsestByChoice));
+  }
   // Too large a frame delays those behind it, while too small a one only looks a little worse.
-  if (cost.quantizer)
-    quantizer_ = *cost.quantizer + (excess > 0 ? 0.7 * excess : std::max(0.3 * excess, -1.0));
+  quantizer_ =
+      used + (wanted > used ? 0.7 * (wanted - used) : std::max(0.3 * (wanted - used), -1.0));
   stage_seconds_.add(cost.stage_seconds);
   if (stage_seconds_.size() >= 5) choose_level(now);
 }
@@ -162,7 +174,8 @@ void Adaptation::choose_level(Clock::time_point now) {
 }
 
 void Adaptation::move_to(int level) {
-  quantizer_ = needs_.median() - (level - level_) * kLevelSteps;
+  quantizer_ =
+      std::max(needs_.median() - (level - level_) * kLevelSteps, std::min(quantizer_, kFineEnough));
   level_ = level;
   needs_.clear();
   stage_seconds_.clear();

@@ -25,6 +25,8 @@ struct Conditions {
   /// The device is a CPU, or many streams share it.
   bool cpu = false;
   bool crowded = false;
+  /// Its frames are H.264.
+  bool video = false;
 };
 
 /// What a moving frame took.

@@ -65,7 +65,10 @@ std::optional<Clock::time_point> Stream::advance(Clock::time_point now) {
   });
   if (!wanted) return refine(now);
 
-  const Clock::time_point due = pacer_.next_start(interval(), has_input_ && request_.adaptive);
+  Clock::time_point due = pacer_.next_start(interval(), has_input_ && request_.adaptive);
+  // While the camera moves, a step had better ride on the next input's frame than be in its way.
+  const Clock::duration turn = from_seconds(interval());
+  if (request_.adaptive && !has_input_ && due < input_at_ + 2 * turn) due += turn / 2;
   if (now < due) return due;
   if (!merge(now)) start(now);
   return std::nullopt;
@@ -108,7 +111,8 @@ void Stream::adapt(Clock::time_point now) {
                    .jpeg_quality = request_.picture->jpeg_quality,
                    .capacity = capacity,
                    .cpu = device != nullptr && device->cpu,
-                   .crowded = daemon_.streams.crowded()});
+                   .crowded = daemon_.streams.crowded(),
+                   .video = request_.picture->encoding == Encoding::h264 && has_h264()});
 }
 
 Subject Stream::subject() const {

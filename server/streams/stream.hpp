@@ -118,6 +118,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// Seconds between the last two changes.
   double change_gap_ = 0;
   Clock::time_point changed_at_;
+  Clock::time_point input_at_;
   Clock::time_point started_at_;
   Clock::time_point finished_at_;
   Clock::time_point merge_at_;

@@ -28,6 +28,7 @@ void Stream::seat(Viewer& viewer, StreamRequest request) {
   if (own != nullptr && own->viewers_.size() == 1) {
     own->request_ = std::move(request);
     own->has_input_ = true;
+    own->input_at_ = now;
     own->merge_at_ = now + kSettling;
     own->notice_change(now);
     own->adapt(now);

@@ -89,6 +89,19 @@ TEST_CASE("a fast link and device get the full size, four samples and 60 frames 
   CHECK(view.adaptation.effort().samples == 1);
 }
 
+TEST_CASE("busy video takes no more of a fast link than it needs, and keeps its size") {
+  SimulatedView view;
+  view.capacity = 1e9;
+  view.conditions.video = true;
+  view.detail = 1;
+  view.run(3);
+  const Summary steady = watch(view, 5);
+  CHECK(steady.bit_rate / steady.fps == Approx(0.5 * 1280 * 720).epsilon(0.15));
+  view.detail = 10;
+  CHECK(watch(view, 5).smallest == 1);
+  CHECK(view.adaptation.quantizer() == Approx(36));
+}
+
 TEST_CASE("a view follows a link that narrows, and comes back") {
   SimulatedView view;
   view.run(5);
