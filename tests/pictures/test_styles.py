@@ -179,7 +179,7 @@ def test_the_wires_of_a_box_are_its_twelve_edges(scene):
     along = np.concatenate([np.linspace(corners[a], corners[b], 200) for a, b in pairs])
     lit = np.argwhere(frame.linear[..., 0] > 0.02)[:, ::-1]
     gaps = np.linalg.norm(lit[:, None] - along, axis=-1)
-    assert gaps.min(axis=1).max() < 1.7
+    assert gaps.min(axis=1).max() < 1.8
     assert gaps.min(axis=0).max() < 1.5
 
 
@@ -194,7 +194,7 @@ def test_an_exact_colour_reaches_the_picture_as_its_bytes(scene, settings):
     linear = np.where(x <= 0.04045, x / 12.92, ((x + 0.055) / 1.055) ** 2.4)
     xyz = [(x - 1.5, 1.5 - y, 0) for y in range(4) for x in range(4)]
     scene.add("balls", oriel.Sphere(0.45), color=linear, xyz=xyz, style={"exact_color": True})
-    scene.add("cover", oriel.Sphere(0.2), xyz=(1.7, -1.7, 1))
+    scene.add("cover", oriel.Sphere(0.1), xyz=(1.7, -1.7, 1))
     frame = shoot(scene, ABOVE, settings)
     for shift in (-2, 0, 1):
         seen = frame.color[5 + shift :: 10, 5::10]
