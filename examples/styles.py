@@ -40,7 +40,7 @@ def main(path: str) -> None:
             "σ = F/A": {"exact_color": True, "color_map": "turbo", "wireframe": "over"},
         }
         vertices, faces = torus(28, 12)
-        places = [(1.7 * i - 2.9, 1.6, 0.54) for i in range(4)]
+        places = [(1.7 * i - 2.9, 2.1, 0.54) for i in range(4)]
         places += [(1.7 * i - 2.4, -1, 0.54) for i in range(3)]
         for (name, style), xyz in zip(styles.items(), places, strict=True):
             scene.add(name, oriel.Mesh(vertices, faces), material=paint, xyz=xyz, style=style)
@@ -50,7 +50,7 @@ def main(path: str) -> None:
         stressed.set_scalars(120 * np.cos(3 * vertices[:, 0]) * (0.6 - vertices[:, 2]))
         stressed.set_style(legend=True, legend_title="Stress, MPa", wire_color=(0, 0, 0, 0.4))
 
-        camera = oriel.Camera.look_at((1.2, -6.4, 3.4), (0.2, 0, 0.45), fov=30, size=(1100, 480))
+        camera = oriel.Camera.look_at((1.2, -6.4, 3.4), (0.2, 0, 0.5), fov=27, size=(1100, 480))
         settings: oriel.SettingsFields = {"msaa.samples": 4}
         scene.capture(camera, settings=settings, layers=["default", "debug"]).save(path)
 

@@ -48,8 +48,7 @@ class Annotations::State {
   }
 
   bool needed() const {
-    return outline_reach(*job_) > 0 || has_marks() || !shown_.grids.empty() ||
-           features_.has(Features::kExactColors);
+    return outline_reach(*job_) > 0 || has_marks() || !shown_.grids.empty() || has_exact_colors();
   }
 
   gl::Texture& draw(std::span<const Strip> strips, const ViewList& views, gl::Texture& color) {
@@ -69,7 +68,13 @@ class Annotations::State {
                                        "annotated color", gl::Format::rgba8, size);
     result.reserve(cameras);
     color.bind(glsl::kSourceUnit);
-    if (features_.has(Features::kExactColors)) {
+    // A debug view has no effects. Otherwise they have left their settings and picture bound.
+    if (const Settings& settings = job_->settings; settings.debug.view == DebugView::none) {
+      options.set("PIXELATE", settings.pixelate.enabled)
+          .set("LENS_DISTORTION", settings.lens_distortion.enabled)
+          .set("LETTERBOX", settings.letterbox.enabled);
+    }
+    if (has_exact_colors()) {
       features_.all.add_shading_options(options.set("EXACT", true));
     }
     screen_.use("annotations/overlay.pass.glsl", options.set("LENS", has_lens(whole))
@@ -81,6 +86,10 @@ class Annotations::State {
   }
 
  private:
+  bool has_exact_colors() const {
+    return features_.has(Features::kExactColors) && job_->settings.debug.view == DebugView::none;
+  }
+
   bool has_marks() const { return !shown_.labels.empty() || !legends_.empty(); }
 
   void upload_sheet(std::span<const Strip> strips, const ViewList& views) {

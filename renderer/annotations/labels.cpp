@@ -62,8 +62,29 @@ class Projector {
   std::optional<Lens> lens_;
 };
 
-std::vector<Label> labels_in_view(const SceneVersion& version,
-                                  std::span<const SceneNode* const> nodes, const Camera& camera) {
+/// Where the `lens_distortion` effect shows a pixel: the inverse of its function in warp.glsl.
+glm::dvec2 distorted(const Settings& settings, const Camera& camera, const glm::dvec2& pixel) {
+  if (!settings.lens_distortion.enabled || settings.debug.view != DebugView::none) return pixel;
+  const glm::dvec2 size(camera.width, camera.height);
+  const glm::dvec2 place(settings.lens_distortion.center);
+  const glm::dvec2 center = place * size - 0.5;
+  const double corner = glm::length(glm::max(place, 1.0 - place) * size);
+  const double k = settings.lens_distortion.strength;
+  const double source = glm::length(pixel - center) / corner;
+  const auto source_of = [&](double r) { return r * std::exp(k * r * r - std::max(k, 0.0)); };
+  // It rises as far as the corner. What lies beyond stays outside.
+  if (source == 0) return pixel;
+  if (source >= source_of(1)) return center + (pixel - center) / source_of(1);
+  double radius = 0;
+  for (double step = 0.5; step > 1e-6; step /= 2) {
+    if (source_of(radius + step) <= source) radius += step;
+  }
+  return center + (pixel - center) * (radius / source);
+}
+
+std::vector<Label> labels_in_view(const RenderJob& job, std::span<const SceneNode* const> nodes,
+                                  const Camera& camera) {
+  const SceneVersion& version = *job.version;
   const Projector projector(camera);
   const glm::dvec2 half = glm::dvec2(camera.width, camera.height) / 2.0;
   std::vector<Label> labels;
@@ -80,8 +101,9 @@ std::vector<Label> labels_in_view(const SceneVersion& version,
       const glm::vec4 color =
           annotation_color(*node, i, glm::distance(world.position, projector.eye()), glm::vec4(1));
       if (color.a <= 0) continue;
-      labels.push_back(
-          {node, i, text, color, glm::floor(glm::dvec2(*seen) + 0.5), static_cast<float>(seen->z)});
+      labels.push_back({node, i, text, color,
+                        glm::floor(distorted(job.settings, camera, *seen) + 0.5),
+                        static_cast<float>(seen->z)});
     }
   }
   std::ranges::stable_sort(labels, {}, &Label::depth);
@@ -133,8 +155,8 @@ class TakenCells {
 
 }  // namespace
 
-void add_labels(const RenderJob& job, std::span<const SceneNode* const> nodes,
-                const Camera& camera, Typesetter& typesetter, Marks& marks) {
+void add_labels(const RenderJob& job, std::span<const SceneNode* const> nodes, const Camera& camera,
+                Typesetter& typesetter, Marks& marks) {
   if (nodes.empty()) return;
   // Bounds the work for one picture, whatever the scene holds.
   constexpr std::size_t kMostBytes = 1 << 20;
@@ -144,7 +166,7 @@ void add_labels(const RenderJob& job, std::span<const SceneNode* const> nodes,
     taken.emplace(picture.size);
   }
   std::size_t bytes = 0;
-  for (const Label& label : labels_in_view(*job.version, nodes, camera)) {
+  for (const Label& label : labels_in_view(job, nodes, camera)) {
     if ((bytes += label.text.size()) > kMostBytes || marks.full()) return;
     const Style& style = style_of(*label.node);
     const int size = font_size(job, *label.node);

@@ -51,9 +51,8 @@ float grid_visibility(GridRecord grid, ivec3 here) {
   return sum / kSamples;
 }
 
-// `shown` is the picture under it.
-vec4 grid_layer(GridRecord grid, ivec3 here, vec2 center, vec4 shown) {
-  vec2 pixel = here.xy + center;
+// `pixel` is a place near `here`, and `shown` the picture under it.
+vec4 grid_layer(GridRecord grid, ivec3 here, vec2 pixel, vec4 shown) {
   Ray ray = grid_ray(grid, pixel);
   float t = grid_distance(grid, ray);
   if (!(t >= view.near && t < min(view.far, 1e15)) || !has_ray(here.xy)) return vec4(0);

@@ -21,11 +21,11 @@ vec4 group_layer(Mark mark, vec2 cover) {
   return ink.a * over(layer_of(vec4(ink.rgb, 1), min(cover.x, 1.0)), halo);
 }
 
-vec4 marks_layer(ivec3 here, Page page) {
+// `hit` is what the picture shows there.
+vec4 marks_layer(ivec3 here, Hit hit, Page page) {
   uvec2 tile = uvec2(here.xy / kMarkTile);
   int list = int(page.first_tile + tile.y * page.tile_columns + tile.x);
   int end = int(texelFetch(tile_lists, list + 1).x);
-  Hit hit = hit_at(here);
   uint id = hit.instance != kNothing ? look_at(hit.instance).id : 0u;
 
   vec4 sum = vec4(0);

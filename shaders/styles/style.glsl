@@ -28,7 +28,7 @@ StylePoint style_point(vec2 pixel, Hit hit, bool for_shadow) {
   }
   if ((point.flags & kGhost) != 0u) {
     float rim = 1 - abs(dot(unpack_normal(hit.normal), normalize(ray_at(pixel).direction)));
-    point.alpha *= mix(0.18, 0.7, rim * rim);
+    point.alpha *= mix(0.22, 0.8, rim * rim);
   }
 #if WIRES
   if ((point.flags & (kWiresOver | kWiresOnly)) != 0u) {

@@ -156,6 +156,33 @@ def test_far_from_the_origin_the_picture_is_the_same(scene):
     assert (np.abs(near.astype(int) - moved).max(axis=-1) > 2).mean() < 0.002
 
 
+def test_they_follow_an_effect_that_moves_pixels(scene):
+    scene.set({**GREY, "lens_distortion.enabled": True, "lens_distortion.strength": 0.8})
+    ball = scene.add("ball", oriel.Sphere(0.3), xyz=(1, 0.6, 0), color=RED)
+
+    def middle():
+        return np.mean(box_of(redness(scene.capture(ABOVE, layers=LAYERS)) > 0.2), axis=0)
+
+    moved = middle()
+    assert np.linalg.norm(moved - (80, 48)) > 10
+    ball.set_style(exact_color=True)
+    np.testing.assert_allclose(middle(), moved, atol=1)
+    ball.remove()
+    scene.add("text", oriel.Labels((1, 0.6, 0), "H"), color=RED, style=CENTRED)
+    np.testing.assert_allclose(middle(), moved, atol=1.5)
+
+
+def test_a_label_and_a_grid_cross_the_seam_between_strips(scene):
+    # At eight samples a pixel, this is cut at row 164.
+    scene.set({**GREY, "msaa.samples": 8})
+    camera = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 9.05, (8193, 181))
+    scene.add("text", oriel.Labels([(0, -3.7, 0), (0, 1.3, 0)], "Seam"), style=CENTRED)
+    scene.add("grid", oriel.Grid(spacing=0.5), color=RED)
+    color = scene.capture(camera, layers=LAYERS).color[:, 4060:4130].astype(int)
+    assert color[154:175].max() == 255
+    assert np.abs(color[154:175] - color[54:75]).max() <= 1
+
+
 def test_on_a_transparent_background_they_bring_their_own_alpha(scene):
     scene.add("text", oriel.Labels((0, 0, 0), "H"), color=RED)
     scene.add("grid", oriel.Grid(spacing=1, size=4))

@@ -55,7 +55,9 @@ def test_each_value_gives_another_picture(scene, field):
     root = scene.add("root", style=NEEDS.get(field))
     scene.add("wall", oriel.Box((1, 1, 1)), material=sheet, xyz=(0, 0, 0.5), parent=root)
     scene.add("roof", oriel.Plane((1, 1)), sheet, xyz=(-1, -1, 1), wxyz=(0, 1, 0, 0), parent=root)
-    balls = scene.add("balls", oriel.Sphere(0.3), xyz=[(1, y, 0.3) for y in (-1, 0, 1)], parent=root)
+    balls = scene.add(
+        "balls", oriel.Sphere(0.3), xyz=[(1, y, 0.3) for y in (-1, 0, 1)], parent=root
+    )
     balls.set_scalars([0, 1, float("nan")])
     scene.add("text", oriel.Labels([(0, 0, 0.3), (0.1, 0, 0.3)], ["one", "two"]), parent=root)
     scene.add("grid", oriel.Grid(), parent=root)

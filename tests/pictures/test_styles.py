@@ -103,7 +103,7 @@ def test_a_ghost_has_a_rim_but_no_shadow_depth_or_id(scene, rasterizer):
     frame = shoot(scene, ABOVE)
     assert_same_bytes(frame, without, GEOMETRY)
     alpha = 1 - frame.linear[20, :, 0] / without.linear[20, :, 0]
-    assert 0.1 < alpha[10] < 0.25 < alpha[17] < 0.7
+    assert 0.1 < alpha[10] < 0.25 < alpha[17] < 0.8
     np.testing.assert_allclose(alpha[19:], 0, atol=1e-5)
 
 

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "protocol/scene_queries.hpp"
+#include "protocol/texts.hpp"
 #include "tests/protocol/support.hpp"
 
 using namespace oriel;
@@ -44,6 +45,22 @@ Patch any_patch(std::initializer_list<const char*> paths) {
   return patch;
 }
 
+Patch any_style() {
+  if (!one_in(3)) return {};
+  Patch patch = any_patch({"opacity"});
+  for (const char* path : {"material", "legend_title", "remap.a", "remap.b c.d"}) {
+    if (one_in(5)) patch[path] = one_in(3) ? Value() : Value(any_name());
+  }
+  if (one_in(4)) patch["visible"] = one_in(2);
+  if (one_in(6)) patch["remap"] = {};
+  if (one_in(6)) patch["color_map_image"] = glow(static_cast<float>(below(2)));
+  return patch;
+}
+
+Array<char> any_texts(std::uint32_t count) {
+  return pack_texts(std::vector(one_in(2) ? 1 : count, any_name()));
+}
+
 /// It may well be one that the scene refuses.
 Edit any_edit(const Mirror& mirror) {
   const std::string name = any_name();
@@ -79,6 +96,12 @@ Edit any_edit(const Mirror& mirror) {
     if (one_in(6)) add.count = 0;
     add.part_of_parent = !add.parent.empty() && one_in(2);
     add.instances = any_instances(add.count);
+    add.style = any_style();
+    if (one_in(6)) {
+      add.geometry = {};
+      add.annotation = Annotation::labels;
+      add.texts = any_texts(add.count);
+    }
     return add;
   }
   const bool replaces = one_in(2);
@@ -101,6 +124,8 @@ Edit any_edit(const Mirror& mirror) {
   if (one_in(3)) update.material = one_in(3) ? "" : any_name();
   if (one_in(4)) update.layer = any_name();
   if (one_in(4)) update.label = below(3);
+  update.style = any_style();
+  if (node->annotation == Annotation::labels && one_in(2)) update.texts = any_texts(count);
   return update;
 }
 

@@ -6,6 +6,9 @@
 
 #include "protocol/field_table.hpp"
 
+#include "protocol/style.hpp"
+#include "protocol/texts.hpp"
+
 namespace oriel::test {
 namespace {
 
@@ -88,6 +91,10 @@ std::string describe(const SceneVersion& version) {
         "{} form {} on instance {} scalars {} {} within {}", node.name,
         static_cast<int>(node.geometry.form), node.parent_instance.value_or(~0U), list(i.scalars),
         list(node.vertex_scalars), node.scalar_extent ? list(*node.scalar_extent) : ""));
+    lines.insert(fmt::format("{} drawn with {} style{} texts {}", node.name,
+                             name_at(version.materials, drawn_material(version, node)),
+                             node.style ? text_of(node.style->layer) : "",
+                             node.count != 0 ? list(unpack_texts(node.texts)) : ""));
   });
   version.materials.for_each([&](Slot, const SceneMaterial& material) {
     lines.insert("material " + material.name + text_of(material.layer));

@@ -1,6 +1,8 @@
 // The outline of the selected instances.
 #include <thread>
 
+#include "protocol/style.hpp"
+#include "protocol/texts.hpp"
 #include "tests/renderer/support.hpp"
 
 namespace oriel::test {
@@ -63,15 +65,30 @@ TEST_CASE("an outline fills the two pixels around the selection, and changes not
   CHECK(render_selected(scene, cameras, {77}) == plain);
 }
 
-TEST_CASE("an outline is the same as a compute and as a fragment shader") {
-  const TestScene scene = row_of_bodies();
-  const Camera camera = looking({2, -3, 2}, {0, 0, 0.3});
-  // A renderer keeps the thread that made it.
-  std::jthread([&] {
-    Renderer computing({.compute_passes = true});
-    check_outline(render_all(scene, {camera}, kAllChannels, computing)[0],
-                  render_selected(scene, {camera}, {2, 4}, computing)[0]);
-  }).join();
+TEST_CASE("annotations are the same from a compute and from a fragment shader") {
+  TestScene scene = row_of_bodies();
+  scene.selected = {2, 4};
+  scene.edit(2, [](SceneNode& box) {
+    box.style = std::make_shared<NodeStyle>(
+        NodeStyle{.values = {.wireframe = Wireframe::over, .exact_color = true}});
+  });
+  scene.add({.annotation = Annotation::grid});
+  scene.add({.annotation = Annotation::labels, .texts = pack_texts(std::vector<std::string>{"O"})});
+  const std::vector cameras{looking({2, -3, 2}, {0, 0, 0.3}), looking({-2, -2, 1}, {0, 0, 0.3})};
+  std::array<std::vector<Picture>, 2> pictures;
+  for (const bool compute : {false, true}) {
+    // A renderer keeps the thread that made it.
+    std::jthread([&] {
+      Renderer own({.compute_passes = compute});
+      pictures[compute ? 1 : 0] = render_all(scene, cameras, kAllChannels, own);
+    }).join();
+  }
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    const Picture& a = pictures[0][i];
+    const Picture& b = pictures[1][i];
+    CHECK(b.count([&](int x, int y) { return b.color(x, y) == kOrange; }) > 100);
+    CHECK(a.count([&](int x, int y) { return largest(a.color(x, y) - b.color(x, y)) > 1; }) == 0);
+  }
 }
 
 }  // namespace oriel::test
