@@ -30,29 +30,29 @@ def main(path: str) -> None:
         scene.add_material("gold", base_color=(1, 0.75, 0.3), metallic=1, roughness=0.3)
         scene.add_material("alarm", base_color=(1, 0.05, 0.05, 0.6), shading_model="unlit")
 
-        styles: dict[str, oriel.StyleFields] = {
+        styles: dict[str, dict[str, object]] = {
             "remap": {"remap": {"paint": "gold"}},
             "overlay": {"overlay": "alarm"},
             "ghost": {"ghost": True},
             "shadows only": {"shadows": "only"},
             "wires over": {"wireframe": "over"},
             "wires only": {"wireframe": "only", "wire_width": 1.3},
-            "σ = F/A": {"exact_color": True, "color_map": "turbo", "wireframe": "over"},
+            "τ = F/A": {"exact_color": True, "color_map": "turbo", "wireframe": "over"},
         }
         vertices, faces = torus(28, 12)
-        places = [(1.7 * i - 2.9, 2.1, 0.54) for i in range(4)]
+        places = [(1.7 * i - 2.9, 2.4, 0.54) for i in range(4)]
         places += [(1.7 * i - 2.4, -1, 0.54) for i in range(3)]
         for (name, style), xyz in zip(styles.items(), places, strict=True):
             scene.add(name, oriel.Mesh(vertices, faces), material=paint, xyz=xyz, style=style)
         scene.add("names", oriel.Labels(np.add(places, (0, 0, 0.6)), list(styles)))
 
-        stressed = scene.node("σ = F/A")
+        stressed = scene.node("τ = F/A")
         stressed.set_scalars(120 * np.cos(3 * vertices[:, 0]) * (0.6 - vertices[:, 2]))
         stressed.set_style(legend=True, legend_title="Stress, MPa", wire_color=(0, 0, 0, 0.4))
 
         camera = oriel.Camera.look_at((1.2, -6.4, 3.4), (0.2, 0, 0.5), fov=27, size=(1100, 480))
-        settings: oriel.SettingsFields = {"msaa.samples": 4}
-        scene.capture(camera, settings=settings, layers=["default", "debug"]).save(path)
+        scene.set({"msaa.samples": 4})
+        scene.capture(camera, layers=["default", "debug"]).save(path)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@
 
 #include "protocol/color_map.hpp"
 #include "protocol/style.hpp"
-#include "renderer/renderer.hpp"
 #include "renderer/annotations/ticks.hpp"
+#include "renderer/renderer.hpp"
 
 namespace oriel {
 namespace {
@@ -33,10 +33,10 @@ bool reaches_world(const SceneVersion& version, const SceneNode& node, std::uint
 }
 
 /// One legend, laid out in a panel.
-class Panel {
+class LegendPanel {
  public:
   /// It is no higher than `room`, unless its bar would be too short to read.
-  Panel(const Legend& legend, int em, int room, Typesetter& typesetter)
+  LegendPanel(const Legend& legend, int em, int room, Typesetter& typesetter)
       : style_(style_of(*legend.node)),
         em_(em),
         pad_(em_ * 2 / 3),
@@ -123,16 +123,17 @@ void add_legends(const RenderJob& job, std::span<const Legend> legends, const Ca
   const int in_column = std::clamp(height / comfortable_height, 1, static_cast<int>(shown.size()));
   int right = static_cast<int>(camera.width) - gap;
   for (auto next = shown.begin(); next != shown.end();) {
-    std::vector<Panel> column;
+    std::vector<LegendPanel> column;
     int width = 0;
     for (int used = 0; next != shown.end(); ++next) {
-      const Panel panel(*next, font_size(job, *next->node), height / in_column - gap, typesetter);
+      const LegendPanel panel(*next, font_size(job, *next->node), height / in_column - gap,
+                              typesetter);
       used += panel.size().y + gap;
       if (used > height && !column.empty()) break;
       column.push_back(panel);
       width = std::max(width, panel.size().x);
     }
-    for (int top = gap; const Panel& panel : column) {
+    for (int top = gap; const LegendPanel& panel : column) {
       panel.draw({right - width, top}, width, marks);
       top += panel.size().y + gap;
     }

@@ -31,6 +31,8 @@ double distance_to(const Picture& picture, int x, int y, std::initializer_list<s
 /// A floor, and the ids 2 to 4 in a row.
 TestScene row_of_bodies(float alpha = 1) {
   TestScene scene;
+  // So that the colour's edges are the ids'.
+  scene.settings.geometry.lod_error = 0;
   scene.add(shape(ShapeKind::plane, {4, 4, 0}));
   scene.add(colored(shape(ShapeKind::ellipsoid, glm::vec3(0.5), {-1, 0, 0.5}), {0, 0, 1, alpha}));
   scene.add(shape(ShapeKind::box, glm::vec3(0.4), {0, 0, 0.4}));
