@@ -83,6 +83,10 @@ std::string Client::view_address() const {
   return to_string(address);
 }
 
+std::string Client::url() const { return viewer_url(session_->address()); }
+
+std::string Client::view_url() const { return viewer_url(parse_address(view_address())); }
+
 // A private daemon welcomes its client before it knows these.
 std::string Client::device() const { return status().device; }
 

@@ -21,6 +21,7 @@
 #include "client_cpp/visuals.hpp"
 #include "protocol/error.hpp"
 #include "protocol/status.hpp"
+#include "protocol/steering.hpp"
 
 namespace oriel::inline client {
 
@@ -131,6 +132,43 @@ class LightHandle : public Handle {
   using Handle::Handle;
   void set(const Patch& fields) const;
   void remove() const;
+};
+
+/// Something that viewers can operate. Reading it never waits, and changing it needs no commit.
+class ControlHandle : public Handle {
+ public:
+  using Handle::Handle;
+  void remove() const;
+};
+
+class Button : public ControlHandle {
+ public:
+  using ControlHandle::ControlHandle;
+  /// Since the last call.
+  std::uint64_t presses() const;
+};
+
+class Toggle : public ControlHandle {
+ public:
+  using ControlHandle::ControlHandle;
+  bool value() const;
+  void set(bool value) const;
+};
+
+class Slider : public ControlHandle {
+ public:
+  using ControlHandle::ControlHandle;
+  double value() const;
+  void set(double value) const;
+};
+
+struct SliderOptions {
+  double min = 0;
+  double max = 1;
+  /// By default, `min`.
+  std::optional<double> value;
+  /// 0 for any value.
+  double step = 0;
 };
 
 /// A capture that is under way. Dropping every copy abandons it.
@@ -244,6 +282,25 @@ class Client {
   View view(const Camera& camera, const ViewOptions& options = {}) const;
   View view(const Framing& framing = {}, const ViewOptions& options = {}) const;
 
+  // Steering: see docs/steering.md. None of these waits.
+  Button add_button(const std::string& name) const;
+  Toggle add_toggle(const std::string& name, bool value = false) const;
+  Slider add_slider(const std::string& name, const SliderOptions& options = {}) const;
+  /// False while a viewer has paused the run, but for once after each single step. The first call
+  /// shows those two controls.
+  bool should_step() const;
+  bool paused() const;
+  void set_paused(bool paused) const;
+  /// The clicks on bodies since the last call, oldest first.
+  std::vector<Pick> picks() const;
+  /// The body that a viewer holds now.
+  std::optional<Drag> drag() const;
+  /// Adds a point to the plot of that name. It leaves with the next commit, and by default has its
+  /// time. NaN and infinity leave a gap.
+  void log(const std::string& name, double value, std::optional<double> time = {}) const;
+  /// Whether a viewer is due a frame. If not, setting poses may be skipped.
+  bool wants_update() const;
+
   /// What each distinct id stands for now, whoever added it. Ids that nothing has are left out.
   std::map<std::uint32_t, NamedInstance> names(const ArrayView& ids) const;
   /// The daemon's diagnostics, with the time of each pass of its last picture.
@@ -253,6 +310,9 @@ class Client {
   /// For another client of this scene: with this client's token, or with one that can only look.
   std::string address() const;
   std::string view_address() const;
+  /// The same two, for a browser.
+  std::string url() const;
+  std::string view_url() const;
   /// The name of what the daemon renders on, and whether that is the CPU.
   std::string device() const;
   bool software() const;

@@ -165,6 +165,7 @@ bool Session::commit_locked(const CommitOptions& options) {
   const bool restorable = !is_guest() && (committed_.version || mirror_.has_edits());
   Delta delta = mirror_.commit(time, options.cut);
   next_time_.reset();
+  link_->steering().commit(delta.number(), delta.after()->time);
   if (restorable && !committed_.version) take_over_producer();
   const Checkpoint after{delta.number(), restorable ? delta.after() : nullptr};
   return link_->queue().push({.needs = std::exchange(committed_, after),
@@ -257,6 +258,9 @@ void Session::close() {
   // An exception on its way out has already told the caller why the step is unfinished.
   if (const Editor lock(*this); mirror_.has_edits() && !daemon && std::uncaught_exceptions() == 0) {
     warn("the edits since the last commit were not sent");
+  }
+  if (link_->steering().has_uncommitted() && !daemon && std::uncaught_exceptions() == 0) {
+    warn("the values logged since the last commit were not sent");
   }
   if (unsent && !lossless_) warn(unsent->what());
   std::optional<Error> thrown = lossless_ ? unsent : std::nullopt;

@@ -44,7 +44,8 @@ class Session {
   bool is_guest() const { return producer_.empty(); }
   double timeout() const { return timeout_; }
 
-  /// Throws if this client cannot edit.
+  /// These two throw if this client cannot edit.
+  void check_can_edit();
   Editor edit();
   Editor inspect();
   std::uint64_t commit(const CommitOptions& options);
@@ -67,7 +68,6 @@ class Session {
  private:
   Session(const Address& address, const ConnectOptions& options);
 
-  void check_can_edit();
   void wait_for_room(std::string_view what);
   /// Needs the lock. True if the sender must be woken.
   bool commit_locked(const CommitOptions& options);

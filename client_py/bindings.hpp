@@ -42,5 +42,7 @@ void bind_color(py::module_& module);
 void bind_cameras(py::module_& module);
 /// Frames, futures and views, and the scene's methods that make them.
 void bind_pictures(py::module_& module, SceneClass& scene);
+/// Controls, picks, drags and plots.
+void bind_steering(py::module_& module, SceneClass& scene);
 
 }  // namespace oriel::python

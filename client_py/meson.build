@@ -9,6 +9,7 @@ if pybind11_dep.found()
     'models.cpp',
     'module.cpp',
     'pictures.cpp',
+    'steering.cpp',
     'visuals.cpp',
   )
   # A folder of its own, so that the build tree has the layout of an installed package.

@@ -209,6 +209,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_models(module, scene);
   bind_pictures(module, scene);
   bind_color(module);
+  bind_steering(module, scene);
   bind_scene(scene);
   bind_connect(module);
 }

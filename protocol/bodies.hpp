@@ -11,6 +11,9 @@
 
 namespace oriel {
 
+inline Point to_point(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
+inline glm::dvec3 to_vector(const Point& p) { return {p[0], p[1], p[2]}; }
+
 /// Visits every node. Throws `unknown_name`, with `path`, if no instance has that id.
 Rider instance_with_id(const SceneVersion& version, std::uint32_t id, const char* path);
 

@@ -12,6 +12,7 @@
 
 #include "protocol/discovery.hpp"
 #include "protocol/error.hpp"
+#include "protocol/json_writer.hpp"
 
 namespace oriel::server {
 namespace {
@@ -41,11 +42,14 @@ std::string read_token(const fs::path& path) {
   return token;
 }
 
-std::string view_token_of(const std::string& edit_token) {
-  const std::string input = "oriel view token\n" + edit_token;
+Hash digest_of(std::string_view text) {
   Hash digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(input.data()), input.size(), digest.data());
-  return to_hex(digest).substr(0, 32);
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  return digest;
+}
+
+std::string view_token_of(const std::string& edit_token) {
+  return to_hex(digest_of("oriel view token\n" + edit_token)).substr(0, 32);
 }
 
 }  // namespace
@@ -65,14 +69,23 @@ Tokens load_tokens(const fs::path& file) {
   return {.edit = edit, .view = view_token_of(edit)};
 }
 
+std::optional<Role> role_of(std::string_view token, const Tokens& tokens) {
+  // Digests have one length, and comparing them tells nothing of the tokens.
+  const Hash given = digest_of(token);
+  if (given == digest_of(tokens.edit)) return Role::edit;
+  if (given == digest_of(tokens.view)) return Role::view;
+  return std::nullopt;
+}
+
 std::string addresses_json(Address address, const Tokens& tokens) {
+  Address viewing = address;
   address.token = tokens.edit;
-  const std::string edit = to_string(address);
-  address.token = tokens.view;
-  // An address is percent-escaped, so it holds nothing that JSON would escape.
-  return fmt::format(R"({{"address": "{}", "view_address": "{}"}})"
-                     "\n",
-                     edit, to_string(address));
+  viewing.token = tokens.view;
+  const Json json = json_object({{"address", to_string(address)},
+                                 {"view_address", to_string(viewing)},
+                                 {"url", viewer_url(address)},
+                                 {"view_url", viewer_url(viewing)}});
+  return to_string(json) + "\n";
 }
 
 AddressFile::AddressFile(fs::path path) : path_(std::move(path)) {

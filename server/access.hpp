@@ -12,7 +12,10 @@ namespace oriel::server {
 /// if it is missing. The view token is a one-way function of it. Throws `Error`.
 Tokens load_tokens(const std::filesystem::path& file);
 
-/// One line of JSON with the daemon's two addresses.
+/// What a token that was sent as it is entitles to, if anything.
+std::optional<Role> role_of(std::string_view token, const Tokens& tokens);
+
+/// One line of JSON with the daemon's two addresses and two links.
 std::string addresses_json(Address address, const Tokens& tokens);
 
 /// The file of `--address-file`, which exists only while the daemon is ready.

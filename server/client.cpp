@@ -12,9 +12,12 @@ namespace oriel::server {
 Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, Role role,
                Clock::duration round_trip)
     : daemon_(daemon),
+      link_(link),
       outlet_(outlet),
       role_(role),
       producer_(role == Role::edit ? login.producer : ""),
+      process_(login.process),
+      steered_(login.steering && !producer_.empty()),
       hosted_(daemon.scenes.enter(login.scene, *this)),
       captures_(daemon, outlet),
       views_(daemon, link, outlet, round_trip, [this] { return newest(); }) {
@@ -34,15 +37,14 @@ Client::~Client() {
 }
 
 void Client::handle(Message message, std::size_t packet_bytes) {
-  if (auto* capture = std::get_if<Capture>(&message.body)) {
-    complete(capture->picture);
-    Subject subject = newest();
-    subject.picture = std::make_shared<const Picture>(std::move(capture->picture));
-    captures_.add(message.request, std::move(subject), step_bytes_);
-    step_bytes_ = 0;
+  if (auto* request = std::get_if<Capture>(&message.body)) {
+    capture(message.request, std::move(request->picture), false);
     return;
   }
-  if (std::holds_alternative<Step>(message.body)) step_bytes_ = std::max(step_bytes_, packet_bytes);
+  if (std::holds_alternative<Step>(message.body)) {
+    step_bytes_ = std::max(step_bytes_, packet_bytes);
+    if (demand_ == true) demand_.reset();
+  }
 
   Body body = std::visit(
       [this](auto& request) -> Body {
@@ -55,6 +57,44 @@ void Client::handle(Message message, std::size_t packet_bytes) {
       message.body);
   const bool optional = std::holds_alternative<Done>(body) || std::holds_alternative<StepAck>(body);
   if (message.request != 0 || !optional) outlet_.reply(message.request, std::move(body));
+  hosted_.steering.update_demand();
+}
+
+void Client::capture(std::uint64_t request, Picture picture, bool lenient) {
+  complete(picture);
+  Subject subject = newest();
+  if (lenient && subject.version->diverged_node_count != 0) {
+    auto forgiven = std::make_shared<SceneVersion>(*subject.version);
+    forgiven->diverged_node_count = 0;
+    subject.version = std::move(forgiven);
+  }
+  subject.picture = std::make_shared<const Picture>(std::move(picture));
+  captures_.add(request, std::move(subject), step_bytes_);
+  step_bytes_ = 0;
+}
+
+void Client::resume() {
+  views_.update();
+  hosted_.steering.update_demand();
+}
+
+// A producer that commits other things all the while leaves no view idle, so each frame counts too.
+bool Client::is_due() { return outlet_.take_shown() || views_.next_due().has_value(); }
+
+bool Client::steer(const Body& input) {
+  // The end of a drag is never left out, and follows a message that was not.
+  const auto* drag = std::get_if<Drag>(&input);
+  const bool lets_go = drag != nullptr && drag->id == 0;
+  if (!steered_ || (lets_go ? !dragged_ : !link_.keeps_up())) return false;
+  if (drag != nullptr) dragged_ = !lets_go;
+  outlet_.reply(0, input);
+  return true;
+}
+
+void Client::on_demand(bool wanted) {
+  if (!steered_ || demand_ == wanted || !link_.keeps_up()) return;
+  demand_ = wanted;
+  outlet_.reply(0, Demand{wanted});
 }
 
 Done Client::answer(const AcceptSharedMemory& accept) {
@@ -96,7 +136,9 @@ Done Client::answer(const Upload& upload) {
 StepAck Client::answer(const Step& step) {
   require_edit();
   hosted_.scene.apply(writer_, step);
-  has_edited_ = has_edited_ || !step.edits.empty();
+  if (!step.edits.empty() && !std::exchange(has_edited_, true)) {
+    hosted_.steering.on_claimed(*this, producer_);
+  }
   ++hosted_.steps_applied;
   ++daemon_.counts.steps_applied;
   daemon_.counts.steps_merged += step.merged;
@@ -147,6 +189,36 @@ Names Client::answer(const QueryNames& query) const {
 }
 
 Status Client::answer(const QueryStatus& /*query*/) { return daemon_.status(); }
+
+Done Client::answer(Panel& panel) {
+  require_edit();
+  hosted_.steering.set_panel(*this, producer_, std::move(panel));
+  return {};
+}
+
+Done Client::answer(const Samples& samples) {
+  require_edit();
+  hosted_.steering.add_samples(*this, producer_, samples);
+  return {};
+}
+
+Done Client::answer(const ControlInput& input) {
+  require_edit();
+  hosted_.steering.control(input);
+  return {};
+}
+
+Done Client::answer(Pick& pick) {
+  require_edit();
+  hosted_.steering.pick(std::move(pick));
+  return {};
+}
+
+Done Client::answer(Drag& drag) {
+  require_edit();
+  hosted_.steering.drag(*this, std::move(drag));
+  return {};
+}
 
 void Client::require_edit() const {
   if (role_ == Role::edit) return;

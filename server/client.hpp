@@ -22,14 +22,28 @@ class Client final : public SceneMember {
 
   std::uint32_t id_base() const { return writer_.id_base; }
 
+  HostedScene& hosted() const { return hosted_; }
+  Views& views() { return views_; }
+  /// Throws `forbidden` for a holder of the view token.
+  void require_edit() const;
+
   /// Answers a request, or throws why not, with everything left as it was.
   void handle(Message message, std::size_t packet_bytes);
+  /// Queues a capture of the newest step, whose frames answer `request`. A `lenient` one shows
+  /// diverged bodies as views do, and does not fail.
+  void capture(std::uint64_t request, Picture picture, bool lenient);
+  /// To be called when bytes have left, and at the time given to `Link::set_timer`.
+  void resume();
 
   void update_views() override { views_.update(); }
+  std::size_t view_count() const override { return views_.size(); }
+  bool is_due() override;
   bool is_producer(const std::string& name) const override {
     return has_edited_ && name == producer_;
   }
-  std::size_t view_count() const override { return views_.size(); }
+  std::uint64_t process() const override { return process_; }
+  bool steer(const Body& input) override;
+  void on_demand(bool wanted) override;
 
  private:
   Done answer(const AcceptSharedMemory& accept);
@@ -44,20 +58,32 @@ class Client final : public SceneMember {
   Done answer(const Ping& ping);
   Names answer(const QueryNames& query) const;
   Status answer(const QueryStatus& query);
+  Done answer(Panel& panel);
+  Done answer(const Samples& samples);
+  Done answer(const ControlInput& input);
+  Done answer(Pick& pick);
+  Done answer(Drag& drag);
 
-  void require_edit() const;
   void hold(const Resource& resource);
   /// Looks up the textures in a picture's settings, which then holds them in place of this.
   void complete(Picture& picture);
   Subject newest() const;
 
   Daemon& daemon_;
+  Link& link_;
   Outlet& outlet_;
   const Role role_;
   const std::string producer_;
+  const std::uint64_t process_;
+  /// It wants picks, drags and `Demand`.
+  const bool steered_;
   HostedScene& hosted_;
   Writer writer_;
   bool has_edited_ = false;
+  /// It has been told of a drag, and not of its end.
+  bool dragged_ = false;
+  /// What it was last told; none if it has sent a step since it was told that one is wanted.
+  std::optional<bool> demand_ = false;
   /// Resources that the next step may name.
   std::map<Hash, Resource> held_;
   std::uint64_t held_bytes_ = 0;

@@ -17,6 +17,7 @@
 #include "protocol/codec.hpp"
 #include "server/limits.hpp"
 #include "server/session.hpp"
+#include "server/web/http_connection.hpp"
 
 namespace oriel::server {
 namespace {
@@ -52,14 +53,19 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       failure = current_error();
     }
     self->session_.reset();
-    if (failure) self->send(encode({0, Failure::from(*failure)}));
+    if (failure) self->send({0, Failure::from(*failure)}, nullptr);
     co_await self->close_gently();
   }
 
-  void send(Packet packet) override {
-    outbox_.push(std::move(packet));
+  void send(Message message, Budget::Charge pixels) override {
+    Packet packet = encode(message);
+    Budget::Charge charge =
+        pixels ? std::move(pixels) : replies_.charge(packet.size() + kReplyOverheadBytes);
+    outbox_.push(holding(std::move(packet), std::move(charge)));
     if (!corked_) write();
   }
+
+  bool keeps_up() const override { return replies_.admits(0); }
 
   void set_timer(Clock::time_point time) override {
     if (time >= timer_due_) return;
@@ -78,6 +84,11 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     }
     session_.emplace(daemon_, *this);
     set_deadline(Clock::now() + kHandshakeDeadline);
+    const bool is_http = co_await starts_with_letter();
+    if (is_http) {
+      web::serve_http(std::move(socket_), daemon_);
+      co_return;
+    }
     while (true) {
       ErrorValue error;
       const std::span<std::byte> space = reader_.space();
@@ -99,6 +110,16 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     }
   }
 
+  /// Every HTTP method does, and no packet or TLS record.
+  awaitable<bool> starts_with_letter() {
+    char first = 0;
+    ErrorValue found_by_the_next_read;
+    co_await socket_.async_receive(
+        asio::buffer(&first, 1), asio::socket_base::message_peek,
+        asio::redirect_error(asio::use_awaitable, found_by_the_next_read));
+    co_return first >= 'A' && first <= 'Z';
+  }
+
   /// The answers to all that was read at once leave in one write.
   awaitable<bool> handle_packets() {
     bool goes_on = true;
@@ -115,7 +136,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       goes_on = session_->handle(std::move(request));
       corked_ = false;
       reader_.set_limit(session_->packet_limit());
-      while (!session_->wants_requests() && socket_.is_open()) co_await flush_and_wait();
+      while (!keeps_up() && socket_.is_open()) co_await flush_and_wait();
     }
     write();
     co_return goes_on;
@@ -216,7 +237,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     if (session_) {
       const char* reason = session_->logged_in() ? "the rest of a message did not come"
                                                  : "the handshake took too long";
-      send(encode({0, Failure{ErrorCode::timeout, "", reason}}));
+      send({0, Failure{ErrorCode::timeout, "", reason}}, nullptr);
     }
     close();
   }
@@ -232,6 +253,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   PacketReader reader_{kMaxHandshakeBytes};
   std::optional<Request> decoded_;
 
+  Budget replies_{kMaxUnsentReplyBytes};
   Outbox outbox_;
   /// What was last taken from the outbox, and the part of it that the kernel has yet to take.
   std::vector<Bytes> parts_;

@@ -20,6 +20,8 @@ inline constexpr std::size_t kMaxQueuedCaptures = 1024;
 inline constexpr std::uint64_t kMaxPictureBytes = std::uint64_t{1} << 30;
 /// Other answers that are unsent. Past this, the daemon reads no more from that client.
 inline constexpr std::uint64_t kMaxUnsentReplyBytes = std::uint64_t{8} << 20;
+/// What each of them is taken to cost beside its bytes.
+inline constexpr std::uint64_t kReplyOverheadBytes = 512;
 /// One message from a holder of the view token, who uploads nothing.
 inline constexpr std::uint64_t kMaxViewerRequestBytes = std::uint64_t{64} << 20;
 /// The answer to one `QueryNames`.

@@ -1,16 +1,20 @@
 #pragma once
 
-#include "protocol/framing.hpp"
+#include "protocol/messages.hpp"
+#include "server/budget.hpp"
 #include "server/clock.hpp"
 
 namespace oriel::server {
 
-/// What a session needs of its transport.
+/// What a client needs of its transport, which puts messages into its own form.
 class Link {
  public:
-  /// Packets arrive in the order given.
-  virtual void send(Packet packet) = 0;
-  /// Asks for one call of `Session::resume`, at this time or before.
+  /// Messages arrive in the order given. Frames come with the charge for their `pixels`, which is
+  /// kept until they have left. Any other message counts as an unread answer until then.
+  virtual void send(Message message, Budget::Charge pixels) = 0;
+  /// The peer reads its answers, so it may be asked for more questions.
+  virtual bool keeps_up() const = 0;
+  /// Asks for one call of `Client::resume`, at this time or before.
   virtual void set_timer(Clock::time_point time) = 0;
 
  protected:

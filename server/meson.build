@@ -10,6 +10,8 @@ server_deps = [
   dependency('spdlog'),
 ]
 
+subdir('web')
+
 server_dep = declare_dependency(
   link_with: static_library(
     'server',
@@ -29,6 +31,7 @@ server_dep = declare_dependency(
     'session.cpp',
     'shared_memory.cpp',
     'shot.cpp',
+    'steering.cpp',
     'streams/adaptation.cpp',
     'streams/directory.cpp',
     'streams/effort.cpp',
@@ -40,6 +43,7 @@ server_dep = declare_dependency(
     'streams/viewer.cpp',
     'views.cpp',
     h264_dep.found() ? 'video_encoder.cpp' : 'no_video_encoder.cpp',
+    web_sources,
     include_directories: root_include,
     dependencies: server_deps,
   ),

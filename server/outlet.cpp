@@ -5,16 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "protocol/codec.hpp"
-
 namespace oriel::server {
-
-void Outlet::reply(std::uint64_t request, Body body) {
-  constexpr std::size_t kBookkeepingBytes = 512;
-  Packet packet = encode({request, std::move(body)});
-  Budget::Charge charge = replies_.charge(packet.size() + kBookkeepingBytes);
-  link_.send(holding(std::move(packet), std::move(charge)));
-}
 
 std::shared_ptr<Shot> Outlet::start(Shot::Kind kind, RenderThread::Lane lane, Subject subject,
                                     std::function<void(Outcome&)> done) {
@@ -38,7 +29,8 @@ void Outlet::send_frames(std::uint64_t request, Outcome& outcome, Budget::Charge
       for (const Image& image : frame.images) daemon_.counts.bytes_shared += image.size;
     }
   }
-  link_.send(holding(encode({request, std::move(outcome.frames)}), std::move(charge)));
+  shown_ = shown_ || outcome.frames.view != 0;
+  link_.send({request, std::move(outcome.frames)}, std::move(charge));
 }
 
 std::optional<SharedMemoryOffer> Outlet::offer_shared_memory() {

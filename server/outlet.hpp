@@ -18,9 +18,7 @@ class Outlet {
  public:
   Outlet(Daemon& daemon, Link& link) : daemon_(daemon), link_(link) {}
 
-  void reply(std::uint64_t request, Body body);
-  /// The client reads its answers, so it may be asked for more questions.
-  bool keeps_up() const { return replies_.admits(0); }
+  void reply(std::uint64_t request, Body body) { link_.send({request, std::move(body)}, nullptr); }
 
   /// Captures and views share it.
   Budget& picture_budget() { return pictures_; }
@@ -30,6 +28,8 @@ class Outlet {
                               std::function<void(Outcome&)> done);
   /// Sends an outcome that has no error.
   void send_frames(std::uint64_t request, Outcome& outcome, Budget::Charge charge);
+  /// Whether a view's frame has been sent since the last call.
+  bool take_shown() { return std::exchange(shown_, false); }
 
   /// Null unless the client has accepted shared memory.
   const std::shared_ptr<SegmentPool>& segments() const { return segments_; }
@@ -45,7 +45,7 @@ class Outlet {
 
   Daemon& daemon_;
   Link& link_;
-  Budget replies_{kMaxUnsentReplyBytes};
+  bool shown_ = false;
   Budget pictures_{kMaxPictureBytes};
   /// Ends with the outlet, which tells shots that come back late.
   const std::shared_ptr<const bool> alive_ = std::make_shared<bool>();

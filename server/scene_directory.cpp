@@ -21,17 +21,22 @@ SceneStatus status_of(HostedScene& hosted) {
                      .instances = version.instance_count,
                      .resource_bytes = hosted.scene.resources().size_bytes()};
   for (const SceneMember* member : hosted.members) status.views += member->view_count();
-  version.producers.for_each([&](Slot, const SceneProducer& producer) {
-    if (producer.name.empty()) return;
-    const bool connected =
-        std::any_of(hosted.members.begin(), hosted.members.end(),
-                    [&](const SceneMember* member) { return member->is_producer(producer.name); });
-    status.producers.push_back({producer.name, producer.step, connected});
-  });
+  status.producers = hosted.producers();
   return status;
 }
 
 }  // namespace
+
+std::vector<ProducerStatus> HostedScene::producers() const {
+  std::vector<ProducerStatus> all;
+  scene.version()->producers.for_each([&](Slot, const SceneProducer& producer) {
+    if (producer.name.empty()) return;
+    const bool connected = std::ranges::any_of(
+        members, [&](const SceneMember* member) { return member->is_producer(producer.name); });
+    all.push_back({producer.name, producer.step, connected});
+  });
+  return all;
+}
 
 HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member) {
   check_name(name, "scene");
@@ -52,6 +57,7 @@ HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member)
 
 void SceneDirectory::leave(HostedScene& scene, SceneMember& member) {
   std::erase(scene.members, &member);
+  scene.steering.leave(member);
   if (!scene.members.empty()) return;
   if (scene.steps_applied == 0) {
     forget_(scene.key);

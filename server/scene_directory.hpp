@@ -7,18 +7,31 @@
 #include <string>
 #include <vector>
 
+#include "protocol/messages.hpp"
 #include "protocol/scene.hpp"
-#include "protocol/status.hpp"
+#include "server/steering.hpp"
 
 namespace oriel::server {
 
 /// A connection, as its scene sees it.
 class SceneMember {
  public:
+  /// The scene has taken a step.
   virtual void update_views() = 0;
+  /// Its producers, their controls or their plots have changed.
+  virtual void on_news() {}
+
+  virtual std::size_t view_count() const { return 0; }
+  /// Whether one of its views waits for a new step, or has shown one since it was last asked.
+  virtual bool is_due() { return false; }
+
   /// Whether it has edited the scene under that name.
-  virtual bool is_producer(const std::string& name) const = 0;
-  virtual std::size_t view_count() const = 0;
+  virtual bool is_producer(const std::string& /*name*/) const { return false; }
+  /// See `Login::process`.
+  virtual std::uint64_t process() const { return 0; }
+  /// Passes a viewer's input on. False if it is no producer that wants it, or is not reading.
+  virtual bool steer(const Body& /*input*/) { return false; }
+  virtual void on_demand(bool /*wanted*/) {}
 
  protected:
   ~SceneMember() = default;
@@ -31,6 +44,9 @@ struct HostedScene {
   Scene scene;
   std::uint64_t steps_applied = 0;
   std::vector<SceneMember*> members;
+  Steering steering{*this};
+
+  std::vector<ProducerStatus> producers() const;
 };
 
 /// The daemon's named scenes. One is made by the first login that names it, so a viewer may come
@@ -44,6 +60,7 @@ class SceneDirectory {
   HostedScene& enter(const std::string& name, SceneMember& member);
   void leave(HostedScene& scene, SceneMember& member);
 
+  bool contains(const std::string& name) const { return scenes_.contains(name); }
   std::vector<SceneStatus> status();
 
  private:

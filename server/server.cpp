@@ -23,6 +23,7 @@
 #include "server/access.hpp"
 #include "server/connection.hpp"
 #include "server/limits.hpp"
+#include "server/web/invitation.hpp"
 
 namespace oriel {
 namespace server {
@@ -247,6 +248,7 @@ void serve(const ServeOptions& options) {
     list_daemon(listing, listener.address(), daemon.tokens);
     spdlog::info("listening on {}, rendering on {} (OpenGL {})", host_and_port(listener.address()),
                  device.name, device.driver);
+    web::log_invitation(listener.address(), daemon.tokens);
   }
   address_file.write(json);
 

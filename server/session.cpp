@@ -43,7 +43,7 @@ bool Session::handle(Request request) {
 }
 
 void Session::resume() {
-  if (client_) client_->update_views();
+  if (client_) client_->resume();
 }
 
 void Session::shake_hands(const Message& message) {
@@ -77,6 +77,7 @@ void Session::log_in(std::uint64_t request, const Login& login) {
   }
   if (login.shared_memory) welcome.shared_memory = outlet_.offer_shared_memory();
   outlet_.reply(request, std::move(welcome));
+  client_->resume();
 }
 
 }  // namespace oriel::server

@@ -31,8 +31,6 @@ class Session {
   bool logged_in() const { return client_.has_value(); }
   /// The size of the largest packet that this client may send next.
   std::uint64_t packet_limit() const { return packet_limit_; }
-  /// False while the client leaves too many answers unread.
-  bool wants_requests() const { return outlet_.keeps_up(); }
 
   /// To be called when bytes have left, and at the time given to `Link::set_timer`.
   void resume();

@@ -36,7 +36,10 @@ Link::Link(Address address, const ConnectOptions& options)
       queue_(options.lossless),
       epoll_(epoll_create1(EPOLL_CLOEXEC), "epoll_create1"),
       wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "eventfd"),
-      login_{.scene = address_.scene, .producer = options.producer, .process = process_id()} {
+      login_{.scene = address_.scene,
+             .producer = options.producer,
+             .process = process_id(),
+             .steering = true} {
   // Edge-triggered, so it never needs reading.
   epoll_event event{.events = EPOLLIN | EPOLLET, .data = {.fd = wake_.get()}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, wake_.get(), &event);
@@ -219,6 +222,8 @@ void Link::transmit() {
   for (int round = 0; round < kWriteRounds; ++round) {
     while (connection_->queued_bytes() < kEncodeAheadBytes) {
       const auto message = publisher_.next();
+      // Asked second and sent first, so that no step overtakes the samples that it committed.
+      for (Body& body : steering_.take_messages()) connection_->send({.body = std::move(body)});
       if (!message) break;
       connection_->send(*message);
     }
@@ -242,6 +247,7 @@ void Link::transmit() {
 
 void Link::dispatch(Message message) {
   if (std::holds_alternative<Ping>(message.body)) return connection_->send_urgent(Ping{});
+  if (steering_.receive(message.body)) return;
   auto* frames = std::get_if<Frames>(&message.body);
   const auto* failure = std::get_if<Failure>(&message.body);
   const std::uint32_t number = frames ? frames->view : failure ? failure->view : 0;
@@ -265,6 +271,7 @@ void Link::lose(const std::string& reason) {
   why_lost_ = reason;
   more_to_write_ = false;
   publisher_.restart();
+  steering_.restart();
   for (auto& [number, view] : views_) view = {.properties = view.properties, .changed = true};
   wake();
 }

@@ -11,6 +11,7 @@
 
 #include "client_cpp/link/connection.hpp"
 #include "client_cpp/link/publisher.hpp"
+#include "client_cpp/link/steering_state.hpp"
 #include "client_cpp/link/waiting.hpp"
 #include "client_cpp/oriel.hpp"
 #include "client_cpp/video_decoder.hpp"
@@ -62,6 +63,7 @@ class Link {
   Link& operator=(const Link&) = delete;
 
   SendQueue& queue() { return queue_; }
+  SteeringState& steering() { return steering_; }
   Faults& faults() { return faults_; }
   const Address& address() const { return address_; }
   const WaitHook& wait_hook() const { return hook_; }
@@ -112,6 +114,7 @@ class Link {
   const double timeout_;
   const WaitHook hook_;
   SendQueue queue_;
+  SteeringState steering_;
   Faults faults_;
   PrivateDescriptor epoll_;
   PrivateDescriptor wake_;

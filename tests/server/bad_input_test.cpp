@@ -20,10 +20,10 @@ Bytes bytes_of(Body body) { return encode({1, std::move(body)}).joined(); }
 }  // namespace
 
 TEST_CASE_FIXTURE(RunningScene, "a failed handshake is answered and closed") {
-  RawClient browser(daemon.address());
-  browser.send_bytes(
-      std::as_bytes(std::span(std::string_view("GET / HTTP/1.1\r\nHost: x\r\n\r\n"))));
-  check_refused_and_closed(browser, ErrorCode::malformed);
+  RawClient stray(daemon.address());
+  stray.send_bytes(
+      std::as_bytes(std::span(std::string_view("{\"neither\": \"packet nor HTTP\"}"))));
+  check_refused_and_closed(stray, ErrorCode::malformed);
 
   RawClient newer(daemon.address());
   newer.send(Hello{.version = kProtocolVersion + 1});

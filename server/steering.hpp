@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "protocol/sample_log.hpp"
+
+namespace oriel::server {
+
+class SceneMember;
+struct HostedScene;
+
+/// The history of one logged scalar, since simulation time last went back.
+struct Plot {
+  SampleLog log;
+  /// Differs from that of every plot that the scene had before this one began.
+  std::uint64_t run = 0;
+  /// The number of the run's first sample.
+  std::uint64_t start = 0;
+};
+
+/// What one producer shows beside its content. Like that, it outlasts the connection.
+struct Console {
+  Panel panel;
+  std::map<std::string, Plot> plots;
+  /// The connection that it came from, or null once that has ended.
+  SceneMember* owner = nullptr;
+};
+
+/// Carries a scene's controls and scalars from producers to viewers, and viewers' input back. What
+/// throws changes nothing. For the network thread only.
+class Steering {
+ public:
+  explicit Steering(HostedScene& scene) : scene_(scene) {}
+
+  /// By the producer's name.
+  const std::map<std::string, Console>& consoles() const { return consoles_; }
+
+  // ---- From a producer. Its first message replaces what an earlier one of that name left.
+
+  void set_panel(SceneMember& from, const std::string& producer, Panel panel);
+  void add_samples(SceneMember& from, const std::string& producer, const Samples& samples);
+  /// Its content has replaced an earlier producer's.
+  void on_claimed(SceneMember& from, const std::string& producer);
+
+  // ---- From a holder of the edit token.
+
+  void control(const ControlInput& input);
+  void pick(Pick pick);
+  /// Gives `Drag::point`.
+  Point drag(const SceneMember& from, Drag drag);
+
+  /// Tells the producers when a view is due a frame, and when nobody is watching any more. Whatever
+  /// else needs their steps has only to be a `SceneMember` that is due.
+  void update_demand();
+  void leave(const SceneMember& member);
+
+ private:
+  Console& claim(SceneMember& from, const std::string& producer);
+  void tell_viewers();
+
+  HostedScene& scene_;
+  std::map<std::string, Console> consoles_;
+  /// Connections whose console another has taken.
+  std::set<const SceneMember*> superseded_;
+  std::uint64_t last_run_ = 0;
+  const SceneMember* dragger_ = nullptr;
+};
+
+}  // namespace oriel::server

@@ -1,0 +1,275 @@
+// The only file that includes Beast, which is slow to compile.
+#include "server/web/http_connection.hpp"
+
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
+#include <boost/beast/websocket.hpp>
+#include <deque>
+
+#include "protocol/limits.hpp"
+#include "server/limits.hpp"
+#include "server/web/http.hpp"
+#include "server/web/limits.hpp"
+#include "server/web/web_socket.hpp"
+
+namespace oriel::server::web {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+namespace websocket = beast::websocket;
+using ErrorValue = boost::system::error_code;
+using BeastRequest = http::request<http::empty_body>;
+
+constexpr Clock::time_point kNever = Clock::time_point::max();
+
+/// Counts towards the daemon's limit of connections.
+class Counted {
+ public:
+  explicit Counted(Daemon& daemon) : daemon_(daemon) { ++daemon_.counts.connections; }
+  ~Counted() { --daemon_.counts.connections; }
+  Counted(const Counted&) = delete;
+  Counted& operator=(const Counted&) = delete;
+
+ protected:
+  Daemon& daemon_;
+};
+
+class WebSocketConnection final : Counted,
+                                  WebSocket,
+                                  public std::enable_shared_from_this<WebSocketConnection> {
+ public:
+  WebSocketConnection(ByteStream stream, Daemon& daemon)
+      : Counted(daemon), socket_(std::move(stream)), timer_(socket_.get_executor()) {
+    socket_.auto_fragment(false);
+    socket_.read_message_max(kMaxHandshakeBytes);
+    socket_.set_option(websocket::stream_base::timeout{.handshake_timeout = kClosingDeadline,
+                                                       .idle_timeout = kSilenceDeadline,
+                                                       .keep_alive_pings = true});
+  }
+
+  void accept(const BeastRequest& request) {
+    socket_.async_accept(request, [self = shared_from_this()](ErrorValue error) {
+      if (error) return;
+      self->page_ = start_page(self->daemon_, *self);
+      self->login_deadline_ = Clock::now() + kHandshakeDeadline;
+      self->set_timer(self->login_deadline_);
+      self->read();
+    });
+  }
+
+ private:
+  void send(WebMessage message) override {
+    outbox_.push_back(std::move(message));
+    if (outbox_.size() == 1) write();
+  }
+
+  /// The wait keeps the connection alive while the page is not read from.
+  void set_timer(Clock::time_point time) override {
+    if (time >= timer_due_) return;
+    timer_due_ = time;
+    timer_.expires_at(time);
+    timer_.async_wait([self = shared_from_this()](ErrorValue cancelled) {
+      if (!cancelled) self->on_timer();
+    });
+  }
+
+  void on_timer() {
+    timer_due_ = kNever;
+    if (!page_) return;
+    if (page_->logged_in()) {
+      resume();
+    } else if (Clock::now() < login_deadline_) {
+      set_timer(login_deadline_);
+    } else {
+      drop();
+    }
+  }
+
+  void resume() {
+    if (page_) page_->resume();
+    read();
+  }
+
+  void read() {
+    if (reading_ || !page_ || !page_->wants_requests()) return;
+    reading_ = true;
+    socket_.async_read(buffer_, [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
+      self->reading_ = false;
+      self->daemon_.counts.bytes_received += bytes;
+      error || !self->page_ ? self->drop() : self->on_message();
+    });
+  }
+
+  void on_message() {
+    const auto text = buffer_.cdata();
+    const bool goes_on = page_->handle({static_cast<const char*>(text.data()), text.size()});
+    buffer_.clear();
+    if (!goes_on) {
+      // The reason is still being written. The close follows it.
+      end_page();
+      return;
+    }
+    socket_.read_message_max(kMaxMessageBytes);
+    read();
+  }
+
+  void write() {
+    const WebMessage& message = outbox_.front();
+    socket_.binary(message.binary);
+    const std::array parts{asio::buffer(message.head.data(), message.head.size()),
+                           asio::buffer(message.payload.data(), message.payload.size())};
+    socket_.async_write(parts, [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
+      self->daemon_.counts.bytes_sent += bytes;
+      error ? self->drop() : self->on_written();
+    });
+  }
+
+  void on_written() {
+    outbox_.pop_front();
+    if (!outbox_.empty()) {
+      write();
+    } else if (!page_ && socket_.next_layer().is_open()) {
+      socket_.async_close(websocket::close_code::policy_error,
+                          [self = shared_from_this()](ErrorValue /*gone*/) { self->drop(); });
+    }
+    resume();
+  }
+
+  void end_page() {
+    page_.reset();
+    timer_.cancel();
+  }
+
+  void drop() {
+    end_page();
+    ErrorValue ignored;
+    socket_.next_layer().close(ignored);
+  }
+
+  /// Without compression: frames have theirs.
+  websocket::stream<ByteStream, false> socket_;
+  asio::steady_timer timer_;
+  Clock::time_point timer_due_ = kNever;
+  Clock::time_point login_deadline_;
+  beast::flat_buffer buffer_;
+  bool reading_ = false;
+  /// The first is being written.
+  std::deque<WebMessage> outbox_;
+  std::unique_ptr<Protocol> page_;
+};
+
+HttpRequest plain(const BeastRequest& request) {
+  const auto header = [&](const char* name) { return std::string(request[name]); };
+  return {.method = std::string(request.method_string()),
+          .target = std::string(request.target()),
+          .host = header("Host"),
+          .forwarded_host = header("X-Forwarded-Host"),
+          .origin = header("Origin"),
+          .authorization = header("Authorization"),
+          .if_none_match = header("If-None-Match")};
+}
+
+/// Takes one request at a time, so a peer that does not read holds one answer.
+class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnection> {
+ public:
+  HttpConnection(ByteStream stream, Daemon& daemon)
+      : Counted(daemon), stream_(std::move(stream)), timer_(stream_.get_executor()) {}
+
+  void read(Clock::duration patience) {
+    // A browser sends along the cookies of every program on localhost.
+    constexpr std::uint32_t kMaxHeaderBytes = 64U << 10;
+    parser_.emplace().header_limit(kMaxHeaderBytes);
+    set_deadline(patience);
+    http::async_read(stream_, buffer_, *parser_,
+                     [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
+                       self->daemon_.counts.bytes_received += bytes;
+                       self->on_request(error);
+                     });
+  }
+
+ private:
+  void on_request(ErrorValue error) {
+    if (error == http::error::end_of_stream || !stream_.is_open()) {
+      timer_.cancel();
+      return;
+    }
+    const BeastRequest& request = parser_->get();
+    keep_alive_ = !error && request.keep_alive();
+    if (error && error != http::error::unexpected_body) {
+      respond({.status = 400, .body = error.message() + "\n"});
+    } else if (websocket::is_upgrade(request)) {
+      upgrade(request);
+    } else {
+      set_deadline(kPictureDeadline);
+      work_ = answer(daemon_, plain(request),
+                     [this](HttpResponse response) { respond(std::move(response)); });
+    }
+  }
+
+  void upgrade(const BeastRequest& request) {
+    try {
+      check_upgrade(plain(request));
+    } catch (const Error& refusal) {
+      respond(HttpResponse::from(refusal));
+      return;
+    }
+    timer_.cancel();
+    std::make_shared<WebSocketConnection>(std::move(stream_), daemon_)->accept(request);
+  }
+
+  void respond(HttpResponse given) {
+    response_ = {};
+    response_.result(given.status);
+    response_.keep_alive(keep_alive_);
+    response_.set("Content-Type", given.content_type);
+    response_.set("Cache-Control", given.cache_control);
+    response_.set("X-Content-Type-Options", "nosniff");
+    response_.set("Referrer-Policy", "no-referrer");
+    for (const auto& [name, value] : given.headers) response_.set(name, value);
+    if (given.status != 304) response_.content_length(given.body.size());
+    if (parser_->get().method() != http::verb::head) response_.body() = std::move(given.body);
+    set_deadline(kHttpDeadline);
+    http::async_write(stream_, response_,
+                      [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
+                        self->daemon_.counts.bytes_sent += bytes;
+                        self->on_written(error);
+                      });
+  }
+
+  void on_written(ErrorValue error) {
+    work_.reset();
+    std::string().swap(response_.body());
+    if (error || !keep_alive_) {
+      timer_.cancel();
+    } else {
+      read(kHttpDeadline);
+    }
+  }
+
+  /// The wait keeps the connection alive while `work_` is under way.
+  void set_deadline(Clock::duration patience) {
+    timer_.expires_after(patience);
+    timer_.async_wait([self = shared_from_this()](ErrorValue cancelled) {
+      if (!cancelled) self->stream_.close(cancelled);
+    });
+  }
+
+  ByteStream stream_;
+  asio::steady_timer timer_;
+  beast::flat_buffer buffer_;
+  std::optional<http::request_parser<http::empty_body>> parser_;
+  bool keep_alive_ = false;
+  http::response<http::string_body> response_;
+  std::shared_ptr<void> work_;
+};
+
+}  // namespace
+
+void serve_http(ByteStream stream, Daemon& daemon) {
+  std::make_shared<HttpConnection>(std::move(stream), daemon)->read(kHandshakeDeadline);
+}
+
+}  // namespace oriel::server::web

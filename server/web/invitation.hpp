@@ -1,0 +1,12 @@
+#pragma once
+
+#include "protocol/address.hpp"
+#include "protocol/handshake.hpp"
+
+namespace oriel::server::web {
+
+/// Logs how to get a browser to the daemon: the `ssh -L` line, if it was started over SSH or by
+/// Slurm, and the links. Their tokens are shown only on a terminal, never in a log file.
+void log_invitation(Address address, const Tokens& tokens);
+
+}  // namespace oriel::server::web
