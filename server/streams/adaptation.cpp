@@ -12,8 +12,10 @@ constexpr double kUsedShare = 0.75;
 constexpr double kAmpleBits = 0.4;
 constexpr double kHighFps = 60;
 constexpr double kLowFps = 30;
-/// On a CPU, pixels are worth more than the last few frames.
+/// Pixels are worth more than the last few frames on a CPU, and more still in a small picture.
 constexpr double kCpuFps = 26;
+constexpr double kSmallFps = 22;
+constexpr double kSmallPixels = 2e5;
 
 /// Steps of the quantizer that halve a frame, and that one level is worth.
 constexpr double kHalving = 6;
@@ -28,12 +30,15 @@ constexpr double kCoarsest = 44;
 /// coarse. So busy a picture hides its errors, and both ends' time grows with the bits.
 constexpr double kEnoughBits = 0.5;
 constexpr double kEnoughInCrowd = 0.35;
+/// A picture with fewer pixels is quick anyway, and shows its errors magnified: it gets as many
+/// bits.
+constexpr double kQuickPixels = 1280 * 720;
 constexpr double kCoarsestByChoice = 36;
 
 constexpr double kLevelPixels = 0.63;
 /// A picture with fewer pixels shrinks no further. Below the first, a device's time goes to
 /// geometry.
-constexpr double kFewestForDevice = 2e5;
+constexpr double kFewestForDevice = 1e5;
 constexpr double kFewestForLink = 3e4;
 constexpr double kFirstOnCpu = 4e5;
 
@@ -91,8 +96,13 @@ double Adaptation::interval() const {
 
 double Adaptation::frame_bits() const { return kUsedShare * conditions_.capacity * interval(); }
 
-double Adaptation::longest_seconds() const {
-  return std::max(interval(), 1 / (conditions_.cpu ? kCpuFps : kLowFps));
+bool Adaptation::is_quick(int level, double share) const {
+  if (level >= level_for(kFewestForDevice)) return true;
+  const double fps = pixels_at(level) < kSmallPixels ? kSmallFps
+                     : conditions_.cpu               ? kCpuFps
+                                                     : kLowFps;
+  return stage_seconds_.median() * std::pow(kLevelPixels, level - level_) <=
+         share * std::max(interval(), 1 / fps);
 }
 
 Effort Adaptation::effort() const {
@@ -131,7 +141,8 @@ void Adaptation::on_frame(const FrameCost& cost, Clock::time_point now) {
   double wanted = meeting(frame_bits());
   needs_.add(wanted);
   if (conditions_.video) {
-    const double enough = pixels * (conditions_.crowded ? kEnoughInCrowd : kEnoughBits);
+    const double enough =
+        std::max(pixels, kQuickPixels) * (conditions_.crowded ? kEnoughInCrowd : kEnoughBits);
     wanted = std::max(wanted, std::min(meeting(enough), kCoarsestByChoice));
   }
   // Too large a frame delays those behind it, while too small a one only looks a little worse.
@@ -142,11 +153,9 @@ void Adaptation::on_frame(const FrameCost& cost, Clock::time_point now) {
 }
 
 void Adaptation::choose_level(Clock::time_point now) {
-  const double pixels = pixels_at(level_);
-  const double load = stage_seconds_.median() / longest_seconds();
   const double need = needs_.median();
   int level = level_;
-  if (load > 1) level = std::min(level_for(pixels / load), level_for(kFewestForDevice));
+  while (!is_quick(level, 1)) ++level;
   if (need > kTooCoarse) {
     const auto steps = static_cast<int>(std::ceil((need - kTooCoarse) / kLevelSteps));
     level = std::max(level, std::min(level_ + steps, level_for(kFewestForLink)));
@@ -160,9 +169,8 @@ void Adaptation::choose_level(Clock::time_point now) {
   }
 
   const auto affords = [&](int steps) {
-    const bool device =
-        load / std::pow(kLevelPixels, steps) < 0.9 || level_ - steps >= level_for(kFewestForDevice);
-    return steps <= level_ && device && need + steps * kLevelSteps < kFineEnough;
+    return steps <= level_ && is_quick(level_ - steps, 0.9) &&
+           need + steps * kLevelSteps < kFineEnough;
   };
   int steps = 0;
   while (affords(steps + 1)) ++steps;

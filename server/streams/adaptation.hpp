@@ -64,7 +64,8 @@ class Adaptation {
   /// The first level with at most so many pixels.
   int level_for(double pixels) const;
   double frame_bits() const;
-  double longest_seconds() const;
+  /// Whether a frame of that level would take no more than this share of the time that it may.
+  bool is_quick(int level, double share) const;
   void choose_level(Clock::time_point now);
   void move_to(int level);
 

@@ -138,7 +138,7 @@ TEST_CASE("jitter does not spoil a picture in which little moves") {
 
 TEST_CASE("a CPU draws as many pixels as keep it above 20 frames a second") {
   for (const double pixels : {1280.0 * 720, 2560.0 * 1440}) {
-    for (const double pixel_seconds : {1e-8, 3e-8, 5e-8, 1.2e-7}) {
+    for (const double pixel_seconds : {1e-8, 3e-8, 5e-8, 1.2e-7, 3e-7}) {
       INFO(pixels, " pixels of ", pixel_seconds, " s");
       SimulatedView view;
       view.capacity = 1e9;
@@ -147,7 +147,7 @@ TEST_CASE("a CPU draws as many pixels as keep it above 20 frames a second") {
       view.pixel_seconds = pixel_seconds;
       view.run(8);
       const Summary steady = watch(view, 60);
-      CHECK(steady.fps > 24);
+      CHECK(steady.fps > (pixel_seconds < 1e-7 ? 24 : 20));
       CHECK(steady.keys <= 4);
       // What would fit in a 26th of a second, less the two steps that hysteresis may cost.
       const double fitting = std::min((1 / 26.0 - 0.012) / pixel_seconds, pixels);
@@ -160,7 +160,7 @@ TEST_CASE("a scene that is slow at any size keeps a usable one") {
   SimulatedView view;
   view.conditions.cpu = true;
   view.fixed_seconds = 0.2;
-  CHECK(watch(view, 20).smallest > 0.35);
+  CHECK(watch(view, 20).smallest > 0.3);
 }
 
 TEST_CASE("a refinement has as many samples as do not keep the next input waiting") {
