@@ -223,6 +223,10 @@ Array<float> read_uv(const ArrayView& uv, const Expected& expected) {
   return read_reals<float, 2>(uv, expected);
 }
 
+Array<float> read_tangents(const ArrayView& tangents, const Expected& expected) {
+  return read_reals<float, 4>(tangents, expected);
+}
+
 Array<std::uint32_t> read_faces(const ArrayView& faces, const Expected& expected) {
   return read_integers<std::uint32_t, 3>(faces, expected);
 }

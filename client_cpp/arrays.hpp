@@ -42,6 +42,7 @@ Array<float> read_scales(const ArrayView& scales, const Expected& expected);
 Array<float> read_vectors(const ArrayView& vectors, const Expected& expected);
 Array<double> read_points(const ArrayView& points, const Expected& expected);
 Array<float> read_uv(const ArrayView& uv, const Expected& expected);
+Array<float> read_tangents(const ArrayView& tangents, const Expected& expected);
 Array<std::uint32_t> read_faces(const ArrayView& faces, const Expected& expected);
 Array<std::uint32_t> read_ids(const ArrayView& ids, const Expected& expected);
 Array<std::int32_t> read_worlds(const ArrayView& worlds, const Expected& expected);

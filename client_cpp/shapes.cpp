@@ -60,6 +60,12 @@ Mesh::Mesh(const ArrayView& vertices, const ArrayView& faces, const MeshAttribut
   mesh.normals = read_vectors(attributes.normals, {.argument = "normals", .rows = count});
   mesh.uv = read_uv(attributes.uv, {.argument = "uv", .rows = count});
   mesh.colors = read_colors(attributes.colors, {.argument = "colors", .rows = count});
+  mesh.more_uv = {read_uv(attributes.uv1, {.argument = "uv1", .rows = count}),
+                  read_uv(attributes.uv2, {.argument = "uv2", .rows = count}),
+                  read_uv(attributes.uv3, {.argument = "uv3", .rows = count})};
+  mesh.tangents = read_tangents(attributes.tangents, {.argument = "tangents", .rows = count});
+  mesh.material_ids =
+      read_ids(attributes.material_ids, {.argument = "material_ids", .rows = count});
   geometry = {.kind = ShapeKind::mesh, .mesh = make_mesh(std::move(mesh))};
 }
 

@@ -15,12 +15,18 @@ void bind_round_shape(py::module_& module, const char* name, const char* doc) {
 }
 
 Mesh make_mesh(py::handle vertices, py::handle faces, py::handle normals, py::handle uv,
-               py::handle colors) {
+               py::handle colors, py::handle uv1, py::handle uv2, py::handle uv3,
+               py::handle tangents, py::handle material_ids) {
   return {Numbers(vertices, "vertices").rows(),
           Numbers(faces, "faces").rows(),
           {.normals = Numbers(normals, "normals").rows(),
            .uv = Numbers(uv, "uv").rows(),
-           .colors = Numbers(colors, "colors").rows()}};
+           .colors = Numbers(colors, "colors").rows(),
+           .uv1 = Numbers(uv1, "uv1").rows(),
+           .uv2 = Numbers(uv2, "uv2").rows(),
+           .uv3 = Numbers(uv3, "uv3").rows(),
+           .tangents = Numbers(tangents, "tangents").rows(),
+           .material_ids = Numbers(material_ids, "material_ids").list()}};
 }
 
 Owned<Node> add(const ClientPtr& self, py::handle name, py::handle shape, py::handle material,
@@ -145,9 +151,12 @@ void bind_shapes(py::module_& module) {
   py::class_<Mesh, Shape>(
       module, "Mesh",
       "Vertices (V, 3) and triangles (F, 3), anticlockwise seen from the front.\n"
-      "Normals (V, 3), uv (V, 2) and linear colors (V, 3 or 4) are optional.")
+      "Normals (V, 3), uv (V, 2) and linear colors (V, 3 or 4) are optional, as are more UV\n"
+      "sets, glTF's tangents (V, 4), and material_ids (V,) for the remap of a node's style.")
       .def(py::init(&make_mesh), "vertices"_a, "faces"_a, "normals"_a = py::none(),
-           "uv"_a = py::none(), "colors"_a = py::none());
+           "uv"_a = py::none(), "colors"_a = py::none(), py::kw_only(), "uv1"_a = py::none(),
+           "uv2"_a = py::none(), "uv3"_a = py::none(), "tangents"_a = py::none(),
+           "material_ids"_a = py::none());
 }
 
 void bind_content(py::module_& module, SceneClass& scene) {

@@ -59,7 +59,9 @@ Value to_value(py::handle object, const std::string& path) {
 void add_fields(Patch& patch, py::handle mapping, const std::string& group) {
   if (!py::hasattr(mapping, "items")) refuse_type(mapping, "settings", "a dict");
   for (const py::handle item : mapping.attr("items")()) {
-    const std::string path = group + to_text(item[py::int_(0)], "settings");
+    py::object key = item[py::int_(0)];
+    if (group == "remap." && PyIndex_Check(key.ptr()) != 0) key = py::str(key);  // a material id
+    const std::string path = group + to_text(key, "settings");
     const py::object value = item[py::int_(1)];
     if (group.empty() && py::isinstance<py::dict>(value)) {
       add_fields(patch, value, path + ".");

@@ -98,7 +98,8 @@ Resource read_resource(WireReader& r, const wire::Mesh& m) {
                     .colors = r.lasting<float>(m.colors(), "colors"),
                     .tangents = r.lasting<float>(m.tangents(), "tangents"),
                     .more_uv = {r.lasting<float>(m.uv1(), "uv1"), r.lasting<float>(m.uv2(), "uv2"),
-                                r.lasting<float>(m.uv3(), "uv3")}});
+                                r.lasting<float>(m.uv3(), "uv3")},
+                    .material_ids = r.lasting<std::uint32_t>(m.material_ids(), "material_ids")});
 }
 
 Resource read_resource(WireReader& r, const wire::Texture& m) {

@@ -108,10 +108,10 @@ auto write(WireWriter& w, const Upload& m) {
     return wire::CreateUpload(w, wire::Resource::Texture, table.Union());
   }
   const MeshData& mesh = *std::get<MeshPtr>(m.resource);
-  const auto table =
-      wire::CreateMesh(w, w.bulk(mesh.vertices), w.bulk(mesh.faces), w.bulk(mesh.normals),
-                       w.bulk(mesh.uv), w.bulk(mesh.colors), w.bulk(mesh.tangents),
-                       w.bulk(mesh.more_uv[0]), w.bulk(mesh.more_uv[1]), w.bulk(mesh.more_uv[2]));
+  const auto table = wire::CreateMesh(
+      w, w.bulk(mesh.vertices), w.bulk(mesh.faces), w.bulk(mesh.normals), w.bulk(mesh.uv),
+      w.bulk(mesh.colors), w.bulk(mesh.tangents), w.bulk(mesh.more_uv[0]), w.bulk(mesh.more_uv[1]),
+      w.bulk(mesh.more_uv[2]), w.bulk(mesh.material_ids));
   return wire::CreateUpload(w, wire::Resource::Mesh, table.Union());
 }
 

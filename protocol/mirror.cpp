@@ -51,6 +51,10 @@ Delta Mirror::commit(std::optional<double> time, bool cut) {
 
 const VersionPtr& Mirror::version() const { return state_->editor.version(); }
 
+const SceneMaterial* Mirror::find_material(const std::string& name) const {
+  return state_->editor.find_material(kMainOwner, name);
+}
+
 const SceneNode* Mirror::find_node(std::string_view name) const {
   return state_->editor.find_node(name);
 }

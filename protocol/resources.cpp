@@ -11,6 +11,8 @@
 namespace oriel {
 namespace {
 
+constexpr std::size_t kMaxMaterialIds = 1 << 16;
+
 using Part = std::span<const std::byte>;
 
 /// Each part follows its size, so that no two resources give the same bytes.
@@ -41,6 +43,7 @@ std::vector<Part> parts_of(const MeshData& mesh) {
   std::vector<Part> parts{part(mesh.vertices), part(mesh.faces),  part(mesh.normals),
                           part(mesh.uv),       part(mesh.colors), part(mesh.tangents)};
   for (const Array<float>& uv : mesh.more_uv) parts.push_back(part(uv));
+  parts.push_back(part(mesh.material_ids));
   while (parts.size() > 5 && parts.back().empty()) parts.pop_back();
   return parts;
 }
@@ -90,6 +93,11 @@ MeshPtr make_mesh(MeshData mesh) {
     const std::string path = fmt::format("uv{}", i + 1);
     check_per_vertex(mesh.more_uv[i].size(), 2, vertices, path.c_str());
     check_bounded(mesh.more_uv[i].span(), 2, path.c_str());
+  }
+  check_per_vertex(mesh.material_ids.size(), 1, vertices, "material_ids");
+  if (!mesh.material_ids.empty()) {
+    const std::uint32_t highest = std::ranges::max(mesh.material_ids.span());
+    check_limit(std::size_t{highest} + 1, kMaxMaterialIds, "material ids", "material_ids");
   }
   mesh.hash = hash_parts("mesh", parts_of(mesh));
   return std::make_shared<const MeshData>(std::move(mesh));

@@ -35,6 +35,9 @@ class SceneEditor {
 
   const VersionPtr& version() const { return version_; }
   const SceneNode* find_node(std::string_view name) const;
+  const SceneMaterial* find_material(Slot owner, const std::string& name) const {
+    return draft_.materials.get(materials_.find(owner, name));
+  }
   const SceneNode* find_id(std::uint32_t id) const;
   bool owns_anything(Slot owner) const;
   ResourceStore& resources() { return resources_; }

@@ -192,8 +192,8 @@ std::shared_ptr<const Camera> camera_of(const Json& json) {
 }  // namespace
 
 MeshPtr mesh_from_json(const Json& json) {
-  json.allow_only(
-      {"vertices", "faces", "normals", "uv", "colors", "tangents", "uv1", "uv2", "uv3"});
+  json.allow_only({"vertices", "faces", "normals", "uv", "colors", "tangents", "uv1", "uv2", "uv3",
+                   "material_ids"});
   return make_mesh(
       {.vertices = array_of<float>(&required(json, "vertices"), 3),
        .faces = array_of<std::uint32_t>(&required(json, "faces"), 3),
@@ -202,7 +202,8 @@ MeshPtr mesh_from_json(const Json& json) {
        .colors = array_of<float>(json.find("colors"), 4, 1.0F),
        .tangents = array_of<float>(json.find("tangents"), 4),
        .more_uv = {array_of<float>(json.find("uv1"), 2), array_of<float>(json.find("uv2"), 2),
-                   array_of<float>(json.find("uv3"), 2)}});
+                   array_of<float>(json.find("uv3"), 2)},
+       .material_ids = array_of<std::uint32_t>(json.find("material_ids"), 1)});
 }
 
 TexturePtr texture_from_json(const Json& json) {

@@ -17,7 +17,8 @@ FramePasses::FramePasses(bool prefers_compute, Resources& resources)
 }
 
 std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
-                                      const SceneFeatures& features, gl::PassTimer& timer) {
+                                      const SceneFeatures& used, gl::PassTimer& timer) {
+  const SceneFeatures features = material_inputs_.begin(job, used, device_.programs());
   effects_.begin(job);
   std::vector<Images> images = read_back_.begin(job);
   light_records_ = light_records(*job.version, job.settings.tone.exposure);
@@ -186,6 +187,7 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
                               .settings = settings,
                               .layers = group.job.layers,
                               .hidden = group.job.hidden,
+                              .wind = material_inputs_.wind(),
                               .views = views_,
                               .cameras = group.cameras(),
                               .lens = group.lens};
@@ -204,8 +206,12 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
       .set("HALF_FLOATS",
            outputs.linear != nullptr && outputs.linear->format() == gl::Format::rgba16f)
       .set("BACKDROP", outputs.backdrop);
-  if (outputs.color != nullptr)
-    options.set("TONE_CURVE", settings.tone.curve).set("TRANSFER", settings.tone.transfer);
+  const bool debugs = settings.materials.debug_view != MaterialView::none;
+  options.set("DEBUG_VIEW", debugs);
+  if (outputs.color != nullptr) {
+    options.set("TONE_CURVE", debugs ? ToneCurve::none : settings.tone.curve)
+        .set("TRANSFER", settings.tone.transfer);
+  }
   for (int first = 0, end = group.cameras(); first < group.cameras(); first = end) {
     if (shadows) {
       end = shadows_.draw(work, first);

@@ -23,9 +23,9 @@ class FramePasses {
  public:
   FramePasses(bool prefers_compute, Resources& resources);
 
-  /// The scene is up to date and bound. Shaders are built with `features`, which for a stand-in are
-  /// not the scene's. The pixels are there once a later fence has passed.
-  std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, const SceneFeatures& features,
+  /// The scene is up to date and bound. Shaders are built with what is `used`, which for a stand-in
+  /// is not the scene's. The pixels are there once a later fence has passed.
+  std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, const SceneFeatures& used,
                            gl::PassTimer& timer);
 
   /// Whether the last job was of a live view whose effects need more frames to converge.
@@ -85,6 +85,7 @@ class FramePasses {
   Annotations annotations_{device_};
   ReadBack read_back_{device_};
   gl::Texture albedo_table_;
+  MaterialInputs material_inputs_;
   gl::Buffer shading_{"shading"};
   gl::Buffer lights_{"lights"};
   ViewList views_{view_buffer_};

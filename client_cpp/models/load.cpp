@@ -47,7 +47,13 @@ class Placement {
 
   void add_material(const SetMaterial& material) {
     if (!root_.material.empty()) return;
-    editor_.apply(SetMaterial{prefix_ + material.name, material.patch, true});
+    SetMaterial add{prefix_ + material.name, material.patch, true};
+    if (const auto next = add.patch.find("next_pass"); next != add.patch.end()) {
+      if (const auto* name = next->second.get<std::string>(); name != nullptr && !name->empty()) {
+        next->second = prefix_ + *name;
+      }
+    }
+    editor_.apply(add);
     loaded_.materials.push_back(prefix_ + material.name);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/materials/draw_state.hpp"
 #include "protocol/materials/slots.hpp"
 
 namespace oriel {
@@ -34,8 +35,7 @@ std::uint32_t flags_of(const Material& m) {
   return static_cast<unsigned>(m.diffuse_mode) | static_cast<unsigned>(m.specular_mode) << 2 |
          flag(unlit, glsl::kUnlit) | flag(model == ShadingModel::simple, glsl::kSimple) |
          flag(model == ShadingModel::lambert || model == ShadingModel::toon, glsl::kNoMetal) |
-         flag(m.alpha_mode == AlphaMode::opaque || m.alpha_mode == AlphaMode::mask,
-              glsl::kIgnoresAlpha) |
+         flag(m.alpha_mode == AlphaMode::opaque || cuts_by_alpha(m), glsl::kIgnoresAlpha) |
          flag(lit_from_behind(m), glsl::kLitFromBehind) |
          flag(m.mapping == Mapping::world_triplanar, glsl::kWorldMapping) |
          flag(unlit && m.lightmap_texture.image, glsl::kLitByLightmap);
@@ -80,7 +80,7 @@ glsl::MaterialRecord record_of(const Material& m) {
   const glm::vec3 finish(m.finish_roughness, m.finish_color, m.finish_bump);
   return {.emissive = m.emissive,
           .reflectance = amplitude * amplitude,
-          .alpha_cutoff = m.alpha_cutoff,
+          .alpha_cutoff = cuts_by_alpha(m) ? m.alpha_cutoff : 0,
           .flags = flags_of(m),
           .specular_color = m.specular_color,
           .specular = m.specular,

@@ -1,1 +1,7 @@
-material_model_sources = files('albedos.cpp', 'illumination.cpp', 'material_record.cpp', 'slots.cpp')
+material_model_sources = files(
+  'albedos.cpp',
+  'draw_state.cpp',
+  'illumination.cpp',
+  'material_record.cpp',
+  'slots.cpp',
+)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "renderer/annotations/records.hpp"
+#include "schemas/material.hpp"
 
 namespace oriel {
 namespace {
@@ -14,13 +15,21 @@ constexpr std::uint32_t kSelectionColor = 0x14a0ff;
 constexpr int kWidestSelection = 3;
 
 int selection_width(int picture_height, float pixel_scale) {
-  const float shown = static_cast<float>(picture_height) < 1000 * pixel_scale ? 2 : kWidestSelection;
+  const float shown =
+      static_cast<float>(picture_height) < 1000 * pixel_scale ? 2 : kWidestSelection;
   return std::clamp(static_cast<int>(std::lround(shown * pixel_scale)), 1, kWidestSelection);
 }
 
 }  // namespace
 
-int outline_reach(const RenderJob& job) { return job.selected.empty() ? 0 : kWidestSelection; }
+int outline_reach(const RenderJob& job) {
+  int reach = job.selected.empty() ? 0 : kWidestSelection;
+  job.version->materials.for_each([&](Slot, const SceneMaterial& material) {
+    if (material.values->stencil_mode != StencilMode::outline) return;
+    reach = std::max(reach, material.values->outline_width);
+  });
+  return reach;
+}
 
 OutlineSeeds::Textures::Textures(glm::ivec2 size)
     : seeds("outline seeds", gl::Format::r32ui, size),
@@ -45,6 +54,7 @@ void OutlineSeeds::find(gl::Device& device, ScreenPass& screen, const RenderJob&
   textures.reaches.bind_image(glsl::kReachImage);
   screen.use("annotations/seeds.pass.glsl", options);
   glUniform1ui(1, kSelectionColor | selection_width(picture_height, job.pixel_scale) << 24);
+  glUniform1f(2, std::min(job.pixel_scale, 1.0F));
   screen.run(views, 0, cameras, {&textures.seeds});
   gl::barrier();
   textures.seeds.bind(glsl::kSeedUnit);

@@ -25,9 +25,10 @@ struct Box3 {
     }
   }
   glm::vec3 center() const { return 0.5F * low + 0.5F * high; }
-  /// The centre, if that is farther from 0 than the box is large; otherwise 0.
+  /// The centre, if that is much farther from 0 than the box is large; otherwise 0. A tree's crown
+  /// so keeps the frame in which the wind bends it.
   glm::vec3 far_center() const {
-    return glm::length(center()) > glm::length(high - low) ? center() : glm::vec3(0);
+    return glm::length(center()) > 64 * glm::length(high - low) ? center() : glm::vec3(0);
   }
 };
 

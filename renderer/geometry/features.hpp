@@ -20,6 +20,8 @@ class Features {
     kTriplanar,
     kMsdf,
     kFades,
+    kBlendModes,
+    kDrawOrder,
     kStyles,
     kWires,
     kTextures,
@@ -41,8 +43,7 @@ class Features {
     kSplat,
     kBakedLight,
     kFinish,
-    kBlendModes,
-    kDrawOrder,
+    kNextPass,
     kOverlays,
     // These decide which passes run.
     kBlended,
@@ -88,6 +89,8 @@ class Features {
                                                                    "TRIPLANAR",
                                                                    "MSDF",
                                                                    "FADES",
+                                                                   "BLEND_MODES",
+                                                                   "DRAW_ORDER",
                                                                    "STYLES",
                                                                    "WIRES",
                                                                    "TEXTURES",
@@ -109,8 +112,7 @@ class Features {
                                                                    "SPLAT",
                                                                    "BAKED_LIGHT",
                                                                    "FINISH",
-                                                                   "BLEND_MODES",
-                                                                   "DRAW_ORDER",
+                                                                   "NEXT_PASS",
                                                                    "OVERLAYS"};
 
   void add_options(gl::Options& options, std::size_t count) const {

@@ -22,6 +22,10 @@ bool same_poses(const Instances& a, const Instances& b) {
          a.scales.same_as(b.scales);
 }
 
+bool has_moving_bounds(const SceneFeatures& features) {
+  return features.has(Features::kBillboards) || features.has(Features::kWind);
+}
+
 }  // namespace
 
 bool InstanceTable::update(const SceneVersion& before, const SceneVersion& now,
@@ -30,7 +34,7 @@ bool InstanceTable::update(const SceneVersion& before, const SceneVersion& now,
   now.nodes.for_each_change(before.nodes, [&](Slot slot, const auto* was, const auto* is) {
     note_change(slot, was, is, meshes);
   });
-  mark_users_of_edited(before, now);
+  mark_users_of_edited(now, materials);
   if (marked_.empty() && instances_.data() != nullptr) return false;
 
   std::vector<Slot> parents = marked_;
@@ -92,12 +96,8 @@ void InstanceTable::mark(Slot slot, unsigned outdated) {
   nodes_[slot].outdated |= outdated;
 }
 
-void InstanceTable::mark_users_of_edited(const SceneVersion& before, const SceneVersion& now) {
-  std::vector<bool> edited;
-  now.materials.for_each_change(before.materials, [&](Slot slot, const auto*, const auto*) {
-    edited.resize(slot + 1);
-    edited[slot] = true;
-  });
+void InstanceTable::mark_users_of_edited(const SceneVersion& now, const MaterialTable& materials) {
+  const std::vector<bool>& edited = materials.edited();
   if (edited.empty()) return;
   now.nodes.for_each([&](Slot slot, const SceneNode& node) {
     if (uses_any(node, edited)) mark(slot, kLooks);
@@ -166,6 +166,8 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
     PlacedNode& placed = nodes_[slot];
     if ((placed.outdated & kLooks) == 0) continue;
     const SceneFeatures features = write_looks(records_of(version, slot), materials, styles_);
+    if (has_moving_bounds(features) || has_moving_bounds(placed.features))
+      placed.outdated |= kPoses;
     features_outdated_ |= std::exchange(placed.features, features) != features;
     look_table_.publish(placed.run.first * sizeof(glsl::Look),
                         placed.run.count * sizeof(glsl::Look));
@@ -173,7 +175,7 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
   look_table_.close();
   styles_.upload();
 
-  write_marked_poses(version);
+  write_marked_poses(version, materials);
   for (const Slot slot : marked_) {
     PlacedNode& placed = nodes_[slot];
     if ((std::exchange(placed.outdated, 0) & kPoses) != 0) order_.note_moved(slot);
@@ -184,7 +186,8 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
   marked_.clear();
 }
 
-void InstanceTable::write_marked_poses(const SceneVersion& version) {
+void InstanceTable::write_marked_poses(const SceneVersion& version,
+                                       const MaterialTable& materials) {
   // Enough instances to be worth a thread.
   constexpr std::uint32_t kShare = 1 << 14;
   struct Part {
@@ -208,7 +211,9 @@ void InstanceTable::write_marked_poses(const SceneVersion& version) {
   }
   run_jobs(shares.size(), [&](std::size_t share) {
     for (const auto [slot, first, end] : shares[share]) {
-      write_poses(records_of(version, slot), first, end);
+      const NodeRecords records = records_of(version, slot);
+      write_poses(records, first, end);
+      if (has_moving_bounds(nodes_[slot].features)) widen_bounds(records, materials, first, end);
     }
   });
 }

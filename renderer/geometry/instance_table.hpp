@@ -68,10 +68,10 @@ class InstanceTable {
   void note_change(Slot slot, const SceneNode* before, const SceneNode* now, MeshStore& meshes);
   void reparent(Slot slot, Slot from, Slot to);
   void mark(Slot slot, unsigned outdated);
-  void mark_users_of_edited(const SceneVersion& before, const SceneVersion& now);
+  void mark_users_of_edited(const SceneVersion& now, const MaterialTable& materials);
   void place_marked(const SceneVersion& version);
   void write_marked(const SceneVersion& version, const MaterialTable& materials);
-  void write_marked_poses(const SceneVersion& version);
+  void write_marked_poses(const SceneVersion& version, const MaterialTable& materials);
   NodeRecords records_of(const SceneVersion& version, Slot slot) const;
   void sum_features(const SceneVersion& version);
 

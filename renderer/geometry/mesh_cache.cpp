@@ -14,13 +14,13 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it whenever a prepared mesh's layout or content changes.
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 constexpr std::size_t kFewestFaces = 100'000;
 constexpr std::uintmax_t kMostBytes = std::uintmax_t{4} << 30;
 
 struct Header {
   MeshTraits traits;
-  std::array<std::uint64_t, 5> counts{};
+  std::array<std::uint64_t, 6> counts{};
   std::uint64_t checksum = 0;
 };
 
@@ -31,6 +31,7 @@ void for_each_array(Mesh& mesh, Visit visit) {
   visit(2, mesh.vertices);
   visit(3, mesh.extras);
   visit(4, mesh.faces);
+  visit(5, mesh.outline.material_ids);
 }
 
 template <class T>

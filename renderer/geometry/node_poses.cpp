@@ -88,7 +88,10 @@ void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t 
       if (volume < 0) whole.flags |= glsl::kMirrored;
     }
     for (std::size_t at = i, piece = 0; at < records.instances.size(); at += node.count, ++piece) {
+      // Pieces may differ in their materials.
+      const std::uint32_t own = records.instances[at].flags & ~glsl::kMirrored;
       glsl::Instance& instance = records.instances[at] = whole;
+      instance.flags = own | (whole.flags & glsl::kMirrored);
       if (mesh == nullptr) continue;
       instance.center += axes * mesh->outline.spheres[piece].center;
       instance.radius *= mesh->outline.spheres[piece].radius;

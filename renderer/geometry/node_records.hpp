@@ -34,6 +34,9 @@ inline float stretch_of(const Geometry& geometry) {
   return std::max(geometry.half_extents[2] / geometry.half_extents[0] - 1, 0.0F);
 }
 
+/// After the node's style; or `kNoSlot`.
+Slot material_of_piece(const NodeRecords& records, std::size_t piece);
+
 /// Writes the looks, the style and the instances' flags, and returns what they use.
 SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials,
                           StyleTable& styles);
@@ -47,5 +50,9 @@ bool uses_any(const SceneNode& node, const std::vector<bool>& materials);
 /// Writes where a range of the instances are, and whether each is mirrored. Ranges may be written
 /// side by side.
 void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t end);
+
+/// After that, widens their bounds to hold what turns to the camera or sways in any wind.
+void widen_bounds(const NodeRecords& records, const MaterialTable& materials, std::uint32_t first,
+                  std::uint32_t end);
 
 }  // namespace oriel

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "protocol/parallel.hpp"
 #include "renderer/geometry/mesh_vertices.hpp"
@@ -20,6 +21,7 @@ constexpr std::size_t kFewestLodFaces = 24;
 struct SortedFace {
   glm::vec3 middle;
   glm::uvec3 corners;
+  std::uint32_t material_id;
 };
 
 /// Halves the faces across their longest side until each run is small, and lists the runs' sizes.
@@ -41,19 +43,29 @@ void cut(std::span<SortedFace> faces, std::vector<std::size_t>& sizes) {
   cut(faces.subspan(half), sizes);
 }
 
-/// Reorders the faces piece by piece, and returns each piece's number of faces.
-std::vector<std::size_t> cut_into_pieces(WeldedMesh& mesh) {
+/// Reorders the faces piece by piece, and returns each piece's number of faces. A piece has one
+/// material id, which is added to `ids`.
+std::vector<std::size_t> cut_into_pieces(WeldedMesh& mesh, const MeshData& source,
+                                         std::vector<std::uint32_t>& ids) {
+  const bool has_ids = !source.material_ids.empty();
   const std::size_t count = mesh.faces.size() / 3;
-  if (count <= kMostUncutFaces) return std::vector<std::size_t>(count == 0 ? 0 : 1, count);
+  if (count <= kMostUncutFaces && !has_ids)
+    return std::vector<std::size_t>(count == 0 ? 0 : 1, count);
   std::vector<SortedFace> faces(count);
   for (std::size_t i = 0; i < count; ++i) {
     const glm::uvec3 at{mesh.faces[3 * i], mesh.faces[3 * i + 1], mesh.faces[3 * i + 2]};
     faces[i] = {
         mesh.vertices[at.x].position + mesh.vertices[at.y].position + mesh.vertices[at.z].position,
-        at};
+        at, has_ids ? source.material_ids[source.faces[3 * i]] : 0};
   }
   std::vector<std::size_t> sizes;
-  cut(faces, sizes);
+  if (has_ids) std::ranges::stable_sort(faces, {}, &SortedFace::material_id);
+  for (auto first = faces.begin(); first != faces.end();) {
+    const std::uint32_t id = first->material_id;
+    const auto end = std::ranges::upper_bound(first, faces.end(), id, {}, &SortedFace::material_id);
+    cut({std::exchange(first, end), end}, sizes);
+    if (has_ids) ids.resize(sizes.size(), id);
+  }
   for (std::size_t i = 0; i < 3 * count; ++i) {
     mesh.faces[i] = faces[i / 3].corners[static_cast<int>(i % 3)];
   }
@@ -133,8 +145,10 @@ std::vector<PieceLevels> make_pieces(const PreparedMesh& mesh, std::span<const s
 
 PreparedMesh prepare(const MeshData& source, bool deformable, const std::stop_token& stop) {
   WeldedMesh welded = weld(source, deformable);
-  const std::vector<std::size_t> sizes = cut_into_pieces(welded);
-  PreparedMesh mesh{.vertices = std::move(welded.vertices), .extras = std::move(welded.extras)};
+  PreparedMesh mesh;
+  const std::vector<std::size_t> sizes = cut_into_pieces(welded, source, mesh.outline.material_ids);
+  mesh.vertices = std::move(welded.vertices);
+  mesh.extras = std::move(welded.extras);
   if (deformable) mesh.sources = std::move(welded.sources);
   MeshOutline& outline = mesh.outline;
   outline.origin = recentre(mesh.vertices);

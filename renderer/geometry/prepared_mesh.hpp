@@ -26,6 +26,8 @@ struct MeshOutline : MeshTraits {
   std::vector<glsl::Piece> pieces;
   /// One for each piece.
   std::vector<Sphere3> spheres;
+  /// One for each piece, in rising order; or none.
+  std::vector<std::uint32_t> material_ids;
 };
 
 /// A mesh as the device stores it. Pieces count faces from the first of `faces`.

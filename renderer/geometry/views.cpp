@@ -40,6 +40,7 @@ glsl::View make_view(const Camera& camera, glm::vec2 sample, float lod_error) {
                   .cell = eye.cell,
                   .offset = eye.offset,
                   .size = {camera.width, camera.height},
+                  .jitter = sample,
                   .world = static_cast<int>(camera.world),
                   .skipped_instance = ~0U,
                   .anisotropy = 1};
@@ -47,7 +48,6 @@ glsl::View make_view(const Camera& camera, glm::vec2 sample, float lod_error) {
     view.row_x = glm::vec4(view.ray_x = right, 0);
     view.row_y = glm::vec4(view.ray_y = down, 0);
     view.row_w = glm::vec4(view.ray_0 = forward, 0);
-    view.jitter = sample;
     return view;
   }
 

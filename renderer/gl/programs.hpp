@@ -26,6 +26,9 @@ class Options {
   std::string text_;
 };
 
+/// Whether `ORIEL_LOG_SHADERS=1` asks for compiles and textures to be listed on stderr.
+bool logs_shaders();
+
 /// Builds programs on first use. Drivers keep compiled shaders on disk between runs.
 class Programs {
  public:
@@ -33,8 +36,19 @@ class Programs {
   /// a fragment shader.
   void use(std::initializer_list<std::string_view> files, const Options& options = {});
 
+  /// From now on every program has these options too, and is refused if it needs more texture units
+  /// than that; 0 leaves the limit to the driver.
+  void require(Options common, int unit_limit);
+
  private:
-  std::unordered_map<std::string, Object> built_;
+  struct Program {
+    Object object;
+    int texture_units;
+  };
+
+  std::unordered_map<std::string, Program> built_;
+  Options common_;
+  int unit_limit_ = 0;
 };
 
 }  // namespace oriel::gl

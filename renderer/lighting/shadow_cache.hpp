@@ -6,6 +6,7 @@
 
 #include "protocol/layer_filter.hpp"
 #include "renderer/gl/texture.hpp"
+#include "renderer/materials/material_inputs.hpp"
 #include "renderer/shared_glsl.hpp"
 
 namespace oriel {
@@ -19,6 +20,7 @@ class ShadowCache {
     float lod_error;
     LayerFilter layers;
     std::vector<std::string> hidden;
+    WindState wind;
 
     bool operator==(const Conditions&) const = default;
   };

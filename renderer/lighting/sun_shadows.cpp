@@ -91,8 +91,8 @@ int SunShadows::draw(const Work& work, int first) {
   const int tile_size = sizes_of(work).tile;
   ShadowCache& cache =
       work.caches.try_emplace({format, tile_size}, format, tile_size).first->second;
-  cache.require(
-      {work.settings.sun.direction, work.settings.geometry.lod_error, work.layers, work.hidden});
+  cache.require({work.settings.sun.direction, work.settings.geometry.lod_error, work.layers,
+                 work.hidden, work.wind});
   // Tiles that a roaming camera has left behind are dropped once they outnumber those in use.
   if (cache.size() > std::min(64 + 4 * tile_count(plans_[first].plan) * (work.cameras - first),
                               cache.most_tiles() - ShadowPlan::kMostTiles)) {

@@ -24,6 +24,7 @@ class SunShadows {
     const Settings& settings;
     const LayerFilter& layers;
     const std::vector<std::string>& hidden;
+    WindState wind;
     ViewList& views;
     int cameras;
     const LensMap* lens;

@@ -1,7 +1,9 @@
 #include "renderer/materials/material_features.hpp"
 
+#include "protocol/materials/draw_state.hpp"
 #include "protocol/materials/material_record.hpp"
 #include "protocol/materials/slots.hpp"
+#include "renderer/shared_glsl.hpp"
 
 namespace oriel {
 
@@ -40,7 +42,26 @@ Features features_of(const Material& m) {
       .add(Features::kDetail, m.detail_color_texture.image || m.detail_normal_texture.image)
       .add(Features::kSplat, m.blend_texture.image || m.splat_texture.image)
       .add(Features::kBakedLight, m.lightmap_texture.image || m.bent_normal_texture.image)
+      .add(Features::kFades, m.alpha_mode == AlphaMode::hash ||
+                                 (m.alpha_mode == AlphaMode::mask && m.alpha_to_coverage) ||
+                                 m.sides == Sides::back ||
+                                 m.distance_fade != DistanceFade::disabled || m.proximity_fade > 0)
+      .add(Features::kBlendModes, m.blend_mode != BlendMode::mix)
+      .add(Features::kDrawOrder, has_draw_order(m))
+      .add(Features::kBillboards, m.billboard != Billboard::disabled)
       .add(Features::kFinish, m.finish_roughness + m.finish_color + m.finish_bump > 0);
+}
+
+std::uint32_t instance_flags_of(const Material& m, bool has_alpha) {
+  const auto flag = [](bool set, std::uint32_t bits) { return set ? bits : 0; };
+  const Coverage coverage = coverage_of(m, has_alpha);
+  const bool both_sides = (cuts_by_alpha(m) && m.sides != Sides::front) ||
+                          (coverage.blended && m.sides == Sides::both) || m.sides == Sides::back;
+  // Only masked and blended surfaces are asked where they are, as an x-ray must be.
+  return flag(coverage.masked, glsl::kMasked) | flag(coverage.blended, glsl::kBlended) |
+         flag(m.stencil_mode == StencilMode::xray, glsl::kMasked | glsl::kXray) |
+         flag(both_sides, glsl::kBothSides) | flag(m.sides == Sides::front, glsl::kFrontOnly) |
+         flag(sways(m), glsl::kSways) | static_cast<unsigned>(m.billboard) << glsl::kBillboardShift;
 }
 
 }  // namespace oriel

@@ -1,7 +1,6 @@
 #include "renderer/styles/node_style.hpp"
 
 #include "protocol/style.hpp"
-#include "schemas/material.hpp"
 
 namespace oriel {
 namespace {
@@ -36,8 +35,7 @@ std::uint32_t DeviceStyle::applied_to(std::uint32_t own) const {
   return (all & glsl::kBlended) != 0 ? all & ~glsl::kRangeFades : all | glsl::kBlended;
 }
 
-DeviceStyle device_style(const SceneVersion& version, const SceneNode& node,
-                         const MaterialTable& materials) {
+DeviceStyle device_style(const SceneNode& node, const MaterialTable& materials) {
   if (!node.style) return {};
   const Style& style = node.style->values;
   DeviceStyle result{.flags = flags_of(*node.style),
@@ -49,17 +47,14 @@ DeviceStyle device_style(const SceneVersion& version, const SceneNode& node,
                                 .wire_width = style.wire_width}};
   if ((result.flags & glsl::kRanged) == 0) result.record.fade = 0;
   if ((result.flags & glsl::kOverlaid) != 0) {
-    const Material& overlay = *version.materials.get(node.style->overlay)->values;
     const MaterialTable::Entry& entry = materials.entry(node.style->overlay);
-    const glm::vec4& color = overlay.base_color;
-    result.record.red_green = glm::packUnorm2x16({color.r, color.g});
-    result.record.blue_alpha = glm::packUnorm2x16({color.b, color.a});
-    result.record.metallic_roughness = glm::packUnorm2x16({overlay.metallic, overlay.roughness});
-    result.record.material = entry.texels->first();
+    result.record.red_green = entry.look.x;
+    result.record.blue_alpha = entry.look.y;
+    result.record.metallic_roughness = entry.look.z;
+    result.record.material = entry.look.w;
     result.features = entry.features;
     result.features.add(Features::kOverlays, true);
-    result.patterned |=
-        entry.features.has(Features::kTextures) || entry.features.has(Features::kAnisotropy);
+    result.patterned |= entry.patterned;
   }
   result.features.add(Features::kStyles, (result.flags & glsl::kStyled) != 0)
       .add(Features::kWires, style.wireframe != Wireframe::off)

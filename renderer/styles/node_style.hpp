@@ -18,7 +18,6 @@ struct DeviceStyle {
   std::uint32_t applied_to(std::uint32_t own) const;
 };
 
-DeviceStyle device_style(const SceneVersion& version, const SceneNode& node,
-                         const MaterialTable& materials);
+DeviceStyle device_style(const SceneNode& node, const MaterialTable& materials);
 
 }  // namespace oriel

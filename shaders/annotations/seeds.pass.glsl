@@ -1,11 +1,13 @@
 // Finds the pixels that an outline runs around, and notes in which blocks they lie.
 #include "shaders/annotations/samples.glsl"
 #include "shaders/gl/screen_pass.glsl"
+#include "shaders/materials/table.glsl"
 
 // Their number, and then the selected ids in order.
 layout(binding = kSelectedUnit) uniform usamplerBuffer selected_ids;
 layout(binding = kReachImage, r32ui) uniform uimage2DArray reaches;
 layout(location = 1) uniform uint selection_outline;
+layout(location = 2) uniform float pixel_scale;
 
 UINT_OUTPUT(0, seed);
 
@@ -25,7 +27,10 @@ bool is_selected(uint id) {
 // Three display bytes, and above them a width in pixels; or 0 for no outline.
 uint outline_of(uint instance) {
   if (instance == kNothing) return 0u;
-  return is_selected(look_at(instance).id) ? selection_outline : 0u;
+  Look look = look_at(instance);
+  if (is_selected(look.id)) return selection_outline;
+  uint own = draw_at(look.material).outline;
+  return (own & 0xffffffu) | uint(ceil(float(own >> 24) * pixel_scale)) << 24;
 }
 
 void run(ivec3 here) {

@@ -1,13 +1,34 @@
 // Whether a masked or blended surface exists at a sample. Both rasterisers ask here.
 //! option PASS 1 2 3
+#include "shaders/materials/draw_order.glsl"
+#include "shaders/materials/draw_state.glsl"
 #include "shaders/materials/material.glsl"
 #include "shaders/styles/style.glsl"
 
 bool covers(ivec2 pixel, Hit hit, uint flags) {
-  MaterialPoint point = material_point(look_at(hit.instance), surface_at(pixel, hit), true);
+  Look look = look_at(hit.instance);
+  Surface surface = surface_at(pixel, hit);
+  MaterialPoint point = material_point(look, surface, true);
+  DrawRecord draw = draw_at(look.material);
   float alpha = point.base_color.a;
-  if ((flags & kMasked) != 0 && alpha < point.values.alpha_cutoff) return false;
-  if ((point.values.flags & kIgnoresAlpha) != 0) alpha = 1;
+  float cutoff = point.values.alpha_cutoff;
+  // A hash would make a noisy shadow, so it casts that of a blended surface.
+  bool as_blended = FADES != 0 && PASS == kShadowPass && (draw.state & kHashed) != 0;
+#if FADES
+  if (PASS != kShadowPass) {
+    if (is_cut_away(draw, surface)) return false;
+    cutoff = mask_threshold(draw, surface, cutoff);
+  }
+#endif
+  if ((flags & kMasked) != 0 && alpha < cutoff && !as_blended) return false;
+  if ((point.values.flags & kIgnoresAlpha) != 0 && !as_blended) alpha = 1;
+#if FADES
+  if (PASS != kShadowPass) alpha *= fade_share(draw, surface, 0);
+#endif
+#if BLEND_MODES || DRAW_ORDER
+  if (PASS != kBlendPass && (draw.state & kBodiless) != 0) return false;
+  if (PASS == kBlendPass && counts_when_clear(draw)) return true;
+#endif
   StylePoint style = style_point(pixel, hit, PASS == kShadowPass);
   alpha = (PASS == kBlendPass ? max(alpha, style.wires.a) : alpha) * style.alpha;
   // Clear glass keeps a faint shadow, for the light that it reflects and bends away.

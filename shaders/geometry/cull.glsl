@@ -2,6 +2,7 @@
 // CPU, and the compute rasteriser on the device.
 // Included by views.glsl, and into the class ViewMath, either of which provides `view`.
 #pragma once
+#include "shaders/materials/billboard.glsl"
 
 SHARED vec3 to_eye_space(IN(vec3) cell, IN(vec3) offset) {
   PRECISE vec3 position = (cell - view.cell) + (offset - view.offset);
@@ -9,7 +10,11 @@ SHARED vec3 to_eye_space(IN(vec3) cell, IN(vec3) offset) {
 }
 
 SHARED mat3 axes_of(IN(Instance) instance) {
-  return mat3(instance.axis_x, instance.axis_y, instance.axis_z);
+  mat3 axes = mat3(instance.axis_x, instance.axis_y, instance.axis_z);
+#if BILLBOARDS || defined(__cplusplus)
+  axes = billboard_axes(instance.flags, axes);
+#endif
+  return axes;
 }
 
 SHARED vec3 origin_of(IN(Instance) instance) {
@@ -21,7 +26,7 @@ SHARED bool takes_part(int pass, uint flags) {
   if ((flags & (pass == kShadowPass ? kShadowless : kUnseen)) != 0u) return false;
   if (pass == kExactPass && (flags & kGhost) != 0u) return false;
   bool blended = (flags & kBlended) != 0u;
-  return pass == kOpaquePass ? !blended : (pass != kBlendPass || blended);
+  return pass == kOpaquePass ? !blended : (pass != kBlendPass || blended || (flags & kXray) != 0u);
 }
 
 // The flags of an instance with kRanged, at its distance from this eye. Shadows, which all cameras

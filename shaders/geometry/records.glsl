@@ -22,8 +22,11 @@ const uint kFrontOnly = 32u;  // the material never shows back faces
 const uint kBothSides = 64u;  // back faces show through front faces
 const uint kMasked = 128u;
 const uint kBlended = 256u;
-const uint kPatterned = 512u;        // a texture or vertex colours make its colour vary
-const uint kExtras = 1024u;          // each of its vertices is followed by a VertexExtras
+const uint kPatterned = 512u;  // a texture or vertex colours make its colour vary
+const uint kExtras = 1024u;    // each of its vertices is followed by a VertexExtras
+const uint kXray = 2048u;      // it joins the blend pass too, for where it is hidden
+const uint kSways = 4096u;
+const uint kBillboardShift = 13u;    // two bits of Billboard
 const uint kVertexScalars = 32768u;  // see scalars.glsl
 
 // In the place of a capsule's stretch: a cylinder is a line, and a cone an arrow or a contact.
@@ -107,7 +110,7 @@ struct View {
   vec3 offset;
   float depth_bias;
   vec2 size;
-  vec2 jitter;  // of a lens's sample; other views have it in their rows and rays
+  vec2 jitter;  // of its sample, from the pixel's centre; without a lens, rows and rays have it too
   int world;
   uint skipped_instance;
   float anisotropy;

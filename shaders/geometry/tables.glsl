@@ -19,6 +19,12 @@ Instance instance_at(uint index) {
                   z.xyz, z.w);
 }
 
+// In a world that starts again every 4,096 m, which keeps patterns sharp far from the origin.
+vec3 wrapped_origin(Instance instance) {
+  vec3 cell = instance.cell - 4096 * round(instance.cell / 4096);
+  return cell + vec3(instance.origin_x, instance.origin_y, instance.origin_z);
+}
+
 Look look_at(uint index) {
   uvec4 a = texelFetch(look_table, int(index) * 2);
   uvec4 b = texelFetch(look_table, int(index) * 2 + 1);

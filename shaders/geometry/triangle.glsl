@@ -2,6 +2,7 @@
 #include "shaders/geometry/hit.glsl"
 #include "shaders/geometry/tables.glsl"
 #include "shaders/geometry/vertex.glsl"
+#include "shaders/materials/wind.glsl"
 
 struct Triangle {
   uvec3 indices;
@@ -25,6 +26,17 @@ Triangle triangle_at(Instance instance, Look look, uint face) {
   // Differences are exact in the mesh's frame, and not between distant corners.
   triangle.edge_1 = axes * (triangle.vertices[1].position - triangle.vertices[0].position);
   triangle.edge_2 = axes * (triangle.vertices[2].position - triangle.vertices[0].position);
+#if WIND
+  if ((instance.flags & kSways) != 0) {
+    Plant plant = plant_of(instance, look);
+    mat3 moved;
+    for (int i = 0; i < 3; ++i) moved[i] = sway(plant, axes, triangle.vertices[i].position);
+    precise mat3 corners = triangle.corners + moved;
+    triangle.corners = corners;
+    triangle.edge_1 += moved[1] - moved[0];
+    triangle.edge_2 += moved[2] - moved[0];
+  }
+#endif
   triangle.normal = cross(triangle.edge_1, triangle.edge_2);
   // Keeps its square within the range of a float.
   vec3 size = abs(triangle.normal);

@@ -4,10 +4,14 @@
 //! option SHADOWS 1
 //! option LIGHTS 1
 //! option BACKDROP 1
+//! option NEXT_PASS 1
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/glass/refraction.glsl"
 #include "shaders/lighting/lights.glsl"
 #include "shaders/lighting/shadows.glsl"
+#include "shaders/materials/debug.glsl"
+#include "shaders/materials/draw_order.glsl"
+#include "shaders/materials/draw_state.glsl"
 
 const int kMaxBlendedSurfaces = 64;
 
@@ -17,6 +21,8 @@ struct Layer {
   vec3 passed;  // the share of the light from straight behind that comes through where it covers
   bool refracts;
 };
+
+#include "shaders/materials/blend_modes.glsl"
 
 // A thin wall takes the sun from either side, and other bodies may let it in a little way.
 float sunlight_on(float t, vec3 position, vec3 normal, uint material_flags, float scatter_depth) {
@@ -40,8 +46,15 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
 #if SUN
   vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
 #if SHADOWS
-  sun *= sunlight_on(hit.t, surface.position, surface.normal, point.values.flags,
-                     point.values.scatter_depth);
+  vec3 receiver = surface.position;
+#if BILLBOARDS
+  // It casts its shadow facing the sun, and must not stand in that itself.
+  Instance instance = instance_at(hit.instance);
+  if ((instance.flags >> kBillboardShift & 3u) != 0)
+    receiver += 2 * instance.radius * shading.to_sun;
+#endif
+  sun *=
+      sunlight_on(hit.t, receiver, surface.normal, point.values.flags, point.values.scatter_depth);
 #endif
   radiance += sun;
 #endif
@@ -65,6 +78,22 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
   }
 #endif
   if (exact) layer = Layer(point.base_color.rgb, layer.alpha, vec3(0), false);
+#if NEXT_PASS
+  // No rasteriser has tested a next pass's mask.
+  if (point.base_color.a < point.values.alpha_cutoff &&
+      look.material != look_at(hit.instance).material) {
+    layer.alpha = 0;
+  }
+#endif
+#if BLEND_MODES
+  layer = in_blend_mode(layer, draw_at(look.material).state);
+#endif
+#if FADES
+  layer.alpha *= fade_share(draw_at(look.material), surface, behind);
+#endif
+#if DEBUG_VIEW
+  layer = Layer(material_input(point, surface), 1, vec3(0), false);
+#endif
   return layer;
 }
 
@@ -80,11 +109,29 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
 #if BLENDING
   Hit last = Hit(0, 0, 0, -3e38);
   uint glass = kNothing;
+#if DRAW_ORDER
+  Rank rank = kFirstRank;
+  int stencil = stencil_of(blended, opaque);
+  float xray_share = 1;
+#endif
   for (int count = 0; largest(through) > 1e-4; ++count) {
-    last = blended_behind(count < kMaxBlendedSurfaces ? blended : 0, last);
+    uint list = count < kMaxBlendedSurfaces ? blended : 0;
+#if DRAW_ORDER
+    last = ranked_behind(list, stencil, rank);
+#else
+    last = blended_behind(list, last);
+#endif
     bool final = last.instance == kNothing;
     if (final && opaque.instance == kNothing) break;
     Layer layer = shade_styled(pixel, camera, final ? opaque : last, opaque.t);
+#if DRAW_ORDER
+    if (!final && is_xray(last, draw_of(last.instance), opaque)) {
+      // One flat layer, however many surfaces are hidden here.
+      vec4 color = draw_of(last.instance).xray_color;
+      layer = Layer(color.rgb * shading.exposure, color.a * xray_share, vec3(0), false);
+      xray_share = 0;
+    }
+#endif
     uint id = final ? 0 : look_at(last.instance).id;
     if (BACKDROP != 0 && layer.refracts && (glass == kNothing || glass == id)) {
       // The backdrop is what lies behind the nearest glass.
@@ -105,6 +152,6 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
   // A backdrop leaves out the background that all colours share, for the glass to look up by
   // itself.
   uncovered = BACKDROP != 0 ? -largest(-through) : uncovered * (1 - shading.background_alpha);
-  return vec4(sum + (through - uncovered) * background(normalize(ray_at(pixel).direction), 0),
-              1 - uncovered);
+  sum += (through - uncovered) * background(normalize(ray_at(pixel).direction), 0);
+  return vec4(BLEND_MODES != 0 ? max(sum, 0.0) : sum, 1 - uncovered);
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "shaders/gl/dialect.glsl"
 
-// What a Look does not already hold. The material's maps follow it in the table.
+// What a Look does not already hold. A DrawRecord and the material's maps follow it in the table.
 struct MaterialRecord {
   vec3 emissive;
   float reflectance;  // of the dielectric, head on

@@ -1,8 +1,11 @@
 // Reads the materials table. Fields that a shader does not use are never fetched.
 #include "shaders/gl/bindings.glsl"
+#include "shaders/materials/draw_records.glsl"
 #include "shaders/materials/records.glsl"
 
 layout(binding = kMaterialUnit) uniform usamplerBuffer material_table;
+
+layout(std140, binding = kMaterialBlock) uniform MaterialBlock { MaterialInputs material_inputs; };
 
 vec4 material_texel(uint index) { return uintBitsToFloat(texelFetch(material_table, int(index))); }
 
@@ -17,8 +20,17 @@ MaterialRecord material_at(uint first) {
                         t[12].xyz, t[12].w, t[13]);
 }
 
+DrawRecord draw_at(uint material) {
+  uint first = material + kMaterialTexels;
+  uvec4 a = texelFetch(material_table, int(first));
+  vec4 fades = material_texel(first + 1);
+  return DrawRecord(a.x, int(a.y), int(a.z), a.w, fades.xy, fades.z, fades.w,
+                    material_texel(first + 2), texelFetch(material_table, int(first) + 3),
+                    material_texel(first + 4));
+}
+
 MapRecord map_at(uint material, uint index) {
-  uint first = material + kMaterialTexels + index * kMapTexels;
+  uint first = material + kMaterialTexels + kDrawTexels + index * kMapTexels;
   uvec4 a = texelFetch(material_table, int(first));
   vec4 axes = material_texel(first + 1);
   vec4 c = material_texel(first + 2);

@@ -23,17 +23,10 @@ struct SolidPlace {
   vec3 position;
 };
 
-// Patterns in the world start again this often, which keeps them sharp far from the origin.
-const float kWorldPeriod = 4096.0;
-
 SolidPlace solid_place(Surface surface, bool in_world) {
   Instance instance = instance_at(surface.hit.instance);
   vec3 from_origin = surface.position - origin_of(instance);
-  if (in_world) {
-    vec3 cell = instance.cell - kWorldPeriod * round(instance.cell / kWorldPeriod);
-    vec3 origin = vec3(instance.origin_x, instance.origin_y, instance.origin_z);
-    return SolidPlace(mat3(1), cell + origin + from_origin);
-  }
+  if (in_world) return SolidPlace(mat3(1), wrapped_origin(instance) + from_origin);
   mat3 axes = axes_of(instance);
   axes = mat3(normalize(axes[0]), normalize(axes[1]), normalize(axes[2]));
   return SolidPlace(axes, from_origin * axes);

@@ -5,27 +5,40 @@
 // A coat changes the light of what is under it, but not how much of the pixel that covers.
 Layer coated(Layer under, Layer coat) {
   vec3 through = 1 - coat.alpha + coat.alpha * coat.passed;
-  return Layer(coat.alpha * coat.radiance + through * under.radiance, under.alpha,
+  vec3 radiance = coat.alpha * coat.radiance + through * under.radiance;
+  return Layer(BLEND_MODES != 0 ? max(radiance, 0.0) : radiance, under.alpha,
                through * under.passed, under.refracts);
 }
 
 Layer shade_styled(vec2 pixel, int camera, Hit hit, float behind) {
   Surface surface = surface_at(pixel, hit);
   Look look = look_at(hit.instance);
-#if !STYLES
+#if !STYLES && !NEXT_PASS
   return shade(pixel, camera, hit, behind, surface, look, false);
 #else
   StylePoint style = style_point(pixel, hit, false);
   bool exact = (style.flags & kExactColor) != 0u;
-#if OVERLAYS
-  // A loop, so that shading is compiled once.
-  Layer layer;
-  for (int i = 0; i < ((style.flags & kOverlaid) != 0u ? 2 : 1); ++i) {
+#if OVERLAYS || NEXT_PASS
+  // The material and its next passes, then the overlay and its own. A loop, so that shading is
+  // compiled once.
+  Layer layer = Layer(vec3(0), 0, vec3(0), false);
+  bool first = true;
+  bool overlay_waits = OVERLAYS != 0 && (style.flags & kOverlaid) != 0u;
+  for (int passes = 1; passes > 0; first = false) {
     Layer coat = shade(pixel, camera, hit, behind, surface, look, exact);
-    if (i != 0) coat = coated(layer, coat);
+    if (!first) coat = coated(layer, coat);
     layer = coat;
-    look = overlay_look(style.flags, look);
     surface.color = vec4(1);
+    uvec4 next = NEXT_PASS != 0 ? draw_at(look.material).next_look : uvec4(0);
+    if (next.w != 0 && passes < kMostPasses) {
+      look =
+          Look(next.x, next.y, next.z, next.w, look.id, look.label, look.piece, look.first_vertex);
+      ++passes;
+    } else {
+      if (overlay_waits) look = overlay_look(style.flags, look);
+      passes = int(overlay_waits);
+      overlay_waits = false;
+    }
   }
 #else
   Layer layer = shade(pixel, camera, hit, behind, surface, look, exact);

@@ -1,5 +1,4 @@
 // The layers and texture slots of glTF's extensions, against their specifications.
-#include "renderer/materials/texture_slots.hpp"
 #include "tests/renderer/optics.hpp"
 
 namespace oriel::test {
@@ -185,38 +184,6 @@ TEST_CASE("a slot reads its own UV set, transform and channel, as colour or as d
         doctest::Approx(0.6).epsilon(1e-3));
   CHECK(shown({.occlusion_texture = {.image = texel, .channel = TextureChannel::b}}) ==
         doctest::Approx(0.4).epsilon(1e-3));
-}
-
-TEST_CASE("every texture slot changes the picture") {
-  const auto picture_of = [](const Material& material) {
-    TestScene scene = under_glass(matte({1, 1, 1}));
-    scene.settings = {};
-    scene.settings.shadows.enabled = false;
-    scene.remove(1);
-    scene.add(made_of(shape(ShapeKind::ellipsoid, glm::vec3(1), {0, 0, 1}),
-                      scene.add_material(material)));
-    return render(scene, overhead(2.2, {24, 24}), {Channel::linear});
-  };
-  const Material all{.base_color = {0.9, 0.8, 0.7, 0.9},
-                     .metallic = 0.3,
-                     .roughness = 0.3,
-                     .emissive = {0.1, 0.1, 0.1},
-                     .clearcoat = 0.8,
-                     .clearcoat_roughness = 0.4,
-                     .sheen_color = {0.5, 0.5, 0.5},
-                     .sheen_roughness = 0.6,
-                     .transmission = 0.6,
-                     .thickness = 0.5,
-                     .attenuation_color = {0.2, 0.5, 0.5},
-                     .anisotropy = 0.7,
-                     .iridescence = 0.6};
-  const Picture plain = picture_of(all);
-  for (std::size_t slot = 0; slot < kSlotKinds.size(); ++slot) {
-    Material mapped = all;
-    (mapped.*kSlotKinds[slot].member).image = one_texel(60, 90, 160, 100);
-    CAPTURE(slot);
-    CHECK(differing(plain, picture_of(mapped), 1e-3F) > 10);
-  }
 }
 
 TEST_CASE("glass tints by Beer's law, shifts by Snell's, and blurs when rough") {

@@ -14,8 +14,9 @@ void report_devices() {
   if (devices.empty()) fmt::print("devices    none gives OpenGL 4.5 through EGL\n");
   for (std::size_t i = 0; i < devices.size(); ++i) {
     const DeviceInfo& device = devices[i];
-    fmt::print("device {:<4}{}: {}, OpenGL {}{}{}\n", i, device.cpu ? "CPU" : "GPU", device.name,
-               device.driver, device.uuid.empty() ? "" : ", ", device.uuid);
+    fmt::print("device {:<4}{}: {}, OpenGL {}, {} texture units (16 are enough){}{}\n", i,
+               device.cpu ? "CPU" : "GPU", device.name, device.driver, device.texture_units,
+               device.uuid.empty() ? "" : ", ", device.uuid);
   }
 }
 

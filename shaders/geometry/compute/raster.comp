@@ -96,7 +96,7 @@ void draw_pixel(ivec2 pixel) {
   uint flags = primitive.instance.flags;
   if ((flags & (kMasked | kBlended)) != 0) {
     Hit hit = complete_hit(primitive, pixel, t);
-    if (PASS == kBlendPass && !before_opaque(texel, hit.t)) return;
+    if (PASS == kBlendPass && !joins_list(texel, hit, flags)) return;
     if (!covers(pixel, hit, flags)) return;
     if (PASS == kBlendPass) append_blended(texel, hit);
   }

@@ -1,6 +1,7 @@
 //! option DEPTH_ONLY 1
 #include "shaders/geometry/vertex.glsl"
 #include "shaders/geometry/views.glsl"
+#include "shaders/materials/wind.glsl"
 
 layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in uint mesh_normal;
@@ -19,6 +20,12 @@ void main() {
   mat3 axes = mat3(placement);
   vec3 placed =
       place_vertex(axes, vec3(placement[0].w, placement[1].w, placement[2].w), mesh_position);
+#if WIND
+  Instance instance = instance_at(instance_and_first_face.x);
+  if ((instance.flags & kSways) != 0) {
+    placed += sway(plant_of(instance, look_at(instance_and_first_face.x)), axes, mesh_position);
+  }
+#endif
   vec3 p = project(placed, 1);
   float depth = view.depth_scale * dot(view.forward, placed) + view.depth_bias;
   gl_Position = vec4((2 * p.xy + p.z) / view.size - p.z, depth, p.z);

@@ -8,11 +8,12 @@ layout(location = 0) out uvec4 surface_texel;
 
 void emit(Hit hit) {
   ivec3 texel = ivec3(gl_FragCoord.xy, layer);
+  uint flags = instance_at(hit.instance).flags;
 #if SEE_THROUGH
-  if (!covers(texel.xy, hit, instance_at(hit.instance).flags)) discard;
+  if (!covers(texel.xy, hit, flags)) discard;
 #endif
   if (PASS == kBlendPass) {
-    if (hit.t < view.far && before_opaque(texel, hit.t)) append_blended(texel, hit);
+    if (hit.t < view.far && joins_list(texel, hit, flags)) append_blended(texel, hit);
   } else if (PASS != kShadowPass) {
     surface_texel = pack_hit(hit);
   }
