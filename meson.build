@@ -5,7 +5,16 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'werror=true'],
+  default_options: [
+    'cpp_std=c++20',
+    'buildtype=release',
+    'warning_level=2',
+    'werror=true',
+    # Most of a file's time goes into library headers, so files are compiled several at once. Names
+    # that are local to a file must therefore be unique in its target.
+    'unity=on',
+    'unity_size=12',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -16,6 +25,11 @@ add_project_arguments(
   '-DORIEL_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp',
 )
+
+if get_option('unity') == 'on'
+  # GCC takes the files of a unity build for headers.
+  add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
+endif
 
 # Includes are spelt from the root: "protocol/camera.hpp". Generated files mirror that layout.
 root_include = include_directories('.')

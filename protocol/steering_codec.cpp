@@ -8,7 +8,7 @@ namespace {
 static_assert(int(wire::ControlKind::MAX) == int(ControlKind::step));
 static_assert(sizeof(wire::Sample) == sizeof(Sample));
 
-Maybe<wire::Vec3d> vector_of(const Point& point) { return {std::bit_cast<wire::Vec3d>(point)}; }
+Maybe<wire::Vec3d> wire_point(const Point& point) { return {std::bit_cast<wire::Vec3d>(point)}; }
 
 Point point_of(const wire::Vec3d* m) {
   return m != nullptr ? Point{m->x(), m->y(), m->z()} : Point{};
@@ -50,13 +50,13 @@ flatbuffers::Offset<wire::ControlInput> write(WireWriter& w, const ControlInput&
 }
 
 flatbuffers::Offset<wire::Pick> write(WireWriter& w, const Pick& m) {
-  return wire::CreatePick(w, m.id, w.text(m.node), m.index, vector_of(m.point),
-                          vector_of(m.normal));
+  return wire::CreatePick(w, m.id, w.text(m.node), m.index, wire_point(m.point),
+                          wire_point(m.normal));
 }
 
 flatbuffers::Offset<wire::Drag> write(WireWriter& w, const Drag& m) {
-  return wire::CreateDrag(w, m.id, w.text(m.node), m.index, vector_of(m.local), vector_of(m.point),
-                          vector_of(m.target));
+  return wire::CreateDrag(w, m.id, w.text(m.node), m.index, wire_point(m.local),
+                          wire_point(m.point), wire_point(m.target));
 }
 
 flatbuffers::Offset<wire::Demand> write(WireWriter& w, const Demand& m) {
@@ -64,12 +64,12 @@ flatbuffers::Offset<wire::Demand> write(WireWriter& w, const Demand& m) {
 }
 
 flatbuffers::Offset<wire::Locate> write(WireWriter& w, const Locate& m) {
-  return wire::CreateLocate(w, m.id, m.world, vector_of(m.point));
+  return wire::CreateLocate(w, m.id, m.world, wire_point(m.point));
 }
 
 flatbuffers::Offset<wire::Location> write(WireWriter& w, const Location& m) {
-  return wire::CreateLocation(w, w.text(m.node), m.index, vector_of(m.position), vector_of(m.local),
-                              vector_of(m.low), vector_of(m.high));
+  return wire::CreateLocation(w, w.text(m.node), m.index, wire_point(m.position),
+                              wire_point(m.local), wire_point(m.low), wire_point(m.high));
 }
 
 Panel read(WireReader& r, const wire::Panel& m) {

@@ -15,7 +15,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t kVersionAt = 23;
-constexpr int kMaxDepth = 64;
+constexpr int kMaxRecordDepth = 64;
 /// No deflate stream grows more than this.
 constexpr std::uint64_t kBestRatio = 1032;
 
@@ -55,7 +55,7 @@ class FbxChecker {
     skip(wide_ ? 8 : 4);
     skip(take(1));
     if (end == 0) return false;
-    if (end > content_.size() || depth > kMaxDepth) fail();
+    if (end > content_.size() || depth > kMaxRecordDepth) fail();
     for (std::uint64_t i = 0; i < properties; ++i) check_property();
     while (at_ < end && check_record(depth + 1)) {
     }
@@ -116,7 +116,7 @@ void check_text(std::string_view text) {
     if (in_file) check_embedded(line.substr(starts_file ? 8 : 0));
     if (line.starts_with('}')) --depth;
     if (!line.ends_with('{')) continue;
-    if (++depth > kMaxDepth) throw_malformed("is damaged: its blocks are nested too deep");
+    if (++depth > kMaxRecordDepth) throw_malformed("is damaged: its blocks are nested too deep");
     std::string_view words = line;
     take_word(words);
     const std::string_view count = take_word(words);

@@ -16,21 +16,21 @@
 namespace oriel::inline client {
 namespace {
 
-struct Grid {
+struct HeightGrid {
   std::size_t rows = 0;
   std::size_t columns = 0;
 
-  bool operator==(const Grid&) const = default;
+  bool operator==(const HeightGrid&) const = default;
   std::string text() const { return fmt::format("({}, {})", rows, columns); }
 };
 
 /// A flat list is one row.
-Grid grid_of(const ArrayView& view) {
-  return view.flat() ? Grid{1, view.rows()} : Grid{view.rows(), view.columns()};
+HeightGrid grid_of(const ArrayView& view) {
+  return view.flat() ? HeightGrid{1, view.rows()} : HeightGrid{view.rows(), view.columns()};
 }
 
 /// Its first face ends on the second vertex of the second row.
-Grid grid_of(const SceneNode& node) {
+HeightGrid grid_of(const SceneNode& node) {
   const MeshData& mesh = *node.geometry.mesh;
   const std::size_t columns = mesh.faces[2] - 1;
   return {mesh.vertices.size() / 3 / columns, columns};
@@ -38,7 +38,7 @@ Grid grid_of(const SceneNode& node) {
 
 bool is_height(float height) { return std::abs(height) <= kMaxCoordinate; }
 
-Array<std::uint32_t> faces_of(const Grid& grid) {
+Array<std::uint32_t> faces_of(const HeightGrid& grid) {
   Buffer<std::uint32_t> faces(6 * (grid.rows - 1) * (grid.columns - 1));
   std::uint32_t* out = faces.data();
   for (std::size_t row = 0; row + 1 < grid.rows; ++row) {
@@ -74,7 +74,7 @@ Array<float> normals_of(const MeshData& mesh) {
 
 HeightMap::HeightMap(const ArrayView& heights, const std::array<double, 2>& size,
                      const std::string& color_map) {
-  const Grid grid = grid_of(heights);
+  const HeightGrid grid = grid_of(heights);
   if (grid.rows < 2 || grid.columns < 2) {
     throw Error(ErrorCode::invalid_argument, "heights",
                 "expected shape (rows, columns), with 2 or more of each, but got " + grid.text());
@@ -109,8 +109,8 @@ HeightMap::HeightMap(const ArrayView& heights, const std::array<double, 2>& size
 }
 
 void read_heights(const NodeArrays& given, const SceneNode& node, UpdateNode& update) {
-  const Grid whole = grid_of(node);
-  const Grid part = grid_of(given.heights);
+  const HeightGrid whole = grid_of(node);
+  const HeightGrid part = grid_of(given.heights);
   if (part.rows == 0 || part.columns == 0) return;
   const Expected expected{"heights", node.name};
   if (!given.row && !given.column && part != whole) {
@@ -119,7 +119,7 @@ void read_heights(const NodeArrays& given, const SceneNode& node, UpdateNode& up
         fmt::format("expected shape {}, but got {}; for a part, give its row and column",
                     whole.text(), part.text()));
   }
-  const Grid first{given.row.value_or(0), given.column.value_or(0)};
+  const HeightGrid first{given.row.value_or(0), given.column.value_or(0)};
   if (first.rows + part.rows > whole.rows || first.columns + part.columns > whole.columns) {
     throw array_error(ErrorCode::out_of_range, expected,
                       fmt::format("shape {} at {} does not fit within {}", part.text(),
@@ -143,7 +143,7 @@ void read_heights(const NodeArrays& given, const SceneNode& node, UpdateNode& up
 }
 
 Array<float> read_height_map_scalars(const ArrayView& scalars, const SceneNode& node) {
-  const Grid whole = grid_of(node);
+  const HeightGrid whole = grid_of(node);
   check_shape(scalars, whole.columns, {"scalars", node.name, whole.rows});
   return read_grid(scalars);
 }

@@ -25,7 +25,7 @@ struct Box {
 };
 
 /// A part of sun space in which the camera sees surfaces that want one level.
-struct Patch {
+struct SeenPatch {
   int level;
   Box box;
 };
@@ -54,13 +54,13 @@ int exponent_of(float value) {
   return static_cast<int>(std::bit_cast<std::uint32_t>(value) >> 23) - 127;
 }
 
-std::vector<Patch> visible_patches(const glsl::View& view, const LensMap* lens,
-                                   const ShadowSizes& sizes, std::span<const DepthRange> ranges,
-                                   const glm::mat3& axes) {
+std::vector<SeenPatch> visible_patches(const glsl::View& view, const LensMap* lens,
+                                       const ShadowSizes& sizes, std::span<const DepthRange> ranges,
+                                       const glm::mat3& axes) {
   const glm::mat3 rays = glm::transpose(axes) * glm::mat3(view.ray_x, view.ray_y, view.ray_0);
   const glm::mat3 reach(glm::abs(rays[0]), glm::abs(rays[1]), glm::abs(rays[2]));
   const bool orthographic = view.orthographic != 0;
-  std::vector<Patch> patches;
+  std::vector<SeenPatch> patches;
   patches.reserve(2 * ranges.size());
   for (int index = 0; index < static_cast<int>(ranges.size()); ++index) {
     const DepthRange& range = ranges[index];
@@ -94,11 +94,11 @@ std::vector<Patch> visible_patches(const glsl::View& view, const LensMap* lens,
 }
 
 /// Nothing if the tiles would be too many at this coarseness.
-std::optional<ShadowPlan> cover(std::vector<Patch> patches, int coarsening, int pitch,
+std::optional<ShadowPlan> cover(std::vector<SeenPatch> patches, int coarsening, int pitch,
                                 const glm::dvec3& eye, const SunFrame& frame) {
   // Turns each patch into tiles across the light and texels along it, and drops those that no
   // caster can shade. The margins are for the step off the surface, and for the filter.
-  std::erase_if(patches, [&](Patch& patch) {
+  std::erase_if(patches, [&](SeenPatch& patch) {
     const double texel = power_of_two(patch.level += coarsening);
     const glm::dvec3 low = patch.box.low + eye;
     const glm::dvec3 high = patch.box.high + eye;
@@ -116,10 +116,10 @@ std::optional<ShadowPlan> cover(std::vector<Patch> patches, int coarsening, int 
   // stand for all others.
   const auto [finest, coarsest] =
       std::minmax_element(patches.begin(), patches.end(),
-                          [](const Patch& a, const Patch& b) { return a.level < b.level; });
+                          [](const SeenPatch& a, const SeenPatch& b) { return a.level < b.level; });
   plan.first_level = finest->level - 1;
   std::vector<Box> bounds(coarsest->level + 2 - plan.first_level);
-  for (const Patch& patch : patches) bounds[patch.level - plan.first_level].add(patch.box);
+  for (const SeenPatch& patch : patches) bounds[patch.level - plan.first_level].add(patch.box);
   for (const Box& box : bounds) {
     ShadowPlan::Window& window = plan.windows.emplace_back();
     if (box.low.x > box.high.x) continue;
@@ -133,7 +133,7 @@ std::optional<ShadowPlan> cover(std::vector<Patch> patches, int coarsening, int 
   }
 
   int tiles = 0;
-  for (const Patch& patch : patches) {
+  for (const SeenPatch& patch : patches) {
     ShadowPlan::Window& window = plan.windows[patch.level - plan.first_level];
     const glm::ivec2 first = glm::dvec2(patch.box.low) - window.first_tile;
     const glm::ivec2 last = glm::dvec2(patch.box.high) - window.first_tile;
@@ -160,7 +160,7 @@ ShadowSizes::ShadowSizes(glm::ivec2 picture)
 ShadowPlan plan_shadows(const glsl::View& view, const LensMap* lens, const ShadowSizes& sizes,
                         std::span<const DepthRange> ranges, const SunFrame& frame) {
   if (frame.low.x > frame.high.x) return {};
-  const std::vector<Patch> patches = visible_patches(view, lens, sizes, ranges, frame.axes);
+  const std::vector<SeenPatch> patches = visible_patches(view, lens, sizes, ranges, frame.axes);
   const glm::dvec3 eye = frame.to_sun_space(eye_of(view));
   for (int coarsening = 0; coarsening < 32; ++coarsening) {
     if (auto plan = cover(patches, coarsening, sizes.pitch, eye, frame)) return *std::move(plan);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kSide = 1 << glsl::kTexelRowBits;
 /// What OpenGL 4.5 promises.
-constexpr int kMostLayers = 2048;
+constexpr int kMostTexelLayers = 2048;
 
 void write_rows(gl::Texture& memory, int row, int end, const Texel* texels) {
   while (row < end) {
@@ -40,7 +40,7 @@ std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, Text
   return caches_[static_cast<std::size_t>(use)].get(texture, [&](const Mipmaps& mipmaps) {
     auto resident = std::make_shared<DeviceTexture>(
         rows_, mipmaps.own_rows + mipmaps.texels.size() / kSide, mipmaps.has_alpha);
-    if (resident->rows.end() > std::uint64_t{kMostLayers} * kSide) {
+    if (resident->rows.end() > std::uint64_t{kMostTexelLayers} * kSide) {
       throw Error(ErrorCode::limit_exceeded, "", "textures, with their mipmaps, exceed 8 GiB");
     }
     const auto first = static_cast<int>(resident->rows.first());
@@ -49,7 +49,7 @@ std::shared_ptr<DeviceTexture> TextureStore::get(const TexturePtr& texture, Text
       std::size_t rows = end;
       for (const auto& entry : coming_) rows += entry.second / kSide + 2;
       const auto wanted = static_cast<int>((rows + kSide - 1) / kSide);
-      texels_.reserve(std::min(std::max(texels_.layers() * 3 / 2, wanted), kMostLayers), true);
+      texels_.reserve(std::min(std::max(texels_.layers() * 3 / 2, wanted), kMostTexelLayers), true);
     }
     const int middle = first + static_cast<int>(mipmaps.own_rows);
     write_rows(texels_, first, middle, texture->rgba.as<Texel>().data());

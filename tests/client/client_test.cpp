@@ -13,8 +13,6 @@ namespace {
 using Names = std::set<std::string>;
 using Row = std::array<double, 3>;
 
-const CaptureOptions kDepth{.channels = {Channel::depth}};
-
 Mesh large_mesh() {
   std::vector<float> vertices(300'000);
   std::iota(vertices.begin(), vertices.end(), 0.0F);

@@ -43,4 +43,6 @@ double height_in(const Frame& frame);
 
 std::optional<ErrorCode> code_of(const std::function<void()>& call);
 
+inline const CaptureOptions kDepth{.channels = {Channel::depth}};
+
 }  // namespace oriel::test

@@ -9,8 +9,6 @@
 namespace oriel::test {
 namespace {
 
-const CaptureOptions kDepth{.channels = {Channel::depth}};
-
 bool same_bytes(const Bytes& a, const Bytes& b) { return std::ranges::equal(a, b); }
 
 TEST_CASE("an idle producer restores the same picture, ids included") {
