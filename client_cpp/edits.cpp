@@ -26,6 +26,18 @@ std::uint32_t instance_count(const NodeOptions& options) {
   return static_cast<std::uint32_t>(std::min<std::size_t>(rows, UINT32_MAX));
 }
 
+/// The daemon looks a next pass up by name whenever it draws, and so could not refuse one. A guest
+/// may name a material that it does not know.
+void set_material(Session& session, const SetMaterial& set) {
+  Session::Editor editor = session.edit();
+  const auto next = set.patch.find("next_pass");
+  const auto* name = next != set.patch.end() ? next->second.get<std::string>() : nullptr;
+  if (name != nullptr && !name->empty() && !session.is_guest() && !editor.find_material(*name)) {
+    throw Error(ErrorCode::unknown_name, "next_pass", "no material is called " + in_quotes(*name));
+  }
+  editor.apply(set);
+}
+
 }  // namespace
 
 const SceneNode& living(const Session::Editor& editor, const std::string& name,
@@ -139,12 +151,19 @@ std::vector<std::uint32_t> Node::ids() const {
 }
 
 MaterialHandle Client::add_material(const std::string& name, const Patch& fields) const {
-  session_->edit().apply(SetMaterial{.name = name, .patch = fields, .add = true});
+  set_material(*session_, {.name = name, .patch = fields, .add = true});
   return {session_, name};
 }
 
 void MaterialHandle::set(const Patch& fields) const {
-  session_->edit().apply(SetMaterial{.name = name_, .patch = fields});
+  set_material(*session_, {.name = name_, .patch = fields});
+}
+
+Patch MaterialHandle::fields() const {
+  const Session::Editor editor = session_->inspect();
+  if (const SceneMaterial* material = editor.find_material(name_)) return material->layer;
+  throw Error(ErrorCode::unknown_name, "materials[" + in_quotes(name_) + "]",
+              "it has been removed");
 }
 
 void MaterialHandle::remove() const { session_->edit().apply(RemoveMaterial{name_}); }

@@ -24,6 +24,9 @@ class Session {
     const SceneNode* find_node(std::string_view name) const {
       return session_.mirror_.find_node(name);
     }
+    const SceneMaterial* find_material(const std::string& name) const {
+      return session_.mirror_.find_material(name);
+    }
     void apply(const Edit& edit);
     VisualTable& visuals() const { return session_.visuals_; }
     /// The time of the next commit that gives none.

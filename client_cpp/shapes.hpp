@@ -71,7 +71,7 @@ struct MeshAttributes {
   ArrayView uv3;
   /// x, y, z, w, as in glTF.
   ArrayView tangents;
-  /// A triangle takes the material whose `id` its first vertex has, or else its node's.
+  /// A triangle has its first vertex's, which the `remap` of a node's style turns into a material.
   ArrayView material_ids;
 };
 

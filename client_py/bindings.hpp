@@ -33,6 +33,8 @@ void bind_visuals(py::module_& module);
 void bind_node_arrays(py::class_<Owned<Node>>& node);
 /// Nodes, materials, lights and textures, and the scene's methods that make them.
 void bind_content(py::module_& module, SceneClass& scene);
+/// Factories and predictions. It adds to what `bind_content` made.
+void bind_materials(py::module_& module);
 /// Loading files, and what that gives.
 void bind_models(py::module_& module, SceneClass& scene);
 void bind_annotations(py::module_& module);

@@ -206,6 +206,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_annotations(module);
   bind_cameras(module);
   bind_content(module, scene);
+  bind_materials(module);
   bind_models(module, scene);
   bind_pictures(module, scene);
   bind_color(module);

@@ -54,6 +54,17 @@ class Mesh(Shape):
         normals: ArrayLike | None = None,
         uv: ArrayLike | None = None,
         colors: ArrayLike | None = None,
+        *,
+        uv1: ArrayLike | None = None,
+        uv2: ArrayLike | None = None,
+        uv3: ArrayLike | None = None,
+        tangents: ArrayLike | None = None,
+        material_ids: ArrayLike | None = None,
+    ) -> None: ...
+
+class GrassPatch(Shape):
+    def __init__(
+        self, size: ArrayLike, blades: int, height: float = 0.3, width: float = 0.012, seed: int = 0
     ) -> None: ...
 
 class Points(Shape):
@@ -182,7 +193,63 @@ class Material:
     @property
     def name(self) -> str: ...
     def set(self, **fields: Unpack[MaterialFields]) -> None: ...
+    def fields(self) -> dict[str, Any]: ...
     def remove(self) -> None: ...
+
+class Materials:
+    @staticmethod
+    def pbr(color: ArrayLike, metallic: float = 0.0, roughness: float = 0.5) -> dict[str, Any]: ...
+    @staticmethod
+    def unlit(color: ArrayLike) -> dict[str, Any]: ...
+    @staticmethod
+    def simple(color: ArrayLike) -> dict[str, Any]: ...
+    @staticmethod
+    def foliage(color: ArrayLike = (0.12, 0.3, 0.06), type: str = "leaf") -> dict[str, Any]: ...
+    @staticmethod
+    def ground() -> dict[str, Any]: ...
+    @staticmethod
+    def glass(
+        thickness: float = 0.0,
+        tint: ArrayLike = (1, 1, 1),
+        attenuation_distance: float = 1.0,
+        roughness: float = 0.0,
+        ior: float = 1.5,
+    ) -> dict[str, Any]: ...
+    @staticmethod
+    def metal(name: str, roughness: float = 0.3) -> dict[str, Any]: ...
+    @staticmethod
+    def plastic(color: ArrayLike, name: str = "abs", roughness: float = 0.35) -> dict[str, Any]: ...
+    @staticmethod
+    def rubber(color: ArrayLike = (0.023, 0.023, 0.023)) -> dict[str, Any]: ...
+    @staticmethod
+    def cast_finish() -> dict[str, Any]: ...
+
+class Environments:
+    @staticmethod
+    def studio() -> dict[str, Any]: ...
+    @staticmethod
+    def uniform(radiance: ArrayLike = (1, 1, 1)) -> dict[str, Any]: ...
+
+class ShadingPath:
+    @property
+    def shading(self) -> Literal["unlit", "simple", "core", "layered"]: ...
+    @property
+    def coverage(self) -> Literal["opaque", "masked", "blended"]: ...
+    @property
+    def transmissive(self) -> bool: ...
+    @property
+    def unused_textures(self) -> tuple[str, ...]: ...
+
+def shading_path(material: Material | Mapping[str, object]) -> ShadingPath: ...
+def predict_color(
+    material: Material | Mapping[str, object],
+    xyz: ArrayLike,
+    normals: ArrayLike,
+    eye: ArrayLike,
+    settings: _Settings | None = None,
+    lights: Iterable[Mapping[str, object]] = (),
+    tangents: ArrayLike | None = None,
+) -> NDArray[np.float32]: ...
 
 class Light:
     @property

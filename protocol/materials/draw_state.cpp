@@ -46,6 +46,15 @@ std::uint32_t outline_of(const Material& m) {
 
 }  // namespace
 
+bool has_alpha(const Material& m) {
+  if (m.base_color.a < 1 || m.opacity_texture.image) return true;
+  const TexturePtr& image = m.base_color_texture.image;
+  for (std::size_t i = 3; image && i < image->rgba.size(); i += 4) {
+    if (m.msdf || image->rgba[i] != 255) return true;
+  }
+  return false;
+}
+
 Coverage coverage_of(const Material& m, bool has_alpha) {
   const bool alpha_blends = has_alpha && !cuts_by_alpha(m) && m.alpha_mode != AlphaMode::opaque;
   return {.masked = cuts_by_alpha(m) || m.sides == Sides::back || dithers(m),

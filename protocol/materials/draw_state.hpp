@@ -13,6 +13,9 @@ struct Coverage {
   bool blended = false;
 };
 
+/// Whether its own alpha is under 1 anywhere. It reads all of the base colour's texture.
+bool has_alpha(const Material& material);
+
 Coverage coverage_of(const Material& material, bool has_alpha);
 
 /// Whether its alpha cuts holes, where that of others blends or is ignored.
