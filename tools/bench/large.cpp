@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <random>
 
 #include "tools/bench/stage.hpp"
@@ -11,12 +10,12 @@
 namespace oriel::bench {
 namespace {
 
-constexpr float kTurn = 2 * std::numbers::pi_v<float>;
+constexpr auto kTurnF = static_cast<float>(kTurn);
 
 /// Rows end to end, in float32 as a GPU simulator has them.
 using PoseFrames = std::array<std::vector<float>, kPoseFrames>;
 
-float phase(std::size_t frame) { return static_cast<float>(frame) * kTurn / kPoseFrames; }
+float phase(std::size_t frame) { return static_cast<float>(frame) * kTurnF / kPoseFrames; }
 
 /// Shows all of a square of this side, with a fraction of the pixels of 1920x1080.
 Camera camera_over(double side, double fraction, double bearing = -1) {
@@ -41,7 +40,7 @@ struct Crowd {
       const std::array axis{unit(random), unit(random), unit(random)};
       for (const float along : axis) rgb.push_back(0.5F + 0.45F * along);
       for (std::size_t k = 0; k < kPoseFrames; ++k) {
-        const float angle = phase(k) + kTurn * axis[0];
+        const float angle = phase(k) + kTurnF * axis[0];
         wxyz[k].push_back(std::cos(angle / 2));
         for (std::size_t c = 0; c < 3; ++c) {
           xyz[k].push_back(centre[c] + 0.1F * axis[c] * std::sin(angle));

@@ -7,7 +7,6 @@
 #include <fstream>
 #include <iterator>
 #include <list>
-#include <numbers>
 #include <sstream>
 #include <thread>
 #include <utility>
@@ -25,7 +24,6 @@ using Seconds = std::chrono::duration<double>;
 constexpr double kStepRate = 60;
 /// Not the steps' rate, so that inputs fall at every moment between two of them.
 constexpr double kInputRate = 57;
-constexpr double kTurn = 2 * std::numbers::pi;
 constexpr double kOrbitSeconds = 10;
 
 double quantile(std::vector<double> values, double fraction) {

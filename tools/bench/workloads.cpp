@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cassert>
 #include <glm/glm.hpp>
-#include <numbers>
 #include <random>
 
 namespace oriel::bench {
 namespace {
 
-constexpr double kFullTurn = 2 * std::numbers::pi;
 /// A box's half extent, and a sphere's radius.
 constexpr double kHalf = 0.1;
 constexpr std::array<Point, 8> kColors{{{.9, .2, .2},
@@ -55,7 +53,7 @@ Shape knot() {
   constexpr std::uint32_t kRings = 500;
   constexpr std::uint32_t kSides = 20;
   const auto centre = [](double ring) {
-    const double t = ring * kFullTurn / kRings;
+    const double t = ring * kTurn / kRings;
     const double r = 2 + std::cos(3 * t);
     return 0.065 * glm::dvec3(r * std::cos(2 * t), r * std::sin(2 * t), std::sin(3 * t));
   };
@@ -68,7 +66,7 @@ Shape knot() {
     const glm::dvec3 tangent = glm::normalize(centre(i + 1.0) - centre(i - 1.0));
     const glm::dvec3 u = glm::normalize(glm::cross(tangent, {0, 0, 1}));
     for (std::uint32_t j = 0; j < kSides; ++j) {
-      const double angle = j * kFullTurn / kSides;
+      const double angle = j * kTurn / kSides;
       const glm::dvec3 normal = std::cos(angle) * u + std::sin(angle) * glm::cross(u, tangent);
       append(vertices, middle + 0.03 * normal);
       append(normals, normal);
@@ -88,13 +86,13 @@ void add_body(Group& group, const Point& color, const Recipe& recipe, std::mt199
   const double reach = recipe.side / 2 - 0.1;
   const glm::dvec3 centre{uniform(-reach, reach), uniform(-reach, reach),
                           uniform(0.3, recipe.top - 0.1)};
-  const glm::dvec3 sway{uniform(0, kFullTurn), uniform(0, kFullTurn), uniform(0, kFullTurn)};
+  const glm::dvec3 sway{uniform(0, kTurn), uniform(0, kTurn), uniform(0, kTurn)};
   const glm::dvec3 axis =
       glm::normalize(glm::dvec3{normal(random), normal(random), normal(random)});
-  const double spin = uniform(0, kFullTurn);
+  const double spin = uniform(0, kTurn);
   group.rgb.insert(group.rgb.end(), color.begin(), color.end());
   for (std::size_t k = 0; k < kPoseFrames; ++k) {
-    const double t = static_cast<double>(k) * kFullTurn / kPoseFrames;
+    const double t = static_cast<double>(k) * kTurn / kPoseFrames;
     append(group.xyz[k], centre + 0.1 * glm::sin(t + sway));
     group.wxyz[k].push_back(std::cos((t + spin) / 2));
     append(group.wxyz[k], std::sin((t + spin) / 2) * axis);
@@ -108,7 +106,7 @@ std::vector<Camera> cameras(const Recipe& recipe) {
   }
   std::vector<Camera> ring;
   for (int i = 0; i < 64; ++i) {
-    const double angle = i * kFullTurn / 64;
+    const double angle = i * kTurn / 64;
     ring.push_back(
         Camera::look_at({6 * std::cos(angle), 6 * std::sin(angle), 3}, target, 45, {128, 128}));
   }

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 #include <string_view>
 #include <vector>
 
 #include "client_cpp/oriel.hpp"
 
 namespace oriel::bench {
+
+inline constexpr double kTurn = 2 * std::numbers::pi;
 
 /// Poses are made ahead for this many steps, so that making them is never timed.
 inline constexpr std::size_t kPoseFrames = 8;
