@@ -50,12 +50,15 @@ const MOTIONS = {
 /**
  * Whether the element that has the focus has its own use for the key.
  * @param {KeyboardEvent} event
+ * @param {boolean} tabbed Whether the focus came by the keyboard. Space must not press again the
+ *   button that was last clicked.
  */
-function isTaken({ target, key, defaultPrevented, ctrlKey, metaKey, altKey }) {
+function isTaken({ target, key, defaultPrevented, ctrlKey, metaKey, altKey }, tabbed) {
   if (defaultPrevented || ctrlKey || metaKey || altKey || !(target instanceof Element)) return true;
-  if (target.closest('dialog, select, input:not([type=checkbox], [type=range])')) return true;
+  if (target.closest('dialog, input:not([type=checkbox], [type=range])')) return true;
   if (key === 'Escape') return document.querySelector(':popover-open') !== null;
-  return /^( |Arrow.*|Home)$/.test(key) && target.matches('input, button:focus-visible');
+  if (key === ' ') return tabbed && target.matches('input, select, button');
+return /^(Arrow|Home)/.test(key) && target.matches('select, [type=range]');
 }
 
 /**
@@ -66,7 +69,7 @@ export function attachKeys(rig, shortcuts) {
   const actions = new Map(shortcuts.flatMap(({ on }) => Object.entries(on ?? {})));
   /** @type {Map<string, Motion>} By `code`, which is the same when the key comes up. */
   const held = new Map();
-  let [shift, last, timer] = [false, 0, 0];
+  let [shift, tabbed, last, timer] = [false, true, 0, 0];
 
   function advance() {
     const now = performance.now();
@@ -80,7 +83,8 @@ export function attachKeys(rig, shortcuts) {
     shift = event.shiftKey;
     // macOS sends no key-up for what is released under Command.
     if (event.metaKey) held.clear();
-    if (isTaken(event)) return;
+    tabbed ||= event.key === 'Tab';
+if (isTaken(event, tabbed)) return;
     const motion = MOTIONS[event.code] ?? MOTIONS[event.key];
     const action = actions.get(event.key.toLowerCase()) ?? actions.get(event.code);
     if (!motion && !action) return;
@@ -96,7 +100,8 @@ export function attachKeys(rig, shortcuts) {
     shift = event.shiftKey;
     held.delete(event.code);
   });
-  window.addEventListener('blur', () => held.clear());
+  window.addEventListener('pointerdown', () => (tabbed = false));
+window.addEventListener('blur', () => held.clear());
 }
 
 /** @param {Record<string, Shortcut[]>} groups */

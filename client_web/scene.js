@@ -49,10 +49,11 @@ export class Scene {
     let known = null;
     const catchUp = () => {
       if (!latest || document.hidden) return;
-      if (latest.tree !== known?.tree) treeChanged();
+      this.state.value = latest;
+if (latest.tree !== known?.tree) treeChanged();
       if (latest.materials !== known?.materials) materialsChanged();
       if (latest.settings !== known?.settings) settingsChanged();
-      this.state.value = known = latest;
+      known = latest;
     };
     document.addEventListener('visibilitychange', catchUp);
     connection.on('scene', (state) => {

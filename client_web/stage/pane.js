@@ -145,7 +145,7 @@ export class Pane {
       onImage: (image, shown) => this.#draw(image, shown),
       onRefused(key, error) {
         reportError(error);
-        if (key === 'settings') viewer.overrides.value = {};
+        if (key === 'settings' && error.code !== 'disconnected') viewer.overrides.value = {};
       },
       onBroken: (error, wasWorking) => {
         console.warn('decoding failed:', error);
