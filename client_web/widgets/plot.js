@@ -125,7 +125,7 @@ export class Plot {
     context.font = `10px ${getComputedStyle(this.#canvas).fontFamily}`;
     context.textBaseline = 'middle';
     context.textAlign = 'right';
-    for (const y of ticks(y0, y1, 4)) {
+    for (const y of ticks(y0, y1, 5)) {
       context.fillStyle = '#ffffff12';
       context.fillRect(left, Math.round(toY(y)), right - left, 1);
       context.fillStyle = '#8b93a1';

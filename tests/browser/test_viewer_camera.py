@@ -53,17 +53,18 @@ def test_keys_fly_and_fly_mode_turns_the_head(visit, scene, cubes):
     level = FROM_ABOVE | {"pitch": 0, "ortho": False}
     viewer = visit(link(scene.address, level))
     viewer.shows(RED, -2, 0)
-    for key, axis in (("w", 1), ("d", 0), ("e", 2)):
-        before = viewer.eye()
-        viewer.keys.press(key)
-        viewer.until(lambda: viewer.eye()[axis] > before[axis])  # noqa: B023
-        assert np.delete(viewer.eye() - before, axis) == approx([0, 0], abs=1e-3)
-
-    before = viewer.eye()
     viewer.keys.press("v")
-    viewer.drag(viewer.at(0, 0), viewer.at(2, 0))
-    viewer.until(lambda: viewer.view()["yaw"] < -95)
-    assert viewer.eye() == approx(before, abs=1e-2)
+    x, y = viewer.at(0, 0)
+    viewer.drag((x - 200, y), (x + 400, y))
+    viewer.until(lambda: viewer.view()["yaw"] == approx(-180))
+    start = np.array([0, -5, 0])
+    assert viewer.eye() == approx(start, abs=1e-3)
+
+    # Now +X is ahead, and -Y to the right.
+    for axis, (key, sign) in enumerate((("w", 1), ("d", -1), ("e", 1))):
+        viewer.keys.press(key)
+        viewer.until(lambda axis=axis, sign=sign: sign * (viewer.eye() - start)[axis] > 0.01)
+        assert viewer.eye()[axis + 1 :] == approx(start[axis + 1 :], abs=1e-3)
 
 
 def test_six_sides_framing_and_bookmarks(viewer):

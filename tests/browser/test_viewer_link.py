@@ -103,7 +103,7 @@ def test_a_bad_token_a_bad_link_and_the_scene_list(visit, scene, cubes, daemon):
     viewer.shows_text("Not authorised")
     viewer.enter("Link or token", good)
     viewer.node("red").wait_for()
-    is_cpu = scene.status().software
+    is_cpu = scene.status()["software"]
     assert viewer.button("Rendered on a CPU").is_visible() == is_cpu
 
     outdated = {"settings": {"no.such": 1}, "hidden": ["gone", 7], "selection": {"node": "gone"}}
@@ -125,7 +125,7 @@ def test_a_bad_token_a_bad_link_and_the_scene_list(visit, scene, cubes, daemon):
 def test_a_hidden_page_gets_no_frames_and_catches_up(viewer, scene, cubes):
     def views():
         name = urlsplit(scene.address).path[1:]
-        return next(one.views for one in scene.status().scenes if one.name == name)
+        return next(one["views"] for one in scene.status()["scenes"] if one["name"] == name)
 
     def set_hidden(hidden):
         # Headless Chromium has no tabs to switch between.

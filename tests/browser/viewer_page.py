@@ -60,7 +60,7 @@ class ViewerPage:
     def until(self, condition):
         deadline = time.monotonic() + DEADLINE
         while not (value := condition()):
-            assert time.monotonic() < deadline, self.page.locator("body").inner_text()
+            assert time.monotonic() < deadline, self.page.locator("main").inner_text()
             self.page.wait_for_timeout(25)
         return value
 
