@@ -58,7 +58,7 @@ function isTaken({ target, key, defaultPrevented, ctrlKey, metaKey, altKey }, ta
   if (target.closest('dialog, input:not([type=checkbox], [type=range])')) return true;
   if (key === 'Escape') return document.querySelector(':popover-open') !== null;
   if (key === ' ') return tabbed && target.matches('input, select, button');
-return /^(Arrow|Home)/.test(key) && target.matches('select, [type=range]');
+  return /^(Arrow|Home)/.test(key) && target.matches('select, [type=range]');
 }
 
 /**
@@ -84,7 +84,7 @@ export function attachKeys(rig, shortcuts) {
     // macOS sends no key-up for what is released under Command.
     if (event.metaKey) held.clear();
     tabbed ||= event.key === 'Tab';
-if (isTaken(event, tabbed)) return;
+    if (isTaken(event, tabbed)) return;
     const motion = MOTIONS[event.code] ?? MOTIONS[event.key];
     const action = actions.get(event.key.toLowerCase()) ?? actions.get(event.code);
     if (!motion && !action) return;
@@ -101,7 +101,7 @@ if (isTaken(event, tabbed)) return;
     held.delete(event.code);
   });
   window.addEventListener('pointerdown', () => (tabbed = false));
-window.addEventListener('blur', () => held.clear());
+  window.addEventListener('blur', () => held.clear());
 }
 
 /** @param {Record<string, Shortcut[]>} groups */

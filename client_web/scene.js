@@ -50,7 +50,7 @@ export class Scene {
     const catchUp = () => {
       if (!latest || document.hidden) return;
       this.state.value = latest;
-if (latest.tree !== known?.tree) treeChanged();
+      if (latest.tree !== known?.tree) treeChanged();
       if (latest.materials !== known?.materials) materialsChanged();
       if (latest.settings !== known?.settings) settingsChanged();
       known = latest;

@@ -35,7 +35,9 @@ def test_fingers_pinch_orbit_and_select_on_a_narrow_dense_screen(visit, scene, c
 
     def swipe(start, end):
         for kind, places in (("touchStart", start), ("touchMove", end), ("touchEnd", [])):
-            points = [dict(zip("xy", viewer.at(*p), strict=True), id=i) for i, p in enumerate(places)]
+            points = [
+                dict(zip("xy", viewer.at(*p), strict=True), id=i) for i, p in enumerate(places)
+            ]
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     swipe([(-1, 1), (1, 1)], [(-2, 1), (2, 1)])
@@ -127,7 +129,9 @@ def test_worlds_one_at_a_time_and_side_by_side(visit, scene, cubes):
     colors = [RED, GREEN, BLUE, (255, 255, 0)]
     for world, color in enumerate(colors):
         material = paint(scene, f"flag{world}", color)
-        scene.add(f"flag{world}", oriel.Box(size=(2, 2, 1)), material=material, xyz=(3, 2, 0), world=world)
+        scene.add(
+            f"flag{world}", oriel.Box(size=(2, 2, 1)), material=material, xyz=(3, 2, 0), world=world
+        )
     scene.commit()
     viewer = visit(link(scene.address, FROM_ABOVE))
     viewer.shows(RED, 3, 2)

@@ -7,7 +7,18 @@ from urllib.parse import urlsplit
 import oriel
 import pytest
 
-from viewer_page import BLACK, BLUE, DEADLINE, FROM_ABOVE, GREEN, RED, add_cubes, link, link_keys, paint
+from viewer_page import (
+    BLACK,
+    BLUE,
+    DEADLINE,
+    FROM_ABOVE,
+    GREEN,
+    RED,
+    add_cubes,
+    link,
+    link_keys,
+    paint,
+)
 
 ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
 
@@ -154,7 +165,9 @@ def test_it_reconnects_to_a_restarted_daemon(visit, tmp_path):
 
     def serve(listen):
         file = tmp_path / f"{len(daemons)}.json"
-        daemons.append(subprocess.Popen([ORIEL, "serve", "--listen", listen, "--address-file", file]))
+        daemons.append(
+            subprocess.Popen([ORIEL, "serve", "--listen", listen, "--address-file", file])
+        )
         deadline = time.monotonic() + DEADLINE
         while not file.exists():
             assert daemons[-1].poll() is None and time.monotonic() < deadline

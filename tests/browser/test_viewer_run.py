@@ -82,7 +82,9 @@ def test_diagnostics_show_measured_values(viewer, scene):
         return float(word) if (word := "".join(words[position : position + 1]))[:1].isdigit() else 0
 
     viewer.keys.press("i")
-    assert viewer.until(lambda: reading("Memory", 2)) == approx(scene.status()["memory_bytes"] / 1e6, rel=0.3)
+    assert viewer.until(lambda: reading("Memory", 2)) == approx(
+        scene.status()["memory_bytes"] / 1e6, rel=0.3
+    )
     viewer.shows_text(scene.status()["passes"][0]["name"], "[aria-label='Time per pass']")
 
     def latency_while_zooming():

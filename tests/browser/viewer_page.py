@@ -40,7 +40,9 @@ def link(address, view=None):
     """The page's URL for an `oriel://` address."""
     parts = urlsplit(address)
     keys = {"token": parse_qs(parts.query)["token"][0], "scene": parts.path[1:]}
-    return f"http://{parts.netloc}/#" + urlencode(keys | ({"view": json.dumps(view)} if view else {}))
+    return f"http://{parts.netloc}/#" + urlencode(
+        keys | ({"view": json.dumps(view)} if view else {})
+    )
 
 
 def link_keys(url):
@@ -91,13 +93,17 @@ class ViewerPage:
         return box["x"] + box["width"] / 2 + x * metre, box["y"] + box["height"] / 2 - y * metre
 
     def color(self, x, y, pane=0):
-        return self.page.locator(".pane canvas").nth(pane).evaluate(
-            """(canvas, [x, y]) => {
+        return (
+            self.page.locator(".pane canvas")
+            .nth(pane)
+            .evaluate(
+                """(canvas, [x, y]) => {
               const [w, h] = [canvas.width, canvas.height];
               const at = [w / 2 + (x * h) / 10, h / 2 - (y * h) / 10];
               return [...canvas.getContext('2d').getImageData(...at, 1, 1).data.slice(0, 3)];
             }""",
-            [x, y],
+                [x, y],
+            )
         )
 
     def shows(self, color, x, y, pane=0, tolerance=24):
