@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/bodies.hpp"
 #include "protocol/machine.hpp"
 
 namespace oriel::server {
@@ -186,6 +187,25 @@ Names Client::answer(const QueryNames& query) const {
     names.indices.push_back(name.index);
   }
   return names;
+}
+
+Location Client::answer(const Locate& query) const {
+  const SceneVersion& version = *hosted_.scene.version();
+  const auto as_point = [](const glm::dvec3& v) { return Point{v.x, v.y, v.z}; };
+  if (query.id == 0) {
+    const Bounds bounds = scene_bounds(version, query.world, LayerFilter::for_views());
+    return {.low = as_point(bounds.low), .high = as_point(bounds.high)};
+  }
+  const Rider body = instance_with_id(version, query.id, "id");
+  const Transform pose = rigid_pose(version, body);
+  const Bounds bounds = body_bounds(version, *body.node, body.index);
+  const glm::dvec3 point(query.point[0], query.point[1], query.point[2]);
+  return {.node = body.node->name,
+          .index = body.index,
+          .position = as_point(pose.position),
+          .local = as_point((point - pose.position) * pose.linear),
+          .low = as_point(bounds.low),
+          .high = as_point(bounds.high)};
 }
 
 Status Client::answer(const QueryStatus& /*query*/) { return daemon_.status(); }

@@ -57,6 +57,7 @@ class Client final : public SceneMember {
   Done answer(const FrameAck& ack);
   Done answer(const Ping& ping);
   Names answer(const QueryNames& query) const;
+  Location answer(const Locate& query) const;
   Status answer(const QueryStatus& query);
   Done answer(Panel& panel);
   Done answer(const Samples& samples);

@@ -251,6 +251,11 @@ void serve(const ServeOptions& options) {
     web::log_invitation(listener.address(), daemon.tokens);
   }
   address_file.write(json);
+  if (options.on_ready) {
+    Address address = listener.address();
+    address.token = daemon.tokens.edit;
+    options.on_ready(to_string(address));
+  }
 
   threads.run();
   spdlog::info("stopping");

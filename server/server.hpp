@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace oriel {
@@ -18,6 +19,8 @@ struct ServeOptions {
   /// discovered, prints the address file's JSON as one line on stdout before the device has
   /// started, logs only warnings, and stops when stdin ends.
   bool is_private = false;
+  /// Is given the address with the edit token once the daemon listens. It must not wait for it.
+  std::function<void(const std::string& address)> on_ready;
 };
 
 /// Runs a daemon until SIGTERM or SIGINT. Throws `Error` if it cannot start.

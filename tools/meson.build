@@ -15,6 +15,7 @@ oriel_exe = executable(
     'cli/main.cpp',
     'cli/reports.cpp',
     'cli/scene_commands.cpp',
+    'cli/window.cpp',
   ),
   dependencies: [
     client_dep,
@@ -32,3 +33,9 @@ oriel_exe = executable(
   override_options: ['optimization=1'],
   install: true,
 )
+
+programs = [oriel_exe]
+if glfw_dep.found()
+  programs += executable('oriel-window', 'window/main.cpp', dependencies: viewer_dep, install: true)
+endif
+alias_target('programs', programs)

@@ -8,6 +8,7 @@
 #include "server/server.hpp"
 #include "tools/bench/large.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/window.hpp"
 
 namespace oriel::cli {
 namespace {
@@ -24,6 +25,7 @@ struct Arguments {
   Words words;
   std::string prefix;
   ServeOptions serve;
+  bool window = false;
   std::string file;
   ImportFlags import_flags;
   PictureFlags picture;
@@ -99,16 +101,17 @@ void add_picture_flags(CLI::App& command, PictureFlags& flags) {
       .delimiter(',');
 }
 
-void add_serve(CLI::App& app, ServeOptions& options) {
+void add_serve(CLI::App& app, ServeOptions& options, bool& window) {
   CLI::App& command = add_command(
       app, "serve", "Run a render daemon until Ctrl-C or SIGTERM",
       {"oriel serve", "oriel serve --listen 127.0.0.1:0 --device gpu --address-file oriel.json"},
-      [&] { serve(options); });
+      [&] { window ? serve_with_window(options) : serve(options); });
   command
       .add_option("--listen", options.listen,
                   "On loopback; by default 127.0.0.1:7411, or a free port. Port 0 picks one")
       ->type_name("HOST:PORT");
   add_device(command, options.device);
+  command.add_flag("--window", window, "Show the scene in a window; closing it stops the daemon");
   command
       .add_option("--address-file", options.address_file, "Write the addresses there once ready")
       ->type_name("FILE");
@@ -137,6 +140,11 @@ void add_edits(CLI::App& app, Arguments& in) {
 }
 
 void add_pictures(CLI::App& app, Arguments& in) {
+  add_address(add_command(app, "view", "Show a daemon's scene in a window; H lists its keys",
+                          {"oriel view", "oriel view --address oriel://127.0.0.1:7411/lab"},
+                          [&] { view(in.address); }),
+              in.address);
+
   CLI::App& capturing = add_command(
       app, "capture", "Save a picture of a daemon's scene",
       {"oriel capture -o now.png", "oriel capture -o top.jpg --eye -4,2,9 --target 0,0,0",
@@ -229,7 +237,7 @@ int run(int argc, char** argv) {
       "  oriel render --help    # every command has help of its own");
   app.require_subcommand(1);
   Arguments arguments;
-  add_serve(app, arguments.serve);
+  add_serve(app, arguments.serve, arguments.window);
   add_edits(app, arguments);
   add_pictures(app, arguments);
   add_reports(app, arguments);
