@@ -158,7 +158,7 @@ export class Plot {
       context.beginPath();
       context.arc(toX(x[shown]), toY(y[shown]), 2.5, 0, 2 * Math.PI);
       context.fill();
-      const text = `${number(y[shown])} ${this.#options.unit ?? ''}`.trim();
+      const text = `${number(y[shown] ?? NaN)} ${this.#options.unit ?? ''}`.trim();
       setText(this.#readouts[index], Number.isFinite(y[shown]) ? text : '–');
     });
   }

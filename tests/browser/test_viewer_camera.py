@@ -48,7 +48,7 @@ def test_fingers_pinch_orbit_and_select_on_a_narrow_dense_screen(visit, scene, c
 
     viewer.button("Stats").tap()
     viewer.labelled("Resolution").select_option("screen")
-    viewer.shows_text(f"720 × {round(2 * viewer.box()['height'])}")
+    viewer.shows_text(f"720 \u00d7 {round(2 * viewer.box()['height'])}")
 
 
 def test_keys_fly_and_fly_mode_turns_the_head(visit, scene, cubes):

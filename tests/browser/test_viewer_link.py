@@ -52,7 +52,7 @@ def test_frames_decode_to_the_right_colours(visit, scene, cubes, script, codec):
         scene.commit(time=step)
         viewer.shows(RED, -2, -step)
     viewer.button("Stats").click()
-    viewer.shows_text(f"517 × 441, {codec}")
+    viewer.shows_text(f"517 \u00d7 441, {codec}")
 
 
 def test_a_shared_link_restores_the_view_and_cannot_edit(viewer, visit, scene):

@@ -152,7 +152,7 @@ def test_debug_views_and_a_screenshot(viewer):
 
     viewer.button("Screenshot").click()
     with viewer.page.expect_download() as download:
-        viewer.page.get_by_role("button", name="At this view’s size").click()
+        viewer.page.get_by_role("button", name="At this view").click()
     pixels = np.asarray(Image.open(download.value.path()).convert("RGB"))
     box = viewer.box()
     assert pixels.shape == (box["height"], box["width"], 3)

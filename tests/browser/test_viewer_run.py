@@ -71,7 +71,7 @@ def test_scalars_are_plotted_against_simulation_time(viewer, scene):
     # The axis runs from 0 to 10 s, between margins of 40 and 6 pixels.
     width = plot.locator("canvas").bounding_box()["width"]
     plot.locator("canvas").hover(position={"x": 40 + 0.33 * (width - 46), "y": 30})
-    viewer.until(lambda: legend() == ["kinetic", "9", "potential", "–"])
+    viewer.until(lambda: legend() == ["kinetic", "9", "potential", "\N{EN DASH}"])
     log([2])
     viewer.until(lambda: legend() == ["kinetic", "4", "potential", "98"])
 
