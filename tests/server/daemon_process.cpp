@@ -92,7 +92,7 @@ bool DaemonProcess::has_exited(int wait_flags) {
 }
 
 Address DaemonProcess::address_of(const std::string& key) const {
-  const std::string start = '"' + key + "\": \"";
+  const std::string start = '"' + key + "\":\"";
   const std::size_t at = addresses_.find(start);
   REQUIRE_MESSAGE(at != std::string::npos, log());
   const std::string rest = addresses_.substr(at + start.size());

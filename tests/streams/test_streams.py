@@ -67,6 +67,16 @@ def test_frames_that_a_slow_reader_skips_are_still_decoded(scene, ball):
         assert error(frame, exact) < 4
 
 
+def test_a_frame_that_stood_in_for_a_new_shader_is_drawn_again_unasked(scene, ball):
+    settings = {"tone.curve": "reinhard", "tone.transfer": "gamma", "shadows.smooth": False}
+    with scene.view(camera()) as view:
+        view.next(DEADLINE)
+        view.set(settings)
+        assert view.next(DEADLINE).stream.provisional
+        frame = take(view, lambda frame: not frame.stream.provisional)
+    assert error(frame, scene.capture(camera(), settings=settings)) == 0
+
+
 def test_a_capture_cannot_be_video(scene):
     with pytest.raises(oriel.Error, match="h264 is for views"):
         scene.capture(camera(), encoding="h264")
