@@ -48,7 +48,7 @@ class Threads {
   /// The device starts first, since it takes longest.
   explicit Threads(const ServeOptions& options)
       : render_(options.device, on_workers()),
-        workers_(std::clamp(usable_cores(), 2U, 16U)),
+        workers_(std::clamp(usable_cores(), 2U, 64U)),
         daemon_(tokens_for(options), render_, on_network(), on_workers()) {}
 
   ~Threads() {
