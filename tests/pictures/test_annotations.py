@@ -1,5 +1,7 @@
 """Labels, legends and grids, which are drawn over the finished picture."""
 
+import json
+
 import numpy as np
 import oriel
 import pytest
@@ -123,6 +125,22 @@ def test_of_overlapping_labels_the_nearest_is_on_top_or_alone(scene):
     labels.set_style(text_declutter=True)
     tidy = show(scene, ABOVE)
     assert 0.02 < (tidy.color[..., 1] > 200).mean() < (crowded.color[..., 1] > 200).mean() / 1.5
+
+
+def test_a_scene_file_holds_labels_and_grids(scene, tmp_path):
+    xyz, texts = [[-1, 0, 0], [1, 0, 0]], ["θ→λ", "two\nlines"]
+    nodes = {
+        "text": {"shape": "labels", "xyz": xyz, "texts": texts},
+        "grid": {"shape": "grid", "style": {"grid_size": 2}},
+    }
+    (tmp_path / "notes.json").write_text(json.dumps({"nodes": nodes}))
+    places = [(0, y, 0) for y in (-2, 0, 2)]
+    copies = scene.load(tmp_path / "notes.json", xyz=places)
+    loaded = show(scene, ABOVE)
+    copies.remove()
+    scene.add("text", oriel.Labels([np.add(a, b) for a in places for b in xyz], 3 * texts))
+    scene.add("grid", oriel.Grid(size=2), xyz=places)
+    assert_same_bytes(show(scene, ABOVE), loaded)
 
 
 def annotate(scene, origin=(0, 0, 0)):

@@ -219,6 +219,19 @@ def test_a_style_travels_in_a_scene_file_and_applies_to_a_model(scene, tmp_path)
     assert not shoot(scene, ABOVE).id.any()
 
 
+def test_a_link_may_differ_from_its_robot(scene, tmp_path):
+    ball = '<visual><geometry><sphere radius="0.4"/></geometry></visual>'
+    (tmp_path / "pair.urdf").write_text(
+        f'<robot name="pair"><link name="base">{ball}</link><link name="hand">{ball}</link>'
+        '<joint name="arm" type="fixed"><parent link="base"/><child link="hand"/>'
+        '<origin xyz="1 0 0"/></joint></robot>'
+    )
+    robot = scene.load(tmp_path / "pair.urdf", style={"ghost": True})
+    assert not shoot(scene, ABOVE).id.any()
+    robot.link("hand").set_style(ghost=False)
+    assert list(shoot(scene, ABOVE).id[20, [20, 30]]) == [0, robot.link("hand").ids[0]]
+
+
 @pytest.mark.parametrize(
     ("style", "words"),
     [
