@@ -38,9 +38,10 @@ std::size_t bytes_of(const Edit& edit) {
   std::size_t bytes = kOverheadBytes;
   if (const auto* update = std::get_if<UpdateNode>(&edit)) {
     bytes += bytes_of(update->instances, update->vertices);
-    bytes += 4 * update->vertex_scalars.size();
+    bytes += 4 * update->vertex_scalars.size() + update->texts.size() + bytes_of(update->style);
   } else if (const auto* add = std::get_if<AddNode>(&edit)) {
     bytes += bytes_of(add->instances, add->vertices) + 4 * add->vertex_scalars.size();
+    bytes += add->texts.size() + bytes_of(add->style);
     if (add->geometry.mesh) bytes += size_bytes(add->geometry.mesh);
   } else if (const auto* material = std::get_if<SetMaterial>(&edit)) {
     bytes += bytes_of(material->patch);
