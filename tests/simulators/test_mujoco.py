@@ -160,7 +160,7 @@ def test_environments_are_worlds(scene, stacked):
     model, datas = three_runs()
     mirror = oriel.mujoco.Mirror(model, scene)
     if stacked:
-        names = "geom_xpos site_xpos site_xmat cam_xpos cam_xmat time wrap_xpos wrap_obj"
+        names = "geom_xpos cam_xpos cam_xmat time wrap_xpos wrap_obj"
         arrays = {
             name: np.stack([getattr(data, name) for data in datas])
             for name in [*names.split(), "ten_wrapadr", "ten_wrapnum"]
@@ -265,3 +265,24 @@ def test_mistakes_are_named_and_removal_is_clean(scene):
     assert not scene.capture(camera, "id").id.any()
     empty = mujoco.MjModel.from_xml_string("<mujoco/>")
     oriel.mujoco.Mirror(empty, scene, contacts=True).sync(mujoco.MjData(empty))
+
+
+def test_a_held_point_goes_to_the_pointer(steered):
+    model, data = simulate(
+        """<mujoco><option gravity="0 0 0" viscosity="1"/><worldbody><body><freejoint/>
+        <geom type="box" size=".1 .2 .3" pos=".1 0 0" euler="0 0 90"/>
+        </body></worldbody></mujoco>"""
+    )
+    mirror = oriel.mujoco.Mirror(model, steered)
+    steered.hold(int(steered.capture(oriel.Framing((9, 9)), "id").id[4, 4]), (0.1, 0, 0), (1, 2, 3))
+    for _ in range(1500):
+        mirror.steer(data)
+        mujoco.mj_step(model, data)
+    held = data.geom_xpos[0] + 0.1 * data.geom_xmat[0, ::3]
+    assert held == pytest.approx((1, 2, 3), abs=0.02)
+
+    steered.held, steered.pauses = None, 3
+    mirror.steer(data)
+    assert steered.pauses == -1
+    assert not data.xfrc_applied.any()
+    assert steered.capture(oriel.Framing((9, 9)), "id").time == data.time  # a pause is shown

@@ -138,3 +138,15 @@ def test_a_contact_arrow_is_the_weight(scene):
     camera = oriel.Camera.orthographic((0, -5, 0.6), (0, 0, 0.6), 1.2, (41, 240))
     top = oriel.point_cloud(scene.capture(camera, "depth", layers=["debug"]))[:, 2].max()
     assert top == pytest.approx(5 * 9.8 * 0.02, abs=0.03)
+
+
+def test_a_held_point_goes_to_the_pointer(steered):
+    p.setGravity(0, 0, 0)
+    box = solid(p.GEOM_BOX, (0, 0, 0), halfExtents=(0.1, 0.2, 0.3))
+    mirror = oriel.pybullet.Mirror(scene=steered)
+    steered.hold(int(steered.capture(oriel.Framing((9, 9)), "id").id[4, 4]), (0.1, 0, 0), (1, 2, 3))
+    for _ in range(700):
+        mirror.steer()
+        step(1)
+    held, _ = p.multiplyTransforms(*p.getBasePositionAndOrientation(box), (0.1, 0, 0), (0, 0, 0, 1))
+    assert held == pytest.approx((1, 2, 3), abs=0.03)

@@ -140,7 +140,7 @@ class Shell(_Flex):
         normals = unit(face_normals(points, self._faces))
         lift = self._radius * _vertex_normals(points, self._faces, normals)
         sides = [points + lift, points - lift] if self._two_sided else [points + lift]
-        return np.concatenate(sides, axis=1).take(self._drawn, axis=1)
+        return np.asarray(np.concatenate(sides, axis=1).take(self._drawn, axis=1))
 
 
 class Skin:

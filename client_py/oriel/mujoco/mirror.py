@@ -68,7 +68,7 @@ class Mirror:
         if self._state.count != self._stage.count:
             self.rebuild()
         else:
-            self._show()
+            self._show(self._state)
         if commit:
             self.scene.commit(time=self._state.time)
 
@@ -144,8 +144,10 @@ class Mirror:
         self._lights = Lights(stage, rest) if shows["lights"] else None
         if self._lights:
             self._parts.append(self._lights)
-        self._show()
+        if not self._state.datas:  # stacked arrays may leave parts out
+            self._show(State(model, [*rest.datas] * stage.count))
+        self._show(self._state)
 
-    def _show(self) -> None:
+    def _show(self, state: State) -> None:
         for part in self._parts:
-            part.sync(self._state)
+            part.sync(state)
