@@ -1,5 +1,5 @@
 executable(
   'bullet_demo',
-  files('fountain/fountain.cpp', 'fountain/main.cpp'),
+  files('fountain/console.cpp', 'fountain/fountain.cpp', 'fountain/main.cpp'),
   dependencies: [client_dep, dependency('bullet', include_type: 'system')],
 )

@@ -80,9 +80,6 @@ glm::dvec3 fitted_eye(const Content& content, const glm::dvec3& target, const Fr
   return target + distance * back;
 }
 
-Point point_of(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
-glm::dvec3 vector_of(const Point& p) { return {p[0], p[1], p[2]}; }
-
 }  // namespace
 
 Bounds scene_bounds(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
@@ -92,10 +89,10 @@ Bounds scene_bounds(const SceneVersion& version, std::uint32_t world, const Laye
 Camera frame_scene(const SceneVersion& version, const Framing& framing, const LayerFilter& layers) {
   const Content content =
       framing.eye && framing.target ? Content{} : content_of(version, framing.world, layers);
-  const glm::dvec3 target = framing.target ? vector_of(*framing.target) : content.whole.centre();
+  const glm::dvec3 target = framing.target ? to_vector(*framing.target) : content.whole.centre();
   const glm::dvec3 eye =
-      framing.eye ? vector_of(*framing.eye) : fitted_eye(content, target, framing);
-  Camera camera = Camera::look_at(point_of(eye), point_of(target), framing.fov, framing.size);
+      framing.eye ? to_vector(*framing.eye) : fitted_eye(content, target, framing);
+  Camera camera = Camera::look_at(to_point(eye), to_point(target), framing.fov, framing.size);
   camera.near = std::clamp(1e-3 * glm::distance(eye, target), 1e-15, camera.near);
   camera.world = framing.world;
   return camera;

@@ -57,10 +57,20 @@ std::vector<Fixture> architecture() {
   return parts;
 }
 
+/// A stiff, damped spring. It acts on velocities, so no distance makes it unstable.
+void pull(btRigidBody& rigid, const Grip& grip) {
+  constexpr btScalar kRate = 12;      // a second
+  constexpr btScalar kTopSpeed = 15;  // metres a second
+  const btVector3 arm = rigid.getWorldTransform().getBasis() * grip.local;
+  btVector3 velocity = kRate * (grip.target - rigid.getCenterOfMassPosition() - arm);
+  if (velocity.length() > kTopSpeed) velocity *= kTopSpeed / velocity.length();
+  rigid.activate();
+  rigid.setLinearVelocity(velocity);
+}
+
 }  // namespace
 
 Fountain::Fountain() : fixtures_(architecture()) {
-  world_.setGravity(-9.81F * kUp);
   world_.setForceUpdateAllAabbs(false);
   world_.getSolverInfo().m_numIterations = 6;
   shapes_.push_back(std::make_unique<btStaticPlaneShape>(kUp, 0));
@@ -123,6 +133,7 @@ void Fountain::add_bodies() {
     btRigidBody& rigid = add_rigid(*shapes[kind], 1, around(angle, radius, batch.solid.half.z()));
     of_jet[jet].push_back({&rigid, &batch, batch.jet.size()});
     batch.jet.push_back(jet);
+    batch.rigids.push_back(&rigid);
   }
   for (Batch& batch : batches_) {
     batch.xyz.resize(batch.jet.size());
@@ -139,7 +150,7 @@ void Fountain::add_bodies() {
   }
 }
 
-void Fountain::launch(const Body& body) {
+void Fountain::launch(const Body& body, btScalar pressure) {
   const btTransform pose = nozzle(body.batch->jet[body.row]);
   // The jets swell and sway together, which spreads the bodies over the basin.
   const double time = static_cast<double>(next_body_) / kLaunchesPerStep * kTimeStep;
@@ -148,17 +159,73 @@ void Fountain::launch(const Body& body) {
                            static_cast<btScalar>(5.8 + 1.5 * std::cos(0.55 * time)));
   body.rigid->setCenterOfMassTransform(pose *
                                        btTransform(btQuaternion::getIdentity(), {0, 0, 0.06F}));
-  body.rigid->setLinearVelocity(pose.getBasis() * velocity);
+  body.rigid->setLinearVelocity(pose.getBasis() * (pressure * velocity));
   body.rigid->setAngularVelocity({uniform(-12, 12), uniform(-12, 12), uniform(-12, 12)});
   body.rigid->activate();
   body.batch->recycled[body.row] = 1;
 }
 
-void Fountain::step() {
-  for (Batch& batch : batches_) std::ranges::fill(batch.recycled, 0);
-  for (int i = 0; i < kLaunchesPerStep; ++i) launch(bodies_[next_body_++ % bodies_.size()]);
+void Fountain::set_gravity(btScalar gravity) {
+  if (world_.getGravity() == -gravity * kUp) return;
+  // Bullet gives new gravity only to bodies that are awake.
+  for (const Body& body : bodies_) body.rigid->activate();
+  world_.setGravity(-gravity * kUp);
+}
+
+void Fountain::step(const Conditions& conditions) {
+  set_gravity(conditions.gravity);
+  const std::optional<Grip>& grip = conditions.grip;
+  btRigidBody* held = grip ? batches_.at(grip->body.batch).rigids.at(grip->body.row) : nullptr;
+  for (int i = 0; i < kLaunchesPerStep && conditions.jets; ++i) {
+    const Body& body = bodies_[next_body_++ % bodies_.size()];
+    if (body.rigid != held) launch(body, conditions.pressure);
+  }
+  if (grip) pull(*held, *grip);
   world_.stepSimulation(kTimeStep, 0);
   read_poses();
+}
+
+void Fountain::stir() {
+  for (const Body& body : bodies_) {
+    const btVector3 along = kUp.cross(body.rigid->getCenterOfMassPosition());
+    body.rigid->activate();
+    body.rigid->applyCentralImpulse(uniform(2, 5) * kUp + 0.25F * along);
+  }
+}
+
+void Fountain::forget_recycled() {
+  for (Batch& batch : batches_) std::ranges::fill(batch.recycled, 0);
+}
+
+double Fountain::kinetic_energy() const {
+  double energy = 0;
+  for (const Body& body : bodies_) {
+    energy += body.rigid->getMass() * body.rigid->getLinearVelocity().length2() / 2;
+  }
+  return energy;
+}
+
+Impacts Fountain::impacts() const {
+  // Several times a body's weight, which leaves out the thousands that only lie there.
+  constexpr btScalar kLeastNewtons = 60;
+  Impacts impacts;
+  for (int i = 0; i < dispatcher_.getNumManifolds(); ++i) {
+    const btPersistentManifold& pair = *dispatcher_.getManifoldByIndexInternal(i);
+    // A pair that sleeps keeps its last impulses.
+    if (!pair.getBody0()->isActive() && !pair.getBody1()->isActive()) continue;
+    for (int k = 0; k < pair.getNumContacts(); ++k) {
+      const btManifoldPoint& contact = pair.getContactPoint(k);
+      const auto newtons = static_cast<btScalar>(contact.getAppliedImpulse() / kTimeStep);
+      if (newtons < kLeastNewtons) continue;
+      const btVector3& at = contact.getPositionWorldOnB();
+      // Of the two opposite forces, the one on the upper body.
+      const btVector3& normal = contact.m_normalWorldOnB;
+      const btVector3 force = std::copysign(newtons, normal.z()) * normal;
+      impacts.xyz.push_back({at.x(), at.y(), at.z()});
+      impacts.forces.push_back({force.x(), force.y(), force.z()});
+    }
+  }
+  return impacts;
 }
 
 void Fountain::read_poses() {

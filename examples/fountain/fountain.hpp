@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <random>
 #include <vector>
 
@@ -34,8 +35,37 @@ struct Batch {
   std::vector<int> jet;
   std::vector<std::array<float, 3>> xyz;
   std::vector<std::array<float, 4>> xyzw;
-  /// Not 0 for the bodies that the last step moved back to their jet.
+  /// Not 0 for the bodies that have been moved back to their jet since `forget_recycled`.
   std::vector<std::uint8_t> recycled;
+  std::vector<btRigidBody*> rigids;
+};
+
+/// A row of one of the batches.
+struct BodyIndex {
+  std::size_t batch = 0;
+  std::size_t row = 0;
+};
+
+/// A body's point `local` is pulled toward `target`.
+struct Grip {
+  BodyIndex body;
+  btVector3 local;
+  btVector3 target;
+};
+
+/// What may change from step to step.
+struct Conditions {
+  btScalar gravity = 9.81F;
+  bool jets = true;
+  /// Multiplies the jets' speed.
+  btScalar pressure = 1;
+  std::optional<Grip> grip;
+};
+
+/// Contacts that push hard: where, and with how many newtons.
+struct Impacts {
+  std::vector<std::array<float, 3>> xyz;
+  std::vector<std::array<float, 3>> forces;
 };
 
 /// Jets that throw bodies into a round basin, and take the oldest ones back. Plain Bullet: nothing
@@ -47,7 +77,14 @@ class Fountain {
 
   Fountain();
 
-  void step();
+  void step(const Conditions& conditions);
+  /// Throws every body up and around the basin.
+  void stir();
+  void forget_recycled();
+
+  /// In joules, of the bodies' straight motion.
+  double kinetic_energy() const;
+  Impacts impacts() const;
 
   const std::vector<Fixture>& fixtures() const { return fixtures_; }
   const std::vector<Batch>& batches() const { return batches_; }
@@ -62,7 +99,8 @@ class Fountain {
   btRigidBody& add_rigid(btCollisionShape& shape, btScalar mass, const btTransform& pose);
   btCollisionShape& add_shape(const Solid& solid);
   void add_bodies();
-  void launch(const Body& body);
+  void launch(const Body& body, btScalar pressure);
+  void set_gravity(btScalar gravity);
   void read_poses();
   btScalar uniform(btScalar low, btScalar high);
 

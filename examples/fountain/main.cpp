@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "client_cpp/oriel.hpp"
+#include "examples/fountain/console.hpp"
 #include "examples/fountain/fountain.hpp"
 
 namespace demo {
@@ -92,29 +93,49 @@ std::vector<oriel::Node> add_bodies(const oriel::Client& scene, const Fountain& 
   return nodes;
 }
 
+void publish(Fountain& fountain, const std::vector<oriel::Node>& nodes) {
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const Batch& batch = fountain.batches()[i];
+    nodes[i].set_poses({.xyz = batch.xyz, .xyzw = batch.xyzw, .teleport = batch.recycled});
+  }
+  fountain.forget_recycled();
+}
+
 void run() {
   const oriel::Client scene = oriel::connect();
   Fountain fountain;
   add_materials(scene);
   add_scenery(scene, fountain);
   const std::vector<oriel::Node> nodes = add_bodies(scene, fountain);
+  Console console(scene, nodes);
+  publish(fountain, nodes);
+  scene.commit({.time = 0});
+  scene.flush();
+  std::puts("The fountain is running; Ctrl-C stops it.");
+  std::fflush(stdout);
 
   using Clock = std::chrono::steady_clock;
   const auto period = std::chrono::duration_cast<Clock::duration>(
       std::chrono::duration<double>(Fountain::kTimeStep));
-  Clock::time_point due = Clock::now();
-  for (double time = 0; stopping == 0; time += Fountain::kTimeStep) {
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const Batch& batch = fountain.batches()[i];
-      nodes[i].set_poses({.xyz = batch.xyz, .xyzw = batch.xyzw, .teleport = batch.recycled});
+  // With nobody watching, this keeps the scene fresh enough for captures and snapshots.
+  constexpr int kMostUnsentSteps = 15;
+  int unsent = 0;
+  double time = 0;
+  for (Clock::time_point due = Clock::now(); stopping == 0;) {
+    const bool steps = scene.should_step();
+    if (steps) {
+      fountain.step(console.steer(fountain));
+      time += Fountain::kTimeStep;
+      console.log(fountain, time);
+      ++unsent;
     }
-    scene.commit({.time = time});
-    if (time == 0) {
-      scene.flush();
-      std::puts("The fountain is running; Ctrl-C stops it.");
-      std::fflush(stdout);
+    const bool send = unsent > 0 && (scene.wants_update() || !steps || unsent >= kMostUnsentSteps);
+    if (send || console.is_outdated()) {
+      publish(fountain, nodes);
+      console.draw(fountain);
+      scene.commit({.time = time});
+      unsent = 0;
     }
-    fountain.step();
     // A slow CPU slows the run down; it never races to catch up.
     due = std::max(due + period, Clock::now());
     std::this_thread::sleep_until(due);

@@ -43,7 +43,9 @@ void Stream::update() {
 
 std::optional<Clock::time_point> Stream::next_due() const {
   const bool busy = takes_.size() == 2 || (!takes_.empty() && takes_.back().shot);
-  const auto is_ready = [&](const Viewer* viewer) { return has_room(*viewer, 0); };
+  const auto is_ready = [&](const Viewer* viewer) {
+    return !lacks(*viewer) && has_room(*viewer, 0);
+  };
   if (busy || std::none_of(viewers_.begin(), viewers_.end(), is_ready)) return std::nullopt;
   return pacer_.next_start(interval(), false);
 }

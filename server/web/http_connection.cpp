@@ -61,14 +61,18 @@ class WebSocketConnection final : Counted,
   }
 
  private:
+  /// When the daemon stops, the page is destroyed with this object, and may still have last words.
+  bool is_ending() const { return weak_from_this().expired(); }
+
   void send(WebMessage message) override {
+    if (is_ending()) return;
     outbox_.push_back(std::move(message));
     if (outbox_.size() == 1) write();
   }
 
   /// The wait keeps the connection alive while the page is not read from.
   void set_timer(Clock::time_point time) override {
-    if (time >= timer_due_) return;
+    if (time >= timer_due_ || is_ending()) return;
     timer_due_ = time;
     timer_.expires_at(time);
     timer_.async_wait([self = shared_from_this()](ErrorValue cancelled) {
@@ -94,7 +98,11 @@ class WebSocketConnection final : Counted,
   }
 
   void read() {
-    if (reading_ || !page_ || !page_->wants_requests()) return;
+    if (reading_ || !page_) return;
+    if (!page_->wants_requests()) {
+      set_timer(Clock::now() + kSilenceDeadline);
+      return;
+    }
     reading_ = true;
     socket_.async_read(buffer_, [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
       self->reading_ = false;
