@@ -1,0 +1,167 @@
+"""A page without a browser, written from docs/viewer-protocol.md, and daemons to try it on."""
+
+import http.client
+import io
+import itertools
+import json
+import os
+import struct
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import websocket
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+DEADLINE = 120  # seconds; only a hang reaches it
+Message = dict[str, Any]
+
+# It sees a unit ball at the origin in the middle of the picture, 3 m away. Its right is -Y.
+FRONT = {"eye": [-4, 0, 0], "target": [0, 0, 0], "fov": 45}
+SIZE = [64, 48]
+
+
+class RefusedError(Exception):
+    def __init__(self, message: Message) -> None:
+        super().__init__(f"{message['code']}: {message['path']}: {message['reason']}")
+        self.code = message["code"]
+
+
+def token_of(url: str) -> str:
+    return parse_qs(urlsplit(url).fragment)["token"][0]
+
+
+def scene_of(url: str) -> str:
+    return parse_qs(urlsplit(url).fragment).get("scene", ["default"])[0]
+
+
+def open_socket(url: str, **options: Any) -> websocket.WebSocket:
+    address = f"ws://{urlsplit(url).netloc}/ws"
+    return websocket.create_connection(
+        address, timeout=DEADLINE, http_no_proxy=["*"], skip_utf8_validation=True, **options
+    )
+
+
+def pixels_of(file: bytes) -> np.ndarray:
+    return np.asarray(Image.open(io.BytesIO(file))).astype(int)
+
+
+def wait_until(condition: Callable[[], Any]) -> Any:
+    deadline = time.monotonic() + DEADLINE
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return value
+
+
+def fetch(url: str, target: str, method: str = "GET", **headers: str) -> Any:
+    """The response, with its `body`. An underscore in a header's name stands for a hyphen."""
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=DEADLINE)
+    try:
+        connection.request(
+            method, target, headers={key.replace("_", "-"): text for key, text in headers.items()}
+        )
+        response: Any = connection.getresponse()
+        response.body = response.read()
+        return response
+    finally:
+        connection.close()
+
+
+class Page:
+    def __init__(self, url: str, **hello: Any) -> None:
+        self.socket = open_socket(url)
+        self.numbers = itertools.count(1)
+        self.unread: list[Message] = []
+        self.hello = self.ask("hello", **{"token": token_of(url), "scene": scene_of(url), **hello})
+
+    def close(self) -> None:
+        self.socket.shutdown()
+
+    def send(self, kind: str, /, **keys: Any) -> None:
+        self.socket.send(json.dumps({"type": kind, **keys}))
+
+    def receive(self) -> Message:
+        opcode, data = self.socket.recv_data()
+        if opcode == websocket.ABNF.OPCODE_TEXT:
+            return json.loads(data)
+        assert opcode == websocket.ABNF.OPCODE_BINARY
+        (size,) = struct.unpack_from("<I", data)
+        return json.loads(data[4 : 4 + size]) | {"payload": data[4 + size :]}
+
+    def take(self, wanted: Callable[[Message], bool]) -> Message:
+        """The oldest message that is wanted. Others are kept."""
+        for index in itertools.count():
+            if index == len(self.unread):
+                self.unread.append(self.receive())
+            if wanted(self.unread[index]):
+                break
+        return self.unread.pop(index)
+
+    def ask(self, kind: str, /, **keys: Any) -> Message:
+        number = next(self.numbers)
+        self.send(kind, request=number, **keys)
+        answer = self.take(lambda message: message.get("request") == number)
+        if answer["type"] == "error":
+            raise RefusedError(answer)
+        return answer
+
+    def event(self, kind: str, wanted: Callable[[Message], Any] = bool) -> Message:
+        """The next of that type that is wanted. Those before it are dropped."""
+        while not wanted(found := self.take(lambda message: message["type"] == kind)):
+            pass
+        return found
+
+    def view(self, **keys: Any) -> None:
+        self.ask("view", **{"view": 1, "size": SIZE, "camera": FRONT, "adaptive": False, **keys})
+
+    def frame(self, wanted: Callable[[Message], Any] = bool) -> Message:
+        """The next finished frame that is wanted. It and those before it are acknowledged."""
+        while True:
+            frame = self.event("frame")
+            self.send("ack", view=frame["view"], sequence=frame["sequence"])
+            if not frame["stream"]["provisional"] and wanted(frame):
+                return frame
+
+    def picture(self, **keys: Any) -> np.ndarray:
+        """View 1's pixels, once it shows these changes."""
+        tag = next(self.numbers)
+        self.ask("view", view=1, tag=tag, **keys)
+        return pixels_of(self.frame(lambda frame: frame["tag"] == tag)["payload"])
+
+    def controls(self, wanted: Callable[[dict[str, Message]], Any] = bool) -> dict[str, Message]:
+        def by_name(event: Message) -> dict[str, Message]:
+            return {control["name"]: control for control in event["controls"]}
+
+        return by_name(self.event("controls", lambda event: wanted(by_name(event))))
+
+
+class Daemon:
+    """`oriel serve`, with its state and its log in `folder`."""
+
+    def __init__(
+        self, folder: Path, port: int = 0, stderr: int | None = None, **variables: str
+    ) -> None:
+        file = folder / "address.json"
+        file.unlink(missing_ok=True)
+        self.log = folder / "log.txt"
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SSH_", "SLURM"))}
+        flags = ["--listen", f"127.0.0.1:{port}", "--address-file", str(file)]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [str(ROOT / "build/tools/oriel"), "serve", *flags],
+                env=inherited | {"XDG_STATE_HOME": str(folder)} | variables,
+                stderr=stderr or log,
+            )
+        wait_until(lambda: file.exists() or self.process.poll() is not None)
+        self.addresses = json.loads(file.read_text())
+        self.port = urlsplit(self.addresses["url"]).port
+
+    def stop(self) -> None:
+        self.process.terminate()
+        assert self.process.wait(DEADLINE) == 0
