@@ -122,14 +122,15 @@ export function flown(orbit, [x, ahead, up]) {
 }
 
 /**
- * From the same side, at the least distance that shows the box's corners with a margin.
+ * From the same side, at the least distance that shows the box's corners.
  * @type {(orbit: Orbit, bounds: Bounds, aspect: number) => Orbit}
  */
 export function framed(orbit, { min, max }, aspect) {
   const target = mix(min, max, 0.5);
   if (distance(min, max) === 0) return { ...orbit, target };
   const { right, down, forward } = axes(orbit);
-  const slope = Math.tan(radians(orbit.fov) / 2) / 1.15;
+  // In perspective only the nearest corners reach the edge, and they are mostly empty.
+  const slope = Math.tan(radians(orbit.fov) / 2) / (orbit.ortho ? 1.15 : 1);
   let needed = NEAREST;
   for (const x of [min[0], max[0]]) {
     for (const y of [min[1], max[1]]) {

@@ -58,7 +58,8 @@ function streamSection({ stream }) {
 }
 
 /** @type {(title: string, unit: string) => Plot} */
-const plot = (title, unit) => new Plot({ title, unit, fromZero: true, window: HISTORY_SECONDS });
+const plot = (title, unit) =>
+  new Plot({ title, unit, digits: 3, fromZero: true, window: HISTORY_SECONDS });
 
 /**
  * @template {{time: number}} Sample

@@ -6,9 +6,21 @@ import { Signal, changeDetector, watch } from '../widgets/signal.js';
 
 /** @import { Values } from '../link/messages.js' */
 /** @import { Viewer } from '../viewer.js' */
+/** @import { Field } from '../widgets/field_editors.js' */
 
 /** Fields that show without opening a group. */
 const BASIC = ['base_color', 'metallic', 'roughness', 'emissive', 'ior', 'transmission'];
+
+/**
+ * A texture slot is a group, and so are fields that start with one word, such as `sheen`.
+ * @type {(field: Field, all: Field[]) => string}
+ */
+function groupOf(field, all) {
+  if (prefixOf(field) || BASIC.includes(field.path)) return prefixOf(field);
+  const [word] = field.path.split('_');
+  const alike = all.filter((other) => !prefixOf(other) && other.path.split('_')[0] === word);
+  return alike.length > 1 ? word : 'general';
+}
 
 /**
  * @param {Viewer} viewer
@@ -66,7 +78,7 @@ export function materialSection({ connection, scene, selected, canEdit }, shown)
     const unused = new Set(empty.map(prefixOf).filter(Boolean));
     form.show(
       all.filter((field) => !unused.has(prefixOf(field))),
-      (field) => prefixOf(field) || (BASIC.includes(field.path) ? '' : 'more fields'),
+      (field) => groupOf(field, all),
     );
   });
   return element;

@@ -12,6 +12,16 @@ import { Branch } from './branch.js';
 
 const ROW_HEIGHT = matchMedia('(pointer: coarse)').matches ? 36 : 26;
 
+/** @type {Record<string, import('../widgets/icons.js').IconName>} */
+const KIND_ICONS = {
+  none: 'group',
+  ellipsoid: 'sphere',
+  capsule: 'cylinder',
+  cylinder: 'cylinder',
+  plane: 'plane',
+  mesh: 'mesh',
+};
+
 /**
  * A model's parts repeat the names above them, which the tree already shows.
  * @type {(name: string, parent?: string) => string}
@@ -87,9 +97,11 @@ export class Tree {
   async #revealSelection() {
     const path = this.#viewer.selected.value?.path;
     const row = path && this.#top === this.#roots ? await this.#roots.reveal(path) : -1;
+    // A row that was clicked stays under the pointer.
+    const clicked = row === this.#cursor;
     if (row >= 0) this.#cursor = row;
     this.#refresh();
-    if (row >= 0) this.#list.reveal(row);
+    if (row >= 0) this.#list.reveal(row, clicked ? 0 : 6);
   }
 
   /** @param {number} row */
@@ -126,7 +138,7 @@ export class Tree {
       'div',
       props,
       h('span', 'twisty', opens && icon('chevron')),
-      icon(node.kind === 'none' ? 'group' : 'cube'),
+      icon(KIND_ICONS[node.kind] ?? 'cube'),
       h('span', 'name', shortName(node.name, query.parent)),
       node.count !== 1 && h('span', 'count', `×${count(node.count)}`),
       eye,

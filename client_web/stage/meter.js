@@ -17,6 +17,8 @@ import { Signal } from '../widgets/signal.js';
  */
 
 const INTERVAL_MS = 500;
+/** A reading waits this long for a frame, so that a slow stream is not taken for a still one. */
+const SLOWEST_SECONDS = 2;
 export const HISTORY_SECONDS = 60;
 
 const emptySums = () => ({
@@ -76,6 +78,10 @@ export class Meter {
       this.#sums;
     const time = performance.now() / 1000;
     const seconds = time - this.#since / 1000;
+    if (frames === 0 && seconds < SLOWEST_SECONDS) {
+      this.#timer = setTimeout(() => this.#read(), INTERVAL_MS);
+      return;
+    }
     this.#sums = emptySums();
     this.#timer = 0;
     if (frames > 0 || this.#held) this.#start();

@@ -21,7 +21,7 @@ import { number, title } from './format.js';
 /** @typedef {(field: Field, label: string, change: (value: any) => void) => Editor} MakeEditor */
 
 /** @type {Record<string, string>} */
-const SYMBOLS = { degrees: '°', metres: 'm', pixels: 'px', seconds: 's', kelvin: 'K' };
+const SYMBOLS = { degrees: '°', metres: 'm', pixels: 'px', seconds: 's', kelvins: 'K' };
 
 /**
  * Text that is no number is passed on as it is, for the daemon to refuse in its own words.
@@ -53,8 +53,8 @@ function numberBox(label, change) {
  */
 function sliderScale(field) {
   const [min, max] = [field.min ?? 0, field.max ?? 1];
-  const reach = 20 * (Math.abs(field.default) || 0.5);
-  const wide = field.default !== undefined && field.type !== 'int' && max > Math.max(reach, 360);
+  const reach = 20 * (Math.abs(field.default) || (field.unit === 'metres' ? 5 : 0.5));
+  const wide = field.default !== undefined && field.unit !== 'degrees' && max > reach;
   const [low, high] = wide ? [Math.max(min, -reach), Math.max(reach, min + reach)] : [min, max];
   const power = wide && low >= 0 ? 3 : 1;
   const step = field.type === 'int' ? 1 : field.step;

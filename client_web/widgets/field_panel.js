@@ -45,6 +45,7 @@ export class FieldRow {
         setText(this.#error, '');
       } catch (error) {
         setText(this.#error, /** @type {Error} */ (error).message);
+        this.#error.scrollIntoView({ block: 'nearest' });
       }
       if (this.#wanted === wanted) this.#wanted = null;
       this.refresh();
@@ -198,10 +199,11 @@ export class FieldPanel {
       return;
     }
     this.#fields = fields;
-    this.#groups = [...new Set(['', ...fields.map(groupOf)])].map((name) => {
+    const names = fields.map(groupOf);
+    this.#groups = [...new Set(['', ...names])].map((name) => {
       return new Group(
         name,
-        fields.filter((field) => groupOf(field) === name),
+        fields.filter((_, i) => names[i] === name),
         this.#source,
       );
     });

@@ -37,6 +37,23 @@ function tickLabel(value) {
   return size >= 1e4 ? `${number(value / 1e3)}k` : number(value);
 }
 
+/**
+ * Adds a line to the path, with only the extremes of the points that share a column of pixels.
+ * @type {(path: CanvasPath, x: number[], y: number[]) => void}
+ */
+function trace(path, x, y) {
+  for (let i = 0, end = 1; i < x.length; i = end++) {
+    if (Number.isNaN(y[i])) continue;
+    let [low, high] = [y[i], y[i]];
+    for (; x[end] < x[i] + 1 && !Number.isNaN(y[end]); end++) {
+      [low, high] = [Math.min(low, y[end]), Math.max(high, y[end])];
+    }
+    if (!Number.isFinite(y[i - 1])) path.moveTo(x[i], y[i]);
+    path.lineTo(x[i], y[end - 1] < y[i] ? high : low);
+    path.lineTo(x[end - 1], y[end - 1] < y[i] ? low : high);
+  }
+}
+
 export class Plot {
   #canvas = h('canvas', { role: 'img' });
   #legend = h('div', 'legend');
@@ -48,9 +65,10 @@ export class Plot {
   #readouts = [];
   /** @type {number | null} CSS pixels from the canvas's left. */
   #pointer = null;
+  #inSight = false;
   #redraw = oncePerPaint(() => this.#draw());
 
-  /** @param {{title: string, unit?: string, fromZero?: boolean, window?: number}} options
+  /** @param {{title: string, unit?: string, digits?: number, fromZero?: boolean, window?: number}} options
    *   With `window`, it shows the last so many seconds, counted back from the newest. */
   constructor(options) {
     this.#options = options;
@@ -66,6 +84,10 @@ export class Plot {
     this.#canvas.addEventListener('pointermove', (event) => point(event.offsetX));
     this.#canvas.addEventListener('pointerleave', () => point(null));
     new ResizeObserver(this.#redraw).observe(this.#canvas);
+    new IntersectionObserver((entries) => {
+      this.#inSight = entries[entries.length - 1].isIntersecting;
+      this.#redraw();
+    }).observe(this.element);
   }
 
   /** @param {Series[]} series */
@@ -109,6 +131,7 @@ export class Plot {
   }
 
   #draw() {
+    if (!this.#inSight) return;
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const context = this.#canvas.getContext('2d');
     if (width === 0 || !context) return;
@@ -146,10 +169,7 @@ export class Plot {
     this.#series.forEach(({ x, y }, index) => {
       context.strokeStyle = context.fillStyle = COLORS[index % COLORS.length];
       context.beginPath();
-      for (let i = 0; i < x.length; i++) {
-        if (Number.isFinite(y[i - 1])) context.lineTo(toX(x[i]), toY(y[i]));
-        else context.moveTo(toX(x[i]), toY(y[i]));
-      }
+      trace(context, x.map(toX), y.map(toY));
       context.stroke();
       const shown = Math.max(
         x.findLastIndex((value) => value <= at),
@@ -158,7 +178,8 @@ export class Plot {
       context.beginPath();
       context.arc(toX(x[shown]), toY(y[shown]), 2.5, 0, 2 * Math.PI);
       context.fill();
-      const text = `${number(y[shown] ?? NaN)} ${this.#options.unit ?? ''}`.trim();
+      const text =
+        `${number(y[shown] ?? NaN, this.#options.digits)} ${this.#options.unit ?? ''}`.trim();
       setText(this.#readouts[index], Number.isFinite(y[shown]) ? text : '–');
     });
   }

@@ -32,12 +32,16 @@ export class VirtualList {
     this.#paint();
   }
 
-  /** @param {number} index */
-  reveal(index) {
+  /**
+   * @param {number} index
+   * @param {number} margin Rows to keep in sight beside it, where there is room.
+   */
+  reveal(index, margin = 0) {
     const { clientHeight, scrollTop } = this.element;
     const [top, stretch] = [index * this.#rowHeight, this.#stretch()];
-    const least = (top + this.#rowHeight - clientHeight) / stretch;
-    this.element.scrollTop = Math.max(Math.min(scrollTop, top / stretch), least);
+    const room = Math.min(margin * this.#rowHeight, (clientHeight - this.#rowHeight) / 2);
+    const least = (top + this.#rowHeight + room - clientHeight) / stretch;
+    this.element.scrollTop = Math.max(Math.min(scrollTop, (top - room) / stretch), least);
     this.#paint();
   }
 

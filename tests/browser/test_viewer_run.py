@@ -82,14 +82,16 @@ def test_diagnostics_show_measured_values(viewer, scene):
         return float(word) if (word := "".join(words[position : position + 1]))[:1].isdigit() else 0
 
     viewer.keys.press("i")
+    viewer.page.get_by_role("figure", name="Memory").scroll_into_view_if_needed()
     assert viewer.until(lambda: reading("Memory", 2)) == approx(
         scene.status()["memory_bytes"] / 1e6, rel=0.3
     )
     viewer.shows_text(scene.status()["passes"][0]["name"], "[aria-label='Time per pass']")
+
+    viewer.page.get_by_role("figure", name="Latency").scroll_into_view_if_needed()
 
     def latency_while_zooming():
         viewer.keys.press("-")
         return reading("Latency", 4)
 
     viewer.until(latency_while_zooming)
-    viewer.shows_text("Still", ".rates")
