@@ -77,8 +77,9 @@ SHARED vec4 ellipsoid_bounds(IN(vec3) center, IN(mat3) axes, float near) {
 SHARED vec4 shape_bounds(IN(Instance) instance, float stretch) {
   uint kind = instance.flags & kKindMask;
   vec3 center = project(origin_of(instance), 1.0f);
-  mat3 axes = mat3(project(instance.axis_x, 0.0f), project(instance.axis_y, 0.0f),
-                   kind == kPlane ? vec3(0.0f) : project(instance.axis_z, 0.0f));
+  mat3 axes = axes_of(instance);
+  axes = mat3(project(axes[0], 0.0f), project(axes[1], 0.0f),
+              kind == kPlane ? vec3(0.0f) : project(axes[2], 0.0f));
   float near = near_w();
   if (kind == kEllipsoid) return ellipsoid_bounds(center, axes, near);
   if (kind == kCapsule) {

@@ -21,8 +21,8 @@ SHARED vec3 reflect_light(IN(Bsdf) b, IN(vec3) to_light) {
   float distribution = ggx_distribution(sin2, b.alpha);
   float visibility = smith_visibility(b.cos_v, cos_l, b.alpha);
 #endif
-  // No masking, and about the gain that keeps a rough metal's energy.
-  if (b.simple) visibility = 0.25f + 0.75f * b.alpha * b.alpha * b.alpha;
+  // Kelemen and Szirmay-Kalos 2001, with about the gain that keeps a rough metal's energy.
+  if (b.simple) visibility = (0.25f + 0.5f * b.alpha * b.alpha) / max(cos_d * cos_d, 0.1f);
 
   vec3 fresnel = mix(b.f0, b.f90, weight);
   vec3 entering = vec3(1.0f - mix(b.dielectric.x, b.dielectric.y, weight));
