@@ -24,6 +24,7 @@ json index_or_null(std::optional<std::size_t> index) { return index ? json(*inde
 json describe(const Patch& patch) {
   json fields = json::object();
   for (const auto& [path, value] : patch) {
+    if (const auto* flag = value.get<bool>()) fields[path] = *flag;
     if (const auto* number = value.get<double>()) fields[path] = *number;
     if (const auto* name = value.get<std::string>()) fields[path] = *name;
     if (const auto* numbers = value.get<Value::Numbers>()) fields[path] = *numbers;

@@ -1,4 +1,4 @@
-"""No setting, material field or light field is accepted and then ignored."""
+"""No setting or light field is accepted and then ignored."""
 
 import itertools
 import re
@@ -15,11 +15,6 @@ CAMERA = MODELS["look_at"].camera(EYE, TARGET)
 EFFECT_TABLE = Path(__file__).parents[2] / "renderer/effects/table.cpp"
 FXAA = {"fxaa.enabled": True}
 SPOT = {"kind": "spot"}
-FAINT = {"base_color": (1, 1, 1, 0.7)}
-DARK = {"base_color": (0.02, 0.02, 0.02)}
-GLASS = {"transmission": 1, "roughness": 0, "thickness": 0.3}
-BRUSHED = {"metallic": 1, "roughness": 0.3, "anisotropy": 1}
-FILM = {"metallic": 1, "base_color": (0.3, 0.3, 0.3), "iridescence": 1}
 
 # For each field: values that must all look different, and the other fields that it needs to show.
 SETTINGS = {
@@ -51,32 +46,6 @@ SETTINGS = {
     "geometry.lod_error": ([0, 16], {}),
     "textures.anisotropy": ([1, 16], {}),
 }
-MATERIAL = {
-    "base_color": ([(1, 1, 1), (1, 0, 0), (1, 0, 0, 0.5)], {}),
-    "metallic": ([0, 0.5, 1], {}),
-    "roughness": ([0.1, 0.5, 1], {}),
-    "emissive": ([(0, 0, 0), (0.5, 0, 0)], {}),
-    "ior": ([1, 1.5, 3], {}),
-    "alpha_mode": (["opaque", "mask", "blend"], FAINT | {"alpha_cutoff": 0.8}),
-    "alpha_cutoff": ([0.6, 0.8], FAINT | {"alpha_mode": "mask"}),
-    "sides": (["front", "both"], FAINT),
-    "shading_model": (["standard", "unlit"], {}),
-    "specular": ([0, 1], DARK),
-    "specular_color": ([(1, 1, 1), (9, 1, 1)], DARK),
-    "clearcoat": ([0, 1], DARK),
-    "clearcoat_roughness": ([0.1, 0.6], DARK | {"clearcoat": 1}),
-    "sheen_color": ([(0, 0, 0), (1, 0, 0)], DARK | {"sheen_roughness": 0.5}),
-    "sheen_roughness": ([0.2, 0.8], DARK | {"sheen_color": (1, 1, 1)}),
-    "transmission": ([0, 0.5, 1], {}),
-    "thickness": ([0, 0.3], GLASS),
-    "attenuation_color": ([(1, 1, 1), (1, 0.1, 0.1)], GLASS),
-    "attenuation_distance": ([0.1, 1], GLASS | {"attenuation_color": (1, 0.1, 0.1)}),
-    "anisotropy": ([0, 1], BRUSHED),
-    "anisotropy_rotation": ([0, 90], BRUSHED),
-    "iridescence": ([0, 1], FILM),
-    "iridescence_ior": ([1.3, 2], FILM),
-    "iridescence_thickness": ([(100, 300), (100, 400)], FILM),
-}
 LIGHT = {
     "kind": (["point", "spot", "directional"], {}),
     "enabled": ([True, False], {}),
@@ -103,15 +72,10 @@ def test_every_field_has_a_row():
     groups = {path.split(".")[0] for path in SETTINGS}
     effects = set(re.findall(r'{"(\w+)",', EFFECT_TABLE.read_text())) - groups
     settings = {path for path in declared("SettingsFields") if path.split(".")[0] not in effects}
+    # The tests of materials and of the wind have these.
+    settings = {path for path in settings if not re.match(r"materials\.|wind\.|.*unit_limit", path)}
     assert settings == {*SETTINGS, "geometry.rasterizer", "environment.image"}
     assert declared("LightFields") == set(LIGHT)
-    # The renderer's tests have those that are about textures.
-    plain = {
-        name
-        for name in declared("MaterialFields")
-        if not re.search("texture|normal|occlusion", name)
-    }
-    assert plain == set(MATERIAL)
 
 
 def hill():
@@ -156,13 +120,6 @@ def test_the_rasterizer_does_not_change_what_is_true(scene, rasterizer):
     solids = add_still_life(scene)
     frame = shoot(scene, CAMERA, {"geometry.rasterizer": rasterizer})
     assert_true_geometry(frame, solids, MODELS["look_at"], aim(EYE, TARGET))
-
-
-@pytest.mark.parametrize("field", MATERIAL)
-def test_a_material_field_changes_the_picture(scene, field):
-    material = scene.add_material("paint")
-    scene.add("ball", oriel.Sphere(1), material=material, color=(0.7, 0.4, 0.2), xyz=TARGET)
-    assert_each_value_shows(scene, lambda fields: material.set(**fields), field, *MATERIAL[field])
 
 
 @pytest.mark.parametrize("field", LIGHT)

@@ -139,7 +139,7 @@ def test_triplanar_maps_follow_the_instance_or_the_world(swatches):
     def over_the_card(world):
         at = far * (world > 0)
         return oriel.Camera.orthographic(
-            at + (0, 0, 4), at, 2, (SIDE, SIDE), (0, 1, 0), world=world
+            np.add(at, (0, 0, 4)), at, 2, (SIDE, SIDE), (0, 1, 0), world=world
         )
 
     frames = swatches.shoot(over_the_card)
@@ -167,7 +167,7 @@ def test_a_finish_moves_with_its_instance_and_fades_when_it_is_too_fine(swatches
     frames = swatches.shoot()
     here = frames["here"].linear
     assert here.std() > 0.02
-    assert 0.25 <= here.min() and here.max() <= 0.75
+    assert np.abs(here - 0.5).max() <= 0.25
     assert_allclose(frames["moved"].linear, np.rot90(here), atol=1e-4)
     assert_allclose(frames["fine"].linear, 0.5, atol=1e-4)
 
