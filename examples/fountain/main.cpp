@@ -70,14 +70,16 @@ oriel::Shape shape_of(const Solid& solid) {
 
 void add_scenery(const oriel::Client& scene, const Fountain& fountain) {
   scene.add("floor", oriel::Plane({400, 400}), {.material = "paving"});
+  scene.add("fountain", oriel::Shape{});
   int number = 0;
   for (const Fixture& fixture : fountain.fixtures()) {
     const btVector3& at = fixture.pose.getOrigin();
     const btQuaternion turn = fixture.pose.getRotation();
-    scene.add("fixture_" + std::to_string(number++), shape_of(fixture.solid),
+    scene.add("fountain/part_" + std::to_string(number++), shape_of(fixture.solid),
               {.material = fixture.material,
                .xyz = {at.x(), at.y(), at.z()},
-               .xyzw = {turn.x(), turn.y(), turn.z(), turn.w()}});
+               .xyzw = {turn.x(), turn.y(), turn.z(), turn.w()},
+               .parent = "fountain"});
   }
 }
 
