@@ -10,6 +10,7 @@
 
 #include "protocol/bodies.hpp"
 #include "protocol/error.hpp"
+#include "protocol/motion.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -51,12 +52,7 @@ std::uint32_t carrier_of(const Parent& parent, std::uint32_t world) {
               fmt::format("{} has no instance in world {}", in_quotes(parent.node->name), world));
 }
 
-void attach(Camera& camera, const SceneVersion& version, const Parent& parent) {
-  const std::uint32_t index = carrier_of(parent, camera.world);
-  const Transform carrier = world_transform(version, *parent.node, index);
-  // A camera cannot ride in one world and look at another.
-  if (const int world = world_of(version, *parent.node, index); world != kEveryWorld)
-    camera.world = world;
+void carry(Camera& camera, const Transform& carrier) {
   const glm::dmat3 rotation = rotation_of(carrier.linear);
   auto& m = camera.world_from_camera;
   for (std::size_t column = 0; column < 4; ++column) {
@@ -67,6 +63,15 @@ void attach(Camera& camera, const SceneVersion& version, const Parent& parent) {
     m[4 + column] = world.y;
     m[8 + column] = world.z;
   }
+}
+
+void attach(Camera& camera, const SceneVersion& version, const Parent& parent) {
+  const std::uint32_t index = carrier_of(parent, camera.world);
+  const Transform carrier = world_transform(version, *parent.node, index);
+  // A camera cannot ride in one world and look at another.
+  if (const int world = world_of(version, *parent.node, index); world != kEveryWorld)
+    camera.world = world;
+  carry(camera, carrier);
   camera.parent.clear();
   // Nested scales can carry it out of range.
   validate(camera);
@@ -167,6 +172,37 @@ std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& 
     attach(camera, version, parent);
   }
   return following(std::move(cameras), version, picture.follow);
+}
+
+std::vector<Camera> earlier_cameras(const SceneVersion& earlier, const SceneVersion& version,
+                                    const Picture& picture, std::vector<Camera> cameras) {
+  std::map<std::string_view, Slot> slots;
+  version.nodes.for_each([&](Slot slot, const SceneNode& node) { slots[node.name] = slot; });
+  const auto way_back = [&](const SceneNode& node, std::uint32_t index) {
+    return earlier_from_now(earlier, version, slots.at(node.name), index).value_or(Transform{});
+  };
+  glm::dvec3 followed(0);
+  if (picture.follow != 0 && !picture.cameras.empty()) {
+    const Rider body = instance_with_id(version, picture.follow, "follow");
+    const glm::dvec3 position = world_transform(version, *body.node, body.index).position;
+    const Transform back = way_back(*body.node, body.index);
+    followed = back.linear * position + back.position - position;
+  }
+  std::map<const SceneNode*, Parent> parents;
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    const SceneNode* node = nullptr;
+    if (picture.cameras.empty() && !picture.framing.camera.empty()) {
+      node = &camera_node(version, picture.framing.camera);
+    } else if (!picture.cameras.empty() && !picture.cameras[i].parent.empty()) {
+      node = version.nodes.get(slots.at(picture.cameras[i].parent));
+    }
+    if (node != nullptr && !parents.contains(node)) parents[node] = parent_from(version, *node);
+    Transform back = node != nullptr ? way_back(*node, carrier_of(parents[node], cameras[i].world))
+                                     : Transform{};
+    back.position += followed;
+    carry(cameras[i], back);
+  }
+  return cameras;
 }
 
 std::vector<std::string> diverged_bodies(const SceneVersion& version,

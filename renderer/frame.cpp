@@ -20,6 +20,8 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
                                       const SceneFeatures& used, gl::PassTimer& timer) {
   const SceneFeatures features = material_inputs_.begin(job, used, device_.programs());
   effects_.begin(job);
+  surroundings_ = {};
+  if (bundles_ && bundles_->is_idle()) bundles_.reset();
   std::vector<Images> images = read_back_.begin(job);
   light_records_ = light_records(*job.version, job.settings.tone.exposure);
   lights_.assign(light_records_);
@@ -73,12 +75,15 @@ void FramePasses::draw_group(Group& group) {
   const bool geometry = channels.has(Channel::depth) || channels.has(Channel::id) ||
                         channels.has(Channel::label) || channels.has(Channel::normal) ||
                         effects_.active().with(Effect::kReadsSurfaces) != nullptr;
+  if (effects_.active().needs_survey() && !surveys_in_passing(group)) survey_beforehand(group);
   if (shaded && group.features.has(Features::kRefraction)) draw_backdrop(group);
   choose_targets(group);
   // Depth, id and normal come from the shaded surfaces only if those are the exact ones.
-  const bool shared = shaded && settings.msaa.samples == 1 &&
-                      !group.features.has(Features::kBlended) &&
-                      !(group.features.has(Features::kLods) && settings.geometry.lod_error > 0);
+  const bool shared =
+      shaded && settings.msaa.samples == 1 &&
+      effects_.active().with(Effect::kJitters | Effect::kFollowsMotion) == nullptr &&
+      !group.features.has(Features::kBlended) &&
+      !(group.features.has(Features::kLods) && settings.geometry.lod_error > 0);
   if (geometry && !shared) {
     find_surfaces(group, glsl::kExactPass);
     write_geometry_channels(group);
@@ -88,11 +93,12 @@ void FramePasses::draw_group(Group& group) {
   const auto meanwhile = [&] {
     if (geometry && shared) write_geometry_channels(group);
   };
-  if (effects_.needs_radiance()) {
+  if (effects_.active().needs_radiance()) {
     draw_with_effects(group, meanwhile);
     return;
   }
   find_surfaces(group, glsl::kOpaquePass);
+  if (surveys_in_passing(group)) survey(group, group.features);
   gl::Texture* color = group.output(Channel::color, group.targets->color);
   gl::Texture* linear = group.output(Channel::linear, group.targets->linear);
   shade(group, {color, linear}, meanwhile);
@@ -123,7 +129,7 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
   views_.clear();
   for (int sample = 0; sample < samples; ++sample) {
     for (const Strip& strip : group.strips) {
-      glsl::View view = make_view(strip.camera, sample_offset(sample, samples),
+      glsl::View view = make_view(strip.camera, sample_offset(sample, samples) + group.jitter,
                                   exact ? 0 : settings.geometry.lod_error);
       view.anisotropy = static_cast<float>(settings.textures.anisotropy);
       view.top_row = strip.top();
@@ -137,6 +143,7 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
   targets.surfaces.reserve(views_.size());
   RasterPass pass{kind, group.scene.instances(), group.features,       views_, targets.surfaces,
                   0,    &targets.depth_buffer,   group.lens != nullptr};
+  pass.all_faces = exact && effects_.active().with(Effect::kFollowsMotion) != nullptr;
   Rasterizer& chosen = rasterizer(settings, pass.lens);
   chosen.draw(pass);
   targets.surfaces.bind(glsl::kSurfaceUnit);
@@ -199,6 +206,8 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
   if (shadows) shadows_.plan(work);
 
   gl::Options options = bind_shading(group);
+  effects_.add_shading_options(options, surroundings_.first != nullptr);
+  surroundings_.bind();
   options.set("SHADOWS", shadows)
       .set("SMOOTH_SHADOWS", shadows && settings.shadows.smooth)
       .set("COLOR", outputs.color != nullptr)

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "renderer/annotations/annotations.hpp"
 #include "renderer/device_scene.hpp"
+#include "renderer/effects/bundles.hpp"
 #include "renderer/effects/chain.hpp"
+#include "renderer/effects/survey.hpp"
 #include "renderer/geometry/blend_lists.hpp"
 #include "renderer/geometry/compute_rasterizer.hpp"
 #include "renderer/geometry/hardware_rasterizer.hpp"
@@ -43,10 +46,13 @@ class FramePasses {
     const Settings* settings;
     Targets* targets = nullptr;
     const LensMap* lens = nullptr;
+    /// Moves every sample, in pixels.
+    glm::vec2 jitter{0};
 
     int cameras() const { return static_cast<int>(strips.size()); }
     /// With a layer for each camera, if the channel was asked for; or null.
     gl::Texture* output(Channel channel, gl::Texture& texture) const;
+    Pictures pictures(const ViewList& views) const;
   };
 
   /// Where shading writes. A backdrop is a `linear` of its own kind.
@@ -69,6 +75,11 @@ class FramePasses {
   Rasterizer& rasterizer(const Settings& settings, bool lens);
 
   // In frame_effects.cpp.
+  /// Whether the surfaces that are shaded will also do for the survey of their surroundings.
+  bool surveys_in_passing(const Group& group) const;
+  void survey_beforehand(const Group& group);
+  /// Of whole pictures whose surfaces are bound. Their group may lack some of the features.
+  void survey(const Group& group, const SceneFeatures& all_features);
   void draw_with_effects(const Group& group, const std::function<void()>& meanwhile);
   void filter_whole_pictures(const Group& group);
   void finish(const Group& group);
@@ -82,6 +93,7 @@ class FramePasses {
   SunShadows shadows_{device_, view_buffer_};
   ScreenPass screen_{device_};
   EffectChain effects_{device_, screen_};
+  std::optional<Bundles> bundles_;
   Annotations annotations_{device_};
   ReadBack read_back_{device_};
   gl::Texture albedo_table_;
@@ -95,6 +107,7 @@ class FramePasses {
   // Of the current job.
   std::map<std::uint32_t, Selection> selections_;
   std::vector<glsl::LightRecord> light_records_;
+  Surroundings surroundings_;
 };
 
 }  // namespace oriel

@@ -1,12 +1,78 @@
 // The parts of a frame that only effects need.
 #include "renderer/frame.hpp"
+#include "renderer/glass/backdrop.hpp"
 
 namespace oriel {
 
+Pictures FramePasses::Group::pictures(const ViewList& views) const {
+  return {strips, views, cameras(), lens != nullptr, scene.instances(), features};
+}
+
+bool FramePasses::surveys_in_passing(const Group& group) const {
+  const ActiveEffects& active = effects_.active();
+  const Strip& strip = group.strips.front();
+  return active.needs_survey() && !Survey::is_lit(active) &&
+         active.with(Effect::kJitters) == nullptr && !group.features.has(Features::kRefraction) &&
+         strip.camera.height == group.job.cameras[strip.camera_index].height;
+}
+
+void FramePasses::survey_beforehand(const Group& group) {
+  // Later strips of a picture follow its first, and share its survey.
+  if (group.strips.front().picture_row > 0) return;
+  const std::vector<Strip> strips = backdrop_strips(group.job, group.strips);
+  Settings settings = group.job.settings;
+  settings.msaa.samples = 1;
+  Group scout{group.job, group.scene, group.timer, group.features, strips, &settings};
+  scout.features.all.remove(Features::kBlended);
+  choose_targets(scout);
+  find_surfaces(scout, glsl::kOpaquePass);
+  survey(scout, group.features);
+}
+
+void FramePasses::survey(const Group& group, const SceneFeatures& all_features) {
+  const ActiveEffects& active = effects_.active();
+  const Stage stage = effects_.stage(group.pictures(views_));
+  Survey survey(stage, active);
+  surroundings_ = {};
+  Group lensless = group;
+  lensless.lens = nullptr;
+  const gl::Options plain = bind_shading(lensless);
+  const bool bundled = active.with(Effect::kUsesBundles) != nullptr;
+  for (int first = 0, end = 0; first < group.cameras(); first = end) {
+    const std::uint32_t world = group.strips[first].camera.world;
+    while (end < group.cameras() && (!bundled || group.strips[end].camera.world == world)) ++end;
+    if (bundled) {
+      if (!bundles_) bundles_.emplace(device_, view_buffer_);
+      bundles_->prepare({group.job, group.scene.instances(), all_features, world,
+                         selections_.at(world), compute_, plain});
+      views_.upload();
+      group.timer.mark("bundles");
+    }
+    survey.look_around(first, end, plain);
+  }
+  survey.smooth();
+  surroundings_ = survey.result();
+  group.timer.mark("surroundings");
+  if (active.with(Effect::kReflects) == nullptr) return;
+
+  gl::Texture& radiance = group.targets->backdrop;
+  radiance.reserve(group.cameras());
+  shade(group, {.linear = &radiance, .backdrop = true}, [] {});
+  radiance.make_mipmaps();
+  survey.reflect(radiance);
+  surroundings_ = survey.result();
+  group.timer.mark("reflections");
+}
+
 void FramePasses::draw_with_effects(const Group& group, const std::function<void()>& meanwhile) {
-  find_surfaces(group, glsl::kOpaquePass);
-  shade(group, {.linear = &effects_.radiance_target(group.strips)}, meanwhile);
-  effects_.keep_radiance(group.strips);
+  for (int round = 0; round < effects_.rounds(); ++round) {
+    Group shifted = group;
+    shifted.jitter = effects_.jitter(round);
+    find_surfaces(shifted, glsl::kOpaquePass);
+    if (surveys_in_passing(group)) survey(group, group.features);
+    shade(shifted, {.linear = &effects_.radiance_target(group.strips)}, meanwhile);
+    effects_.keep_radiance(group.pictures(views_), round);
+  }
   const Strip& strip = group.strips.front();
   const auto height = static_cast<int>(group.job.cameras[strip.camera_index].height);
   if (strip.picture_row + strip.rows < height) return;
@@ -15,6 +81,10 @@ void FramePasses::draw_with_effects(const Group& group, const std::function<void
   if (strip.rows == height) {
     views_.upload();
     group.targets->surfaces.bind(glsl::kSurfaceUnit);
+    // Annotations would shake with the samples.
+    if (annotations_.needed() && effects_.active().with(Effect::kJitters) != nullptr) {
+      find_surfaces(group, glsl::kOpaquePass);
+    }
     finish(group);
     return;
   }
@@ -29,17 +99,19 @@ void FramePasses::draw_with_effects(const Group& group, const std::function<void
 }
 
 void FramePasses::filter_whole_pictures(const Group& group) {
+  std::vector<Strip> strips;
   ViewList views(view_buffer_);
   for (const Strip& strip : group.strips) {
     const Camera& camera = group.job.cameras[strip.camera_index];
+    strips.push_back({strip.camera_index, camera});
     views.add(make_view(camera, {}, 0), selections_.at(camera.world));
   }
   views.upload();
-  const Strip first{.camera = group.job.cameras[group.strips.front().camera_index]};
   Group whole = group;
-  whole.strips = {&first, 1};
+  whole.strips = strips;
   choose_targets(whole);
-  effects_.filter(views, whole.lens != nullptr, group.timer);
+  surroundings_.bind();
+  effects_.filter(whole.pictures(views), group.timer);
 }
 
 void FramePasses::finish(const Group& group) {

@@ -41,6 +41,10 @@ struct RenderJob {
   /// For a `packed` picture of one camera: draws only the strip that starts at this row, and the
   /// images hold only that. See `group_strips`.
   std::optional<int> only_strip;
+  /// For motion blur: a version of an earlier time in the same episode, or null; and where the
+  /// cameras were then, or nothing if they stand still.
+  VersionPtr earlier;
+  std::vector<Camera> earlier_cameras;
 };
 
 struct RenderResult {

@@ -136,7 +136,11 @@ Done Client::answer(const Upload& upload) {
 
 StepAck Client::answer(const Step& step) {
   require_edit();
-  hosted_.scene.apply(writer_, step);
+  const VersionPtr before = hosted_.scene.version();
+  const SceneVersion& now = *hosted_.scene.apply(writer_, step);
+  if (now.episode != before->episode || now.time != before->time) {
+    hosted_.earlier = now.episode == before->episode && now.time > before->time ? before : nullptr;
+  }
   if (!step.edits.empty() && !std::exchange(has_edited_, true)) {
     hosted_.steering.on_claimed(*this, producer_);
   }
@@ -263,7 +267,8 @@ Subject Client::newest() const {
   return {.scene = hosted_.key,
           .version = version,
           .step = role_ == Role::edit ? hosted_.scene.step_for(writer_) : version->step,
-          .steps_applied = hosted_.steps_applied};
+          .steps_applied = hosted_.steps_applied,
+          .earlier = hosted_.earlier};
 }
 
 }  // namespace oriel::server

@@ -42,6 +42,8 @@ struct HostedScene {
   /// `RenderJob::scene`; never used again.
   std::uint64_t key = 0;
   Scene scene;
+  /// The episode's last version of an earlier time, from which velocities are measured; or null.
+  VersionPtr earlier;
   std::uint64_t steps_applied = 0;
   std::vector<SceneMember*> members;
   Steering steering{*this};

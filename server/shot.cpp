@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "protocol/field_table.hpp"
+#include "protocol/motion.hpp"
 #include "protocol/scene_queries.hpp"
 #include "renderer/effects/table.hpp"
 #include "renderer/renderer.hpp"
@@ -142,6 +143,10 @@ void Shot::begin(bool on_cpu) {
   frames_.alpha = job_->settings.background.mode == BackgroundMode::transparent;
   if (kind_ == Kind::view && !frames_.alpha)
     job_->layout = layout_for(subject_, cameras.front(), on_cpu);
+  if (job_->settings.motion_blur.enabled && subject_.earlier != nullptr) {
+    job_->earlier = subject_.earlier;
+    earlier_cameras_ = earlier_cameras(*subject_.earlier, version, picture, cameras);
+  }
   frames_.frames.reserve(cameras.size());
   for (Camera& camera : cameras) frames_.frames.push_back({.camera = std::move(camera)});
   incomplete_ = cameras.size();
@@ -157,11 +162,15 @@ const RenderJob& Shot::slice(const SliceLimit& limit, bool on_cpu) {
     if (full && !job_->cameras.empty()) break;
     job_->cameras.push_back(frame.camera);
   }
+  if (!earlier_cameras_.empty()) {
+    const auto slice = std::span(earlier_cameras_).subspan(submitted_, job_->cameras.size());
+    job_->earlier_cameras.assign(slice.begin(), slice.end());
+  }
   if (job_->cameras.size() > 1 || job_->layout != ColorLayout::packed) return *job_;
   const std::vector<std::vector<Strip>> groups = group_strips(*job_);
   // An effect works on the whole picture.
-  if (groups.size() <= limit.strips ||
-      ActiveEffects(job_->settings).with(Effect::kFilters | Effect::kFinishes) != nullptr)
+  const ActiveEffects active(job_->settings);
+  if (groups.size() <= limit.strips || active.needs_radiance() || active.needs_survey())
     return *job_;
   for (const std::vector<Strip>& group : groups) {
     for (const Strip& strip : group) strips_.push_back(strip.picture_row);
@@ -176,7 +185,8 @@ bool Shot::joins(const Shot& leader) {
   // Raw pixels that a viewer is slow to take would pin the memory of the whole job.
   if (kind_ != Kind::view || leader.kind_ != Kind::view ||
       first.picture->encoding == Encoding::raw || leader.job_->only_strip ||
-      ActiveEffects(leader.job_->settings).with(Effect::kRemembers) != nullptr) {
+      ActiveEffects(leader.job_->settings).with(Effect::kRemembers | Effect::kFollowsMotion) !=
+          nullptr) {
     return false;
   }
   const std::lock_guard lock(mutex_);

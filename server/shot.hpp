@@ -46,6 +46,8 @@ struct Subject {
   /// As in `RenderJob`.
   std::uint64_t view = 0;
   Effort effort;
+  /// As in `RenderJob`.
+  VersionPtr earlier;
 };
 
 /// What a view learns from the drawing of a frame.
@@ -144,6 +146,8 @@ class Shot : public std::enable_shared_from_this<Shot> {
   /// Each camera's frame is filled in by one thread.
   Frames frames_;
   Camera full_camera_;
+  /// One for each frame, if motion is blurred.
+  std::vector<Camera> earlier_cameras_;
   Drawing drawing_;
   SegmentPool::Lease lease_;
   std::size_t segment_used_ = 0;

@@ -1,6 +1,7 @@
 oriel_exe = executable(
   'oriel',
   files(
+    'bench/effects.cpp',
     'bench/large.cpp',
     'bench/measure.cpp',
     'bench/relay.cpp',

@@ -5,9 +5,7 @@
 #include "renderer/effects/passes.hpp"
 
 namespace oriel::effects {
-namespace {
 
-/// For each tile, the source's texel that reaches farthest, among those within `reach` pixels.
 gl::Texture& peaks_near_tiles(const Stage& stage, const gl::Texture& source, float reach,
                               bool vectors) {
   const glm::ivec2 tiles = (stage.size() + glsl::kTileSide - 1) / glsl::kTileSide;
@@ -23,8 +21,6 @@ gl::Texture& peaks_near_tiles(const Stage& stage, const gl::Texture& source, flo
   stage.run({&around});
   return around;
 }
-
-}  // namespace
 
 void depth_of_field(Stage& stage) {
   const gl::Texture& defocus = stage.texture("defocus", gl::Format::r32f, stage.size());

@@ -2,16 +2,21 @@
 
 #include <glad/gl.h>
 
+#include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "protocol/error.hpp"
 #include "renderer/effects/settings_block.hpp"
+#include "renderer/effects/survey.hpp"
 
 namespace oriel {
 namespace {
 
 /// A view that has not been drawn for so long starts afresh.
-constexpr std::chrono::minutes kLongestMemory{2};
+constexpr std::chrono::minutes kLongestMemory{1};
+/// The sample positions of temporal anti-aliasing.
+constexpr int kTaaRounds = 8;
 
 void refuse_mismatched_channels(const ActiveEffects& active, Channels channels) {
   const Effect* mover = active.with(Effect::kMovesPixels);
@@ -26,6 +31,16 @@ void refuse_mismatched_channels(const ActiveEffects& active, Channels channels) 
 }
 
 glm::ivec2 size_of(const Camera& camera) { return {camera.width, camera.height}; }
+
+/// Point `index` of `count`, in pixels from the centre. No two share a row or a column.
+glm::vec2 spread_in_pixel(int index, int count) {
+  if (count <= static_cast<int>(glsl::kMaxSamples)) return sample_offset(index, count);
+  // A lattice whose rows step by about the golden section.
+  int step = static_cast<int>(std::lround(0.381966 * count));
+  while (std::gcd(step, count) != 1) ++step;
+  return (glm::vec2(glm::ivec2(index, index * step % count)) + 0.5F) / static_cast<float>(count) -
+         0.5F;
+}
 
 }  // namespace
 
@@ -70,18 +85,60 @@ void EffectChain::keep_surfaces(std::span<const Strip> strips, const gl::Texture
   if (active_.with(Effect::kReadsSurfaces) != nullptr) gather("whole surfaces", strips, surfaces);
 }
 
+void EffectChain::add_shading_options(gl::Options& options, bool surveyed) const {
+  options.add(active_.options(Effect::kAltersMaterials));
+  options.set("SCATTERING", job_->settings.subsurface_wrap.enabled);
+  if (surveyed) options.set("SURROUNDINGS", true).set("LIT", Survey::is_lit(active_));
+}
+
+Stage EffectChain::stage(const Pictures& pictures) {
+  return {pictures, *job_, job_->settings, motions_, device_, screen_, scratch_, history_};
+}
+
+int EffectChain::rounds() const {
+  const Settings& settings = job_->settings;
+  if (settings.supersampling.enabled) return settings.supersampling.samples;
+  return settings.taa.enabled && history_ == nullptr ? kTaaRounds : 1;
+}
+
+glm::vec2 EffectChain::jitter(int round) const {
+  const Settings& settings = job_->settings;
+  if (settings.supersampling.enabled) return spread_in_pixel(round, rounds());
+  if (!settings.taa.enabled) return {};
+  if (history_ != nullptr) {
+    if (history_->frame_count == 0) return {};
+    // Steps of three, so that any few frames in a row are spread too.
+    round = static_cast<int>(3 * history_->frame_count % kTaaRounds);
+  }
+  return settings.taa.jitter * spread_in_pixel(round, kTaaRounds);
+}
+
 gl::Texture& EffectChain::radiance_target(std::span<const Strip> strips) {
-  const Scratch::Key key{"radiance", gl::Format::rgba16f, size_of(strips.front().camera)};
+  // With several rounds, their mean goes where one round would.
+  const Scratch::Key key{"radiance", gl::Format::rgba16f, size_of(strips.front().camera),
+                         rounds() > 1 ? 1U : 0U};
   return scratch_.get(key, static_cast<int>(strips.size())).texture;
 }
 
-void EffectChain::keep_radiance(std::span<const Strip> strips) {
-  gather("radiance", strips, radiance_target(strips));
+void EffectChain::keep_radiance(const Pictures& strips, int round) {
+  const Stage stage = this->stage(strips);
+  const gl::Texture& radiance = stage.texture("radiance", gl::Format::rgba16f, stage.size());
+  const bool last = round + 1 == rounds();
+  if (rounds() > 1) {
+    const auto mean = [&](int after) -> gl::Texture& {
+      return stage.texture("mean radiance", gl::Format::rgba32f, stage.size(), after & 1);
+    };
+    radiance_target(strips.strips).bind(glsl::kPictureUnit);
+    mean(round + 1).bind(glsl::kFirstInputUnit);
+    stage.use("accumulate");
+    glUniform1i(1, round);
+    stage.run({last ? &radiance : &mean(round)});
+  }
+  if (last) gather("radiance", strips.strips, radiance);
 }
 
-void EffectChain::filter(const ViewList& views, bool lens, gl::PassTimer& timer) {
-  Stage stage{*job_,   job_->settings, views,    views.size(), lens,
-              device_, screen_,        scratch_, history_};
+void EffectChain::filter(const Pictures& pictures, gl::PassTimer& timer) {
+  Stage stage = this->stage(pictures);
   stage.picture = &stage.texture("radiance", gl::Format::rgba16f, stage.size());
   stage.picture->bind(glsl::kPictureUnit);
   if (active_.with(Effect::kReadsSurfaces) != nullptr) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 
+#include "renderer/effects/motion_tables.hpp"
 #include "renderer/effects/stage.hpp"
 #include "renderer/effects/table.hpp"
 #include "renderer/gl/pass_timer.hpp"
@@ -21,20 +22,24 @@ class EffectChain {
 
   const ActiveEffects& active() const { return active_; }
 
-  /// False if shading can apply the tone curve itself.
-  bool needs_radiance() const {
-    return active_.with(Effect::kFilters | Effect::kFinishes) != nullptr;
-  }
+  /// Adds the options that the shading pass needs. A survey must be bound if it is `surveyed`.
+  void add_shading_options(gl::Options& options, bool surveyed) const;
+
+  Stage stage(const Pictures& pictures);
+
+  /// How often each strip is drawn and shaded, and how far its samples move each time, in pixels.
+  int rounds() const;
+  glm::vec2 jitter(int round) const;
 
   /// Copies the surfaces at the strips' pixel centres, if an effect will read them.
   void keep_surfaces(std::span<const Strip> strips, const gl::Texture& surfaces);
 
   /// Where to shade these strips; and then, keeps what was shaded there.
   gl::Texture& radiance_target(std::span<const Strip> strips);
-  void keep_radiance(std::span<const Strip> strips);
+  void keep_radiance(const Pictures& strips, int round);
 
-  /// Runs the effects' own passes, once all strips of these views are kept.
-  void filter(const ViewList& views, bool lens, gl::PassTimer& timer);
+  /// Runs the effects' own passes, once all strips of these pictures are kept.
+  void filter(const Pictures& pictures, gl::PassTimer& timer);
 
   /// Applies the per-pixel effects and the tone curve to strips whose surfaces are bound.
   void finish(const ViewList& views, int cameras, gl::Texture* color, gl::Texture* linear);
@@ -51,6 +56,7 @@ class EffectChain {
   ScreenPass& screen_;
   gl::Buffer settings_{"settings"};
   Scratch scratch_;
+  MotionTables motions_;
   std::map<std::uint64_t, ViewHistory> histories_;
 
   // Of the current job.

@@ -1,4 +1,5 @@
 #include "renderer/effects/passes.hpp"
+#include "renderer/effects/survey.hpp"
 
 namespace oriel::effects {
 
@@ -14,7 +15,10 @@ void debug(Stage& stage) {
     stage.run({&span});
   }
   span.bind(glsl::kFirstInputUnit);
-  stage.use("debug");
+  const ActiveEffects active(stage.settings);
+  stage.use(
+      "debug",
+      gl::Options().set("SURROUNDINGS", active.needs_survey()).set("LIT", Survey::is_lit(active)));
   stage.redraw();
 }
 

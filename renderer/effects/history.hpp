@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <memory>
 
@@ -21,6 +22,7 @@ struct ViewHistory {
     const bool same = version.lock() == job.version && camera == job.cameras.front() &&
                       settings == job.settings && layers == job.layers && hidden == job.hidden;
     still_time = same ? still_time + elapsed : 0;
+    still_frames = same ? still_frames + 1 : 0;
     version = job.version;
     camera = job.cameras.front();
     settings = job.settings;
@@ -33,6 +35,7 @@ struct ViewHistory {
   /// Real seconds since the last frame, and since the view last had something new to show.
   double elapsed = 0;
   double still_time = 0;
+  int still_frames = 0;
   /// Set by an effect that needs another frame.
   bool unsettled = false;
 
@@ -44,6 +47,18 @@ struct ViewHistory {
 
   /// Has no layers before the first metering.
   gl::Texture meter{"exposure", gl::Format::r32f};
+
+  /// For temporal anti-aliasing: the last frame, and room for the next.
+  struct Frame {
+    gl::Texture color{"earlier frame", gl::Format::rgba16f};
+    gl::Texture depth{"earlier depth", gl::Format::r32f};
+    VersionPtr version;
+    Camera camera;
+  };
+  std::array<Frame, 2> frames;
+  /// In all, and since the past was last dropped.
+  std::uint64_t frame_count = 0;
+  std::uint64_t blended_count = 0;
 };
 
 }  // namespace oriel

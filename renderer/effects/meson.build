@@ -1,10 +1,15 @@
 effect_sources = files(
   'blurs.cpp',
+  'bundle_axes.cpp',
+  'bundles.cpp',
   'chain.cpp',
   'color.cpp',
   'diagnostics.cpp',
   'fxaa.cpp',
   'glow.cpp',
+  'motion_tables.cpp',
   'settings_block.cpp',
+  'survey.cpp',
   'table.cpp',
+  'temporal.cpp',
 )

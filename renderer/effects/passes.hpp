@@ -13,6 +13,13 @@ void starburst(Stage& stage);
 // blurs.cpp
 void depth_of_field(Stage& stage);
 void zoom_blur(Stage& stage);
+/// For each tile, the source's texel that reaches farthest, among those within `reach` pixels.
+gl::Texture& peaks_near_tiles(const Stage& stage, const gl::Texture& source, float reach,
+                              bool vectors);
+
+// temporal.cpp
+void taa(Stage& stage);
+void motion_blur(Stage& stage);
 
 // color.cpp
 void auto_exposure(Stage& stage);

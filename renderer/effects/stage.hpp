@@ -1,27 +1,42 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "renderer/effects/history.hpp"
 #include "renderer/effects/scratch.hpp"
+#include "renderer/geometry/features.hpp"
 #include "renderer/screen_pass.hpp"
+#include "renderer/strips.hpp"
 
 namespace oriel {
+
+class InstanceTable;
+class MotionTables;
 
 namespace glsl {
 #include "shaders/effects/bindings.glsl"
 }
 
-/// What an effect's passes work on: whole pictures of one size, a layer and a view each. The
-/// settings' block is bound, and so are the lens and, if the effect's row asks, the surfaces.
-struct Stage {
-  const RenderJob& job;
-  const Settings& settings;
+/// Whole pictures of one size, a layer each. A strip of each names its camera, and the first views
+/// are theirs.
+struct Pictures {
+  std::span<const Strip> strips;
   const ViewList& views;
   int cameras;
   bool lens;
+  const InstanceTable& scene;
+  SceneFeatures features;
+};
+
+/// What an effect's passes work on. The settings' block is bound, and so are the lens and, if the
+/// effect's row asks, the surfaces.
+struct Stage : Pictures {
+  const RenderJob& job;
+  const Settings& settings;
+  MotionTables& motions;
   gl::Device& device;
   ScreenPass& screen;
   Scratch& scratch;

@@ -15,10 +15,22 @@ using enum Effect::Trait;
 
 /// Passes run in this order. finish.pass.glsl has the order of its functions.
 constexpr auto kEffects = std::to_array<Effect>({
+    {"specular_aa", kAltersMaterials},
+    {"detail_normal", kAltersMaterials},
+    {"subsurface_wrap", kAltersMaterials},
+    {"global_illumination", kShades | kUsesBundles},
+    {"ssao", kShades},
+    {"contact_ao", kShades},
+    {"contact_shadows", kShades},
+    {"ssil", kReflects},
+    {"ssr", kReflects},
+    {"supersampling", kJitters},
+    {"taa", kJitters | kFilters | kReadsSurfaces | kFollowsMotion | kRemembers, effects::taa},
     {"calibration_chart", kFilters, effects::calibration_chart},
     {"auto_exposure", kFilters | kRemembers, effects::auto_exposure},
     {"debug", kFilters | kFinishes | kReadsSurfaces, effects::debug},
     {"depth_of_field", kFilters | kReadsSurfaces, effects::depth_of_field},
+    {"motion_blur", kFilters | kReadsSurfaces | kFollowsMotion, effects::motion_blur},
     {"zoom_blur", kFilters, effects::zoom_blur},
     {"pixelate", kFinishes | kMovesPixels},
     {"lens_distortion", kFinishes | kMovesPixels},
@@ -54,12 +66,26 @@ std::array<std::ptrdiff_t, kEffects.size()> switch_offsets() {
   return offsets;
 }
 
+/// The effect that a debug view switches on, since it would have nothing to show.
+std::string_view shown_by_debug_view(const Settings& settings) {
+  if (settings.global_illumination.enabled) return {};
+  const DebugView view = settings.debug.view;
+  if (view == DebugView::indirect_light) return "ssil";
+  const bool occlusion =
+      view == DebugView::ambient_occlusion || view == DebugView::ambient_occlusion_raw;
+  return occlusion && !settings.contact_ao.enabled ? "ssao" : "";
+}
+
 }  // namespace
+
+std::span<const Effect> all_effects() { return kEffects; }
 
 ActiveEffects::ActiveEffects(const Settings& settings) {
   static const auto offsets = switch_offsets();
+  const std::string_view shown = shown_by_debug_view(settings);
   for (std::size_t row = 0; row < kEffects.size(); ++row) {
-    if (reinterpret_cast<const char*>(&settings)[offsets[row]] == 0) continue;
+    const bool on = reinterpret_cast<const char*>(&settings)[offsets[row]] != 0;
+    if (!on && kEffects[row].group != shown) continue;
     rows_.push_back(&kEffects[row]);
     if (kEffects[row].passes == effects::debug) break;
   }
@@ -74,9 +100,10 @@ const Effect* ActiveEffects::with(unsigned traits) const {
 gl::Options ActiveEffects::options(unsigned traits) const {
   gl::Options options;
   for (const Effect* row : rows_) {
+    if ((row->traits & traits) == 0) continue;
     std::string name = row->group;
     for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
-    options.set(name, (row->traits & traits) != 0);
+    options.set(name, true);
   }
   return options;
 }

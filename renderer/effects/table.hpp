@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "renderer/gl/programs.hpp"
@@ -12,7 +13,7 @@ struct Stage;
 
 /// One row of the table of effects, in table.cpp.
 struct Effect {
-  enum Trait : std::uint8_t {
+  enum Trait : std::uint16_t {
     /// Has a function in finish.pass.glsl, under an option that is its group in capitals.
     kFinishes = 1,
     /// Its passes change or read the picture's radiance.
@@ -23,6 +24,16 @@ struct Effect {
     kMovesPixels = 8,
     /// A live view's frame depends on its earlier ones.
     kRemembers = 16,
+    /// Its passes need to know each pixel's triangle, to follow moving vertices.
+    kFollowsMotion = 32,
+    /// It moves the samples within their pixels.
+    kJitters = 64,
+    /// These have a function, and an option likewise, in surface_detail.glsl, in the survey of
+    /// surroundings, and in the pass that follows it once the picture has been shaded.
+    kAltersMaterials = 128,
+    kShades = 256,
+    kReflects = 512,
+    kUsesBundles = 1024,
   };
 
   /// In the settings, where its first field switches it on.
@@ -31,6 +42,8 @@ struct Effect {
   /// Its own passes, if it has any.
   void (*passes)(Stage&) = nullptr;
 };
+
+std::span<const Effect> all_effects();
 
 /// The effects that some settings switch on, in the order in which they apply.
 class ActiveEffects {
@@ -43,6 +56,14 @@ class ActiveEffects {
 
   /// The first that has one of these traits, or null.
   const Effect* with(unsigned traits) const;
+
+  /// Whether surfaces must be surveyed before they are shaded.
+  bool needs_survey() const { return with(Effect::kShades | Effect::kReflects) != nullptr; }
+
+  /// Whether shading leaves radiance for later passes, and not finished pixels.
+  bool needs_radiance() const {
+    return with(Effect::kFilters | Effect::kFinishes | Effect::kJitters) != nullptr;
+  }
 
   /// An option for each that has one of these traits.
   gl::Options options(unsigned traits) const;

@@ -6,15 +6,13 @@ namespace oriel {
 
 void BlendLists::collect(Rasterizer& rasterizer, const RasterPass& pass, gl::Texture& heads) {
   heads.reserve(pass.views.size());
-  heads.bind_image(glsl::kBlendHeadImage);
   count_.reserve(sizeof(std::uint32_t));
   count_.bind_storage(glsl::kBlendCountStorage);
   for (std::size_t wanted = capacity_;;) {
     hits_.reserve(wanted * sizeof(glm::uvec4));
     links_.reserve(wanted * sizeof(std::uint32_t));
     capacity_ = wanted;
-    hits_.bind_image(glsl::kBlendHitImage);
-    links_.bind_image(glsl::kBlendLinkImage);
+    bind(heads);
     device_.clear(heads, 0, pass.views.size());
     count_.write(0, std::array<std::uint32_t, 1>{});
     gl::barrier();
@@ -24,6 +22,12 @@ void BlendLists::collect(Rasterizer& rasterizer, const RasterPass& pass, gl::Tex
     if (count < capacity_) return;
     wanted = count + count / 8;
   }
+}
+
+void BlendLists::bind(const gl::Texture& heads) const {
+  heads.bind_image(glsl::kBlendHeadImage);
+  hits_.bind_image(glsl::kBlendHitImage);
+  links_.bind_image(glsl::kBlendLinkImage);
 }
 
 void BlendLists::trim() {

@@ -17,6 +17,11 @@ class BlendLists {
   /// the size of the pass's target.
   void collect(Rasterizer& rasterizer, const RasterPass& pass, gl::Texture& heads);
 
+  /// Binds what was collected last.
+  void bind(const gl::Texture& heads) const;
+
+  std::size_t capacity() const { return capacity_; }
+
   /// Frees the lists if no pass has needed much of them for a while.
   void trim();
 

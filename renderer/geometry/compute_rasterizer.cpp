@@ -95,9 +95,9 @@ void ComputeRasterizer::cull(const RasterPass& pass, const Batch& batch) {
 
 void ComputeRasterizer::rasterize(const RasterPass& pass, const Batch& batch) {
   const bool surfaces = pass.kind == glsl::kOpaquePass || pass.kind == glsl::kExactPass;
-  const bool see_through =
-      pass.features.has(Features::kMasked) ||
-      (pass.features.has(Features::kBlended) && pass.kind != glsl::kOpaquePass);
+  const bool see_through = pass.features.has(Features::kMasked) ||
+                           (pass.features.has(Features::kBlended) &&
+                            pass.kind != glsl::kOpaquePass && pass.kind != glsl::kBundlePass);
   const bool two_rounds = surfaces && !device_.has_wide_atomics();
   gl::Options options;
   options.set("LENS", pass.lens).set("WIDE_ATOMICS", surfaces && !two_rounds);
@@ -123,7 +123,8 @@ void ComputeRasterizer::rasterize(const RasterPass& pass, const Batch& batch) {
 }
 
 void ComputeRasterizer::resolve(const RasterPass& pass, const Batch& batch) {
-  device_.programs().use({"geometry/compute/resolve.comp"}, gl::Options().set("LENS", pass.lens));
+  device_.programs().use({"geometry/compute/resolve.comp"},
+                         gl::Options().set("LENS", pass.lens).set("ALL_FACES", pass.all_faces));
   glUniform1ui(0, batch.blocks);
   glUniform1i(1, batch.first_view);
   pass.target.bind_image(glsl::kTargetImage);

@@ -82,7 +82,8 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       if (!math.shows_back_faces(pass.kind, instance.flags, nearest)) {
         state |= kHidesBack | ((instance.flags & glsl::kMirrored) != 0 ? kMirrored : 0);
       }
-      if ((instance.flags & (glsl::kPatterned | glsl::kBlended)) != 0) state |= kNamesFaces;
+      if (pass.all_faces || (instance.flags & (glsl::kPatterned | glsl::kBlended)) != 0)
+        state |= kNamesFaces;
       const unsigned lod = math.pick_lod(piece, instance, glm::dot(view.forward, center));
       items_.push_back({std::uint64_t{state} << kStateShift | run << kLodBits | lod, index});
     }

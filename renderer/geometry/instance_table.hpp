@@ -46,6 +46,8 @@ class InstanceTable {
     std::uint32_t count = 0;
   };
   Run run_of(Slot slot) const { return nodes_[slot].run; }
+  /// Null for a node without one.
+  const DeviceMesh* mesh_of(Slot slot) const { return nodes_[slot].mesh.get(); }
 
   void bind() const;
 

@@ -21,6 +21,8 @@ struct RasterPass {
   /// The hardware rasteriser's depth buffer for a surface pass, which it gives one layer.
   gl::Texture* depth = nullptr;
   bool lens = false;
+  /// Every hit on a mesh names its face.
+  bool all_faces = false;
 };
 
 /// Finds what each sample sees. The two kinds give the same surfaces, but for samples within

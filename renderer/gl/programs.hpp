@@ -20,6 +20,11 @@ class Options {
     return *this;
   }
 
+  Options& add(const Options& more) {
+    text_ += more.text_;
+    return *this;
+  }
+
   const std::string& text() const { return text_; }
 
  private:

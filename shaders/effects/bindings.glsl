@@ -14,7 +14,12 @@ const int kStreakUnit = 39;
 const int kSunUnit = 40;
 const int kLutUnit = 41;
 const int kHistogramUnit = 42;
-const int kSurroundingsUnit = 43;
+const int kBundleAxisUnit = 43;
+
+// Image units. Shading writes only the first two of a screen pass's four.
+const int kFirstSurroundingsImage = 2;
+const int kSecondSurroundingsImage = 3;
+const int kBundleLightImage = 7;
 
 const int kSettingsBlock = 6;
 

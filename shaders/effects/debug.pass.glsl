@@ -2,6 +2,7 @@
 #include "shaders/effects/bright_part.glsl"
 #include "shaders/effects/depth_scale.glsl"
 #include "shaders/effects/picture.glsl"
+#include "shaders/effects/surroundings/lookup.glsl"
 #include "shaders/geometry/tables.glsl"
 #include "shaders/gl/screen_pass.glsl"
 
@@ -31,7 +32,8 @@ void run(ivec3 here) {
   int wanted = settings.debug_view;
   Hit hit = hit_at(here);
   vec4 c = texelFetch(picture, here, 0);
-  vec3 color = vec3(0);
+  bool occlusion = wanted == kDebugViewAmbientOcclusion || wanted == kDebugViewAmbientOcclusionRaw;
+  vec3 color = vec3(occlusion ? 1 : 0);
   if (wanted == kDebugViewBloomSource) {
     color = sqrt(bright_part(c.rgb, settings.bloom_threshold, settings.bloom_knee,
                              settings.bloom_source_clamp));
@@ -39,6 +41,12 @@ void run(ivec3 here) {
     if (wanted == kDebugViewDepth) color = depth_color(hit.t, here.z);
     if (wanted == kDebugViewId) color = id_color(look_at(hit.instance).id);
     if (wanted == kDebugViewNormal) color = 0.5 + 0.5 * unpack_normal(hit.normal);
+#if SURROUNDINGS
+    Surroundings s =
+        find_surroundings(vec2(here.xy), here.z, hit.t, unpack_normal(hit.normal), view.size);
+    if (wanted == kDebugViewIndirectLight) color = sqrt(max(s.bounce, 0.0));
+    if (occlusion) color = vec3(s.unoccluded * s.open);
+#endif
   }
   bool clear = settings.background_mode == kBackgroundModeTransparent && hit.instance == kNothing;
   WRITE(shown, clear ? vec4(0) : vec4(color, 1));

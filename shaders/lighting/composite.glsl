@@ -5,6 +5,7 @@
 //! option LIGHTS 1
 //! option BACKDROP 1
 //! option NEXT_PASS 1
+#include "shaders/effects/surface_detail.glsl"
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/glass/refraction.glsl"
 #include "shaders/lighting/lights.glsl"
@@ -39,6 +40,10 @@ float sunlight_on(float t, vec3 position, vec3 normal, uint material_flags, floa
 // With `exact`, the base colour is the radiance, whatever the exposure.
 Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look look, bool exact) {
   MaterialPoint point = material_point(look, surface, false);
+  add_surface_detail(point, pixel, camera, hit);
+#if SURROUNDINGS
+  surround(point, pixel, camera, hit, BACKDROP != 0 ? view.size : shading.picture_size);
+#endif
   Bsdf bsdf = make_bsdf(point, -normalize(ray_at(pixel).direction));
 
   vec3 radiance = point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
@@ -55,6 +60,9 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
 #endif
   sun *=
       sunlight_on(hit.t, receiver, surface.normal, point.values.flags, point.values.scatter_depth);
+#endif
+#if SURROUNDINGS
+  sun *= around.sun;
 #endif
   radiance += sun;
 #endif

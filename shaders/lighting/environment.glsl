@@ -1,5 +1,6 @@
 // Light from all around: a gradient, or an image. With the option at 2, the image is only seen.
 //! option ENVIRONMENT_IMAGE 1 2
+#include "shaders/effects/surroundings/lookup.glsl"
 #include "shaders/lighting/shading.glsl"
 #include "shaders/materials/bsdf.glsl"
 

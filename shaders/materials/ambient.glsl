@@ -9,6 +9,9 @@ SHARED vec3 reflected_sky(IN(vec3) to_eye, IN(vec3) normal, float alpha, IN(vec3
                           IN(vec3) own_radiance) {
   vec3 mirrored = reflect(-to_eye, normal);
   vec3 sky = specular_environment(mirrored, normal, alpha);
+#if SURROUNDINGS
+  sky = surrounded_reflection(sky, dot(normal, to_eye), alpha);
+#endif
   if (NORMAL_MAPS == 0) return sky;
   return mix(own_radiance, sky, smoothstep(-alpha - 0.1f, 0.0f, dot(mirrored, open_side)));
 }
@@ -32,6 +35,9 @@ SHARED vec3 reflect_environment(IN(Bsdf) b, IN(vec3) unmapped_normal) {
 #else
   vec3 open_side = unmapped_normal;
   vec3 irradiance = diffuse_environment(b.normal);
+#endif
+#if SURROUNDINGS
+  irradiance = surrounded_irradiance(irradiance);
 #endif
   if (b.simple) return (b.diffuse_albedo + b.specular_albedo) * irradiance;
 

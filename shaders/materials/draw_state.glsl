@@ -5,7 +5,7 @@
 #include "shaders/materials/tangents.glsl"
 
 // From 0 to 1, and evenly spread over a pixel's samples; one half for a lone one.
-float sample_rank() { return view.jitter.x + 0.5; }
+float sample_rank() { return fract(view.jitter.x + 0.5); }
 
 // Noise that sticks to the instance, in cells of about a pixel (Wyman and McGuire 2017).
 float hashed_threshold(Surface surface) {

@@ -9,15 +9,16 @@
 struct Plant {
   vec4 shape;   // as DrawRecord::plant
   vec3 anchor;  // its origin in the world
+  Wind wind;
 };
 
 Plant plant_of(Instance instance, Look look) {
-  return Plant(draw_at(look.material).plant, wrapped_origin(instance));
+  return Plant(draw_at(look.material).plant, wrapped_origin(instance), material_inputs.wind);
 }
 
 // In eye space. Precise, as place_vertex is.
 vec3 sway(Plant plant, mat3 axes, vec3 position) {
-  Wind wind = material_inputs.wind;
+  Wind wind = plant.wind;
   precise float along = clamp((position.z - plant.shape.x) / plant.shape.y, 0.0, 1.0);
   precise float height = plant.shape.y * length(axes[2]);
   precise vec3 place = plant.anchor + axes * position;

@@ -35,6 +35,9 @@ Value filled(const Field& field, double number) {
 std::vector<Value> extremes(const Field& field) {
   if (is_numeric(field)) return {filled(field, field.min), filled(field, field.max)};
   if (field.type == FieldType::boolean) return {true, false};
+  if (field.path.ends_with(".lut")) {
+    return {make_texture({.width = 4, .height = 2, .radiance = Array(std::vector<float>(24))})};
+  }
   if (field.radiance) return {glow(7)};
   if (field.type == FieldType::texture) return {pixel(7)};
   std::vector<Value> names;

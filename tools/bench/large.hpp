@@ -10,8 +10,8 @@
 
 namespace oriel::bench {
 
-inline constexpr std::array<std::string_view, 4> kLargeWorkloads{"bodies_1m", "points_10m",
-                                                                 "cloth_100k", "memory"};
+inline constexpr std::array<std::string_view, 5> kLargeWorkloads{"bodies_1m", "points_10m",
+                                                                 "cloth_100k", "memory", "effects"};
 
 /// Makes the edits of one of `kPoseFrames` steps, and gives its camera.
 using Advance = std::function<Camera(std::size_t frame)>;

@@ -13,6 +13,7 @@
 
 #include "protocol/file_descriptor.hpp"
 #include "protocol/text.hpp"
+#include "tools/bench/effects.hpp"
 #include "tools/bench/stage.hpp"
 #include "tools/bench/viewers.hpp"
 #include "tools/cli/flags.hpp"
@@ -207,6 +208,7 @@ void measure(std::vector<std::string> workloads, const Options& options,
     Result result = watched                ? *watched
                     : name == "cold_start" ? measure_cold_start(options)
                     : name == "ingest"     ? measure_ingest(options)
+                    : name == "effects"    ? measure_effects(options)
                     : name == "memory"     ? measure_memory(options)
                                            : measure_pictures(name, options);
     result.workload = name;

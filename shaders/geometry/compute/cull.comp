@@ -37,7 +37,9 @@ Candidate cull(uint index) {
   Candidate culled = Candidate(0, 0, 0);
   uint flags = instance.flags;
   if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(index)));
-  if (!takes_part(pass, flags) || index == view.skipped_instance) return culled;
+  bool bundle = pass == kBundlePass;
+  if (!takes_part(bundle ? kShadowPass : pass, flags) || index == view.skipped_instance)
+    return culled;
 #if LENS
   ivec4 pixels = lens_pixels_of_sphere(center, instance.radius);
   if (!(instance.radius > 0) || any(lessThan(pixels.zw, pixels.xy))) return culled;
@@ -49,7 +51,7 @@ Candidate cull(uint index) {
   float depth = dot(view.forward, center);
   float body_depth = dot(view.forward, origin_of(instance));
 #endif
-  uint count = shape_surfaces(instance.flags);
+  uint count = bundle && (flags & kKindMask) != kPlane ? 2u : shape_surfaces(instance.flags);
   uint first_face = 0;
   float body_radius = instance.radius;
   if ((instance.flags & kKindMask) == kMesh) {
@@ -59,7 +61,7 @@ Candidate cull(uint index) {
     first_face = pieces[piece].first_face[lod];
     body_radius *= pieces[piece].mesh_radius;
   }
-  bool back_faces = shows_back_faces(pass, instance.flags, body_depth - body_radius);
+  bool back_faces = bundle || shows_back_faces(pass, instance.flags, body_depth - body_radius);
   return Candidate(count, index | uint(back_faces) << 31, first_face + count);
 }
 

@@ -1,4 +1,5 @@
 // From a primitive's number to its geometry, and from that to what a pixel's ray hits.
+//! option ALL_FACES 1
 #include "shaders/geometry/compute/lists.glsl"
 #include "shaders/geometry/shapes.glsl"
 #include "shaders/geometry/triangle.glsl"
@@ -57,7 +58,7 @@ Hit complete_hit(Primitive primitive, ivec2 pixel, float t) {
            unpack_normal(triangle.vertices[2].normal));
   vec3 normal = place_normal(axes_of(primitive.instance),
                              normals * weights_at(triangle, ray.origin + t * ray.direction));
-  bool named = (primitive.instance.flags & (kPatterned | kBlended)) != 0;
+  bool named = ALL_FACES != 0 || (primitive.instance.flags & (kPatterned | kBlended)) != 0;
   return Hit(primitive.index, named ? primitive.face : 0,
              facing_normal(normal, triangle.normal, ray), t);
 }

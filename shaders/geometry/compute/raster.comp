@@ -92,7 +92,11 @@ void draw_pixel(ivec2 pixel) {
   float t;
   if (!has_ray(pixel) || !intersect(pixel, t)) return;
   ivec3 texel = ivec3(pixel, first_layer + view_index);
-#if SEE_THROUGH
+#if PASS == 4
+  Hit hit = complete_hit(primitive, pixel, t);
+  bool masked = SEE_THROUGH != 0 && (primitive.instance.flags & (kMasked | kBlended)) == kMasked;
+  if (!masked || covers(pixel, hit, kMasked)) append_blended(texel, hit);
+#elif SEE_THROUGH
   uint flags = primitive.instance.flags;
   if ((flags & (kMasked | kBlended)) != 0) {
     Hit hit = complete_hit(primitive, pixel, t);
@@ -101,7 +105,7 @@ void draw_pixel(ivec2 pixel) {
     if (PASS == kBlendPass) append_blended(texel, hit);
   }
 #endif
-  if (PASS == kBlendPass) return;
+  if (PASS == kBlendPass || PASS == kBundlePass) return;
   if (PASS == kShadowPass) {
     imageAtomicMax(shadow_tiles, texel, floatBitsToUint(clamp(buffer_depth(t), 0.0, 1.0)));
     return;

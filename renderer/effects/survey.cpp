@@ -1,0 +1,58 @@
+#include "renderer/effects/survey.hpp"
+
+#include <glad/gl.h>
+
+namespace oriel {
+
+Surroundings Survey::textures(unsigned turn) const {
+  const auto texture = [&](const char* label) {
+    return &stage_.texture(label, gl::Format::rgba32ui, stage_.size(), turn);
+  };
+  return {texture("surroundings"), is_lit(active_) ? texture("surrounding light") : nullptr};
+}
+
+void Survey::use(const std::string& name, gl::Options options) const {
+  stage_.use(("surroundings/" + name).c_str(), options.set("LIT", is_lit(active_)));
+}
+
+void Survey::look_around(int first_camera, int end_camera, const gl::Options& shading) {
+  // Only light needs materials, which take long to compile.
+  gl::Options options = active_.options(Effect::kShades);
+  if (is_lit(active_)) options.set("LOBES", true).add(shading);
+  use("survey", options);
+  const auto [first, second] = textures(turn_);
+  stage_.screen.run(stage_.views, first_camera, end_camera, {first, second});
+}
+
+void Survey::step() {
+  const auto [first, second] = textures(turn_);
+  first->bind(glsl::kFirstInputUnit);
+  if (second != nullptr) second->bind(glsl::kSecondInputUnit);
+  const auto [next_first, next_second] = textures(turn_ ^= 1);
+  stage_.run({next_first, next_second});
+}
+
+void Survey::denoise(bool reflected) {
+  use("denoise", gl::Options().set("REFLECTED", reflected));
+  for (int axis = 0; axis < 2; ++axis) {
+    glUniform2i(1, 1 - axis, axis);
+    step();
+  }
+}
+
+void Survey::smooth() {
+  const Settings& settings = stage_.settings;
+  if (active_.with(Effect::kShades) != nullptr && settings.ssao.denoise &&
+      settings.debug.view != DebugView::ambient_occlusion_raw) {
+    denoise(false);
+  }
+}
+
+void Survey::reflect(const gl::Texture& radiance) {
+  radiance.bind(glsl::kPictureUnit);
+  use("reflect", active_.options(Effect::kReflects));
+  step();
+  denoise(true);
+}
+
+}  // namespace oriel

@@ -1,0 +1,58 @@
+// How shading finds and applies a surface's surroundings, which were worked out for one sample of
+// each pixel of the whole picture.
+//! option SURROUNDINGS 1
+#include "shaders/effects/surroundings/record.glsl"
+#include "shaders/geometry/hit.glsl"
+
+#if SURROUNDINGS
+
+layout(binding = kFirstSurroundingsImage, rgba32ui) readonly uniform uimage2DArray first_around;
+layout(binding = kSecondSurroundingsImage, rgba32ui) readonly uniform uimage2DArray second_around;
+
+// Of the surface that is being shaded, and the alpha of the lobe that its reflection is for.
+Surroundings around;
+float around_alpha;
+
+// Those of the pixel itself, or else of the neighbour whose surface is most like this one. A
+// surface that none of them sees, such as a blended one, is alone.
+Surroundings find_surroundings(vec2 pixel, int camera, float t, vec3 normal, vec2 whole_size) {
+  ivec2 size = imageSize(first_around).xy;
+  vec2 scale = vec2(size) / whole_size;
+  ivec2 middle = ivec2((pixel + vec2(0.5, view.top_row + 0.5)) * scale);
+  Ray ray = ray_at(pixel);
+  Ray next = ray_at(pixel + vec2(0, 1));
+  float width = distance(ray.origin + t * ray.direction, next.origin + t * next.direction);
+  float tolerance = 4 * width / (scale.y * max(abs(dot(normal, ray.direction)), 0.02));
+
+  ivec3 best = ivec3(-1);
+  float least = 2;
+  for (int i = 0; i < 9 && least > 0.4; ++i) {
+    // The middle, the sides, and then the corners.
+    int place = i == 8 ? 8 : 0x62075314 >> 4 * i & 15;
+    ivec3 at = ivec3(clamp(middle + ivec2(place % 3, place / 3) - 1, ivec2(0), size - 1), camera);
+    Surroundings other = unpack_surroundings(imageLoad(first_around, at), uvec4(0));
+    float unlike = abs(other.t - t) / tolerance + 1 - dot(other.normal, normal);
+    if (other.normal == vec3(0) || !(unlike < least)) continue;
+    least = unlike;
+    best = at;
+  }
+  if (best.z < 0) return kAlone;
+  return unpack_surroundings(imageLoad(first_around, best),
+                             LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
+}
+
+// What becomes of the environment's mean radiance over a cosine lobe.
+vec3 surrounded_irradiance(vec3 sky) {
+  return max(sky * around.open + around.bounce, 0.0) * around.unoccluded;
+}
+
+// And over a mirror lobe. A smooth one is hidden less than the whole sky is (Lagarde and de
+// Rousiers 2014), and one that is rougher than was traced takes after the cosine lobe.
+vec3 surrounded_reflection(vec3 sky, float cos_v, float alpha) {
+  float share = around.unoccluded;
+  share = clamp(pow(max(cos_v, 0.0) + share + 1e-6, exp2(-16 * alpha - 1)) - 1 + share, 0.0, 1.0);
+  if (alpha > around_alpha + 0.02) return max(sky * around.open + around.bounce, 0.0) * share;
+  return sky * around.clear * share + around.mirrored;
+}
+
+#endif

@@ -1,0 +1,216 @@
+"""Occlusion, bounced light and reflections, against geometry and radiometry."""
+
+import numpy as np
+import oriel
+import pytest
+
+from effect_scenes import (
+    CAMERA,
+    DARK,
+    FURNACE,
+    brightness,
+    centroid,
+    glowing,
+    matte,
+    on,
+    overhead,
+    project,
+    shoot,
+)
+
+GLOBAL = on("global_illumination", axes=256, resolution=48)
+ABOVE = overhead(8, (64, 64))
+# The distance of each of its pixels from the origin.
+RADII = np.hypot(*(np.indices((64, 64)) - 31.5)) / 8
+
+
+def add_floor(scene, albedo=0.5, **place):
+    scene.add("floor", oriel.Plane((100, 100)), material=matte(scene, albedo), **place)
+
+
+def under_a_ball(radii):
+    """The form factor from a floor to a ball of radius 0.7 whose centre is 1 above it."""
+    return 0.7**2 / (1 + radii**2) ** 1.5
+
+
+@pytest.mark.parametrize("offset", [(0, 0, 0), (4e6, 6e6, 0)], ids=["origin", "far"])
+def test_an_open_floor_gets_no_occlusion_or_light(scene, offset):
+    add_floor(scene, xyz=np.array(offset, float))
+    camera = oriel.Camera.look_at(np.add(offset, (0, -4, 0.7)), offset, size=(96, 64))
+    plain = brightness(scene, {}, camera)
+    for settings in (on("ssao", "contact_ao", "contact_shadows"), on("ssil", "ssr"), GLOBAL):
+        assert brightness(scene, settings, camera) == pytest.approx(plain, rel=2e-3)
+
+
+@pytest.mark.parametrize("effect", ["ssao", "contact_ao"])
+def test_a_corner_hides_half_the_sky_and_none_of_the_sun(scene, effect):
+    add_floor(scene)
+    scene.add("wall", oriel.Box((50, 2, 50)), material=matte(scene, 0.5), xyz=(0, 1, 25))
+    camera = oriel.Camera.look_at((0, -4, 4), (0, 0, 0), size=(96, 64))
+    settings = on(effect, radius=1.5, samples=48, falloff=0.1)
+    left = brightness(scene, FURNACE | settings, camera) / brightness(scene, FURNACE, camera)
+    assert left[30:34, 40:56].mean() == pytest.approx(0.55, abs=0.08)
+    assert left[-2:].min() > 0.97
+    sunlit = {"environment.intensity": 0}
+    assert (
+        shoot(scene, sunlit | settings, camera).linear == shoot(scene, sunlit, camera).linear
+    ).all()
+
+
+def test_the_debug_views_show_occlusion_before_and_after_the_denoiser(scene):
+    add_floor(scene)
+    scene.add("wall", oriel.Box((50, 2, 50)), xyz=(0, 1, 25))
+    camera = oriel.Camera.look_at((0, -4, 4), (0, 0, 0), size=(96, 64))
+    smooth, raw, light = (
+        brightness(scene, {"debug.view": view}, camera)[33:36, 32:64]
+        for view in ("ambient_occlusion", "ambient_occlusion_raw", "indirect_light")
+    )
+    assert smooth.mean() == pytest.approx(raw.mean(), abs=0.06) and smooth.mean() < 0.9
+    assert np.abs(np.diff(smooth)).mean() < 0.1 * np.abs(np.diff(raw)).mean()
+    assert light.min() > 0.1
+
+
+def test_a_contact_shadow_falls_where_the_sun_s_does(scene):
+    add_floor(scene)
+    scene.add("kerb", oriel.Box((2, 0.05, 0.1)), xyz=(0, 0, 0.05))
+    camera = oriel.Camera.look_at((0, -0.5, 0.7), (0, 0, 0), size=(96, 96))
+    scene.set({"environment.intensity": 0, "sun.direction": (0, -1, -1)})
+    true = brightness(scene, {}, camera)[50:, 48]
+    unshadowed = {"shadows.enabled": False}
+    settings = on("contact_shadows", length=0.4, strength=1, thickness=0.2)
+    traced = brightness(scene, unshadowed | settings, camera)[50:, 48]
+    half = true.max() / 2
+    assert (true < half).sum() > 10 and ((true < half) != (traced < half)).sum() <= 3
+
+
+def test_a_red_wall_lights_the_floor_by_its_form_factor(scene):
+    add_floor(scene, 0.8)
+    scene.add("wall", oriel.Box((50, 2, 50)), material=glowing(scene, (1, 0, 0)), xyz=(0, 1, 25))
+    camera = oriel.Camera.look_at((0, -4, 4), (0, 0, 0), size=(96, 96))
+    floor = shoot(scene, DARK | on("ssil", samples=48, falloff=0.1), camera).linear[50:53, 40:56]
+    assert floor[..., 0].mean() == pytest.approx(0.8 * 0.5, abs=0.08) and floor[..., 1:].max() == 0
+
+
+@pytest.mark.parametrize("lens", [False, True], ids=["pinhole", "lens"])
+def test_a_mirror_s_reflection_lands_where_geometry_says(scene, lens):
+    mirror = scene.add_material("mirror", base_color=(1, 1, 1), metallic=1, roughness=0)
+    scene.add("floor", oriel.Plane((100, 100)), material=mirror)
+    scene.add("tile", oriel.Box((0.6, 0.02, 0.5)), material=glowing(scene, 1), xyz=(0.5, 1, 0.7))
+    camera = oriel.Camera.look_at((0, -4, 1.2), (0, 1, 0), size=(128, 96))
+    expected = project(camera, (0.5, 1, -0.7))
+    if lens:
+        pose = camera.world_from_camera
+        camera = oriel.Camera.from_intrinsics(camera.K, (128, 96), pose, (1e-4, 0, 0, 0))
+    mirrored = brightness(scene, DARK | on("ssr"), camera) - brightness(scene, DARK, camera)
+    assert centroid(mirrored.clip(0)) == pytest.approx(expected, abs=1.2)
+    assert mirrored.max() == pytest.approx(1, abs=0.05)
+
+    # Elsewhere the environment shows, and a rough floor mirrors nothing.
+    lit, plain = brightness(scene, on("ssr"), camera), brightness(scene, {}, camera)
+    assert lit[:, :55] == pytest.approx(plain[:, :55], rel=2e-3)
+    mirror.set(roughness=0.7)
+    assert brightness(scene, DARK | on("ssr"), camera)[50:].max() == 0
+
+
+def test_a_ball_shades_the_floor_by_its_form_factor_even_from_out_of_the_picture(scene):
+    add_floor(scene)
+    scene.add("ball", oriel.Sphere(0.7), material=matte(scene, 0), xyz=(0, 0, 1))
+    scene.set(FURNACE)
+    below = oriel.Camera.orthographic((0, 0, 0.2), (0, 0, 0), 8, (64, 64))
+    left = brightness(scene, GLOBAL, below) / 0.5
+    assert np.abs(left - (1 - under_a_ball(RADII))).max() < 0.05
+
+
+def test_a_glowing_ball_lights_the_floor_by_the_same(scene):
+    add_floor(scene)
+    ball = scene.add("ball", oriel.Sphere(0.7), material=glowing(scene, 2), xyz=(0, 0, 1))
+    lit = brightness(scene, DARK | GLOBAL, ABOVE)
+    assert np.abs(lit - under_a_ball(RADII))[RADII > 0.8].max() < 0.04
+    ball.set_poses((2, 0, 1))
+    moved = brightness(scene, DARK | GLOBAL, ABOVE)
+    assert np.abs(moved[:, 16:] - lit[:, :-16]).max() < 0.04
+
+
+def test_a_white_furnace_stays_white_and_needs_its_bounces(scene):
+    white = matte(scene, 1)
+    add_floor(scene, 1.0 - 1e-6)
+    scene.add("blocks", oriel.Box((1, 1, 1)), material=white, xyz=[(-1, 0, 0.5), (1, 0, 0.5)])
+    scene.set(FURNACE)
+    bounced = brightness(scene, GLOBAL | {"global_illumination.bounces": 8})
+    assert bounced.min() > 0.9 and bounced.max() < 1.06
+    assert brightness(scene, GLOBAL | {"global_illumination.bounces": 0}).min() < 0.5
+
+
+def test_sunlight_bounces_and_tinted_glass_colours_the_sky(scene):
+    add_floor(scene)
+    scene.add("sign", oriel.Box((1, 0.1, 1)), material=matte(scene, 1), xyz=(0, 0, 1))
+    camera = oriel.Camera.look_at((0, -3, 1), (0, 0, 1), size=(32, 32))
+    noon = {"environment.intensity": 0, "sun.direction": (0, 0, -1), "sun.color": (1, 1, 1)}
+    # Half of what the sign faces is floor, of radiance 0.5 * 2.7 / pi.
+    sign = brightness(scene, noon | GLOBAL, camera)[13:19, 13:19]
+    assert sign.mean() == pytest.approx(0.5 * 0.5 * 2.7 / np.pi, rel=0.1)
+
+    glass = scene.add_material(
+        "glass", base_color=(1, 0.1, 0.1), transmission=1, roughness=0, ior=1
+    )
+    scene.add("roof", oriel.Plane((12, 12)), material=glass, xyz=(0, 0, 0.3))
+    below = oriel.Camera.orthographic((3, 3, 0.2), (3, 3, 0), 0.5, (32, 32))
+    floor = shoot(scene, FURNACE | GLOBAL, below).linear.mean(axis=(0, 1))
+    assert floor == pytest.approx([0.5, 0.05, 0.05], abs=0.04)
+
+
+def test_light_does_not_cross_between_worlds(scene):
+    add_floor(scene)
+    scene.add("ball", oriel.Sphere(0.7), material=glowing(scene, 2), xyz=(0, 0, 1), world=1)
+    cameras = [
+        oriel.Camera.look_at((0, -4, 3), (0, 0, 0), size=(32, 32), world=w) for w in (0, 1, 0)
+    ]
+    dark, lit, dark_again = shoot(scene, DARK | GLOBAL, cameras)
+    assert dark.linear.max() == 0 == dark_again.linear.max() and lit.linear[20, 16].min() > 0.1
+
+
+def test_specular_aa_steadies_a_highlight_and_leaves_a_flat_face_alone(scene):
+    chrome = scene.add_material("chrome", metallic=1, roughness=0.12)
+    ball = scene.add("ball", oriel.Sphere(0.6), material=chrome)
+    scene.set({"environment.intensity": 0})
+
+    def flicker(settings):
+        sums = []
+        for step in range(8):
+            ball.set_poses((step / 64, step / 90, 0))
+            sums.append(brightness(scene, settings, ABOVE).sum())
+        return np.std(sums) / np.mean(sums)
+
+    assert flicker(on("specular_aa")) < 0.2 * flicker({})
+    ball.remove()
+    scene.add("floor", oriel.Plane((100, 100)), material=chrome)
+    assert brightness(scene, on("specular_aa")) == pytest.approx(brightness(scene), rel=1e-3)
+
+
+def test_detail_normals_move_with_their_body(scene):
+    slab = scene.add("slab", oriel.Box((20, 20, 1)), material=matte(scene, 0.5))
+    before = brightness(scene, on("detail_normal", scale=2), ABOVE)
+    slab.set_poses((1, 0, 0))
+    after = brightness(scene, on("detail_normal", scale=2), ABOVE)
+    assert before.std() > 0.005 and after[:, 8:] == pytest.approx(before[:, :-8], abs=1e-3)
+
+
+def test_wrapped_light_passes_the_terminator_in_its_tint(scene):
+    scene.add("ball", oriel.Sphere(3), material=matte(scene, 0.8))
+    scene.set({"environment.intensity": 0, "sun.direction": (-1, 0, 0), "sun.color": (1, 1, 1)})
+    assert shoot(scene, {}, ABOVE).linear[32, 26].max() == 0
+    wrapped = shoot(scene, on("subsurface_wrap", tint=(1, 0, 0)), ABOVE).linear[32]
+    assert wrapped[26, 0] > 0.03 and wrapped[26, 1:].max() == 0
+    # The cosine is -0.5 at column 19.5.
+    assert wrapped[10:19].max() == 0
+
+
+def test_balanced_has_no_effect_and_the_better_presets_have_some(scene):
+    add_floor(scene)
+    scene.add("ball", oriel.Sphere(0.7), xyz=(0, 0, 0.7))
+    passes = {}
+    for preset in ("balanced", "high", "ultra"):
+        shoot(scene, {"preset": preset, "global_illumination.resolution": 16}, CAMERA)
+        passes[preset] = {each["name"] for each in scene.status()["passes"]}
+    assert passes["high"] - passes["balanced"] == {"surroundings"}
+    assert passes["ultra"] - passes["high"] == {"bundles", "reflections"}
