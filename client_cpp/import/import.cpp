@@ -7,6 +7,7 @@
 #include <set>
 
 #include "client_cpp/import/files.hpp"
+#include "client_cpp/import/foliage.hpp"
 #include "client_cpp/import/gltf/gltf.hpp"
 #include "client_cpp/import/mesh_file.hpp"
 #include "client_cpp/import/urdf.hpp"
@@ -68,6 +69,7 @@ Model run_importer(const std::filesystem::path& path, const ImportOptions& optio
   }
   Model model = format->import(path, options);
   check_variant(model, options.variant);
+  detect_foliage(model, path);
   ImportReport& report = model.report;
   for (auto* lines : {&report.found, &report.guessed, &report.missing, &report.warnings}) {
     drop_repeats(*lines);

@@ -12,6 +12,7 @@ import_dep = declare_dependency(
       'assimp_stl.cpp',
       'environment_file.cpp',
       'files.cpp',
+      'foliage.cpp',
       'gltf/accessor.cpp',
       'gltf/attributes.cpp',
       'gltf/clamped_patch.cpp',

@@ -75,6 +75,7 @@ glsl::DrawRecord draw_record_of(const Material& m) {
   return {
       .state = static_cast<unsigned>(m.blend_mode) |
                static_cast<unsigned>(m.distance_fade) << glsl::kFadeShift | stencil_outcomes(m) |
+               static_cast<unsigned>(m.wind_axis) << glsl::kWindAxisShift |
                flag(m.depth_test != DepthTest::inverted, glsl::kShowsInFront) |
                flag(m.depth_test != DepthTest::enabled, glsl::kShowsBehind) |
                flag(!m.depth_write || glows, glsl::kBodiless) |

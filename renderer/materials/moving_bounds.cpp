@@ -3,6 +3,7 @@
 
 #include "protocol/materials/records.hpp"
 #include "renderer/geometry/node_records.hpp"
+#include "schemas/material.hpp"
 
 namespace oriel {
 namespace {
@@ -24,15 +25,19 @@ void widen_bounds(const NodeRecords& records, const MaterialTable& materials, st
   for (std::size_t piece = 0; piece < records.instances.size() / count; ++piece) {
     const std::span<glsl::Instance> instances =
         records.instances.subspan(piece * count + first, end - first);
-    float reach = 0;
+    glm::vec3 reach(0);  // along the axis of its growth
     if ((instances.front().flags & glsl::kSways) != 0) {
       const Sphere3& sphere = records.mesh->outline.spheres[piece];
-      reach = wind_reach(materials.entry(material_of_piece(records, piece)).plant,
-                         sphere.center.z + sphere.radius);
+      const Slot material = material_of_piece(records, piece);
+      const auto axis =
+          static_cast<int>(records.version.materials.get(material)->values->wind_axis);
+      reach[axis] =
+          wind_reach(materials.entry(material).plant, sphere.center[axis] + sphere.radius);
     }
     for (glsl::Instance& instance : instances) {
       if (instance.radius < 0) continue;
-      instance.radius += reach * glm::length(instance.axis_z);
+      instance.radius +=
+          glm::length(glm::mat3(instance.axis_x, instance.axis_y, instance.axis_z) * reach);
       if ((instance.flags >> glsl::kBillboardShift & 3) == 0) continue;
       const glm::vec3 origin(instance.origin_x, instance.origin_y, instance.origin_z);
       instance.radius += glm::distance(instance.center, origin);

@@ -14,7 +14,7 @@ struct DrawRecord {
   vec4 xray_color;
   // For the next pass, these replace the first four words of a Look. Without one, they are 0.
   uvec4 next_look;
-  vec4 plant;  // the root's z, the height from there, strength over stiffness, and flutter
+  vec4 plant;  // the root's place, the height from there, strength over stiffness, and flutter
 };
 
 const int kDrawTexels = 5;
@@ -44,6 +44,7 @@ const uint kStencils = 0x1000u;
 const uint kHashed = 0x2000u;
 const uint kCoversByAlpha = 0x4000u;
 const uint kBackOnly = 0x8000u;
+const uint kWindAxisShift = 16u;
 
 struct Wind {
   vec2 direction;

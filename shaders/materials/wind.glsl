@@ -8,19 +8,23 @@
 // One instance in the wind.
 struct Plant {
   vec4 shape;   // as DrawRecord::plant
+  vec3 axis;    // along which it grows, in the mesh's frame
   vec3 anchor;  // its origin in the world
   Wind wind;
 };
 
 Plant plant_of(Instance instance, Look look) {
-  return Plant(draw_at(look.material).plant, wrapped_origin(instance), material_inputs.wind);
+  DrawRecord draw = draw_at(look.material);
+  vec3 axis = vec3(equal(uvec3(draw.state >> kWindAxisShift & 3u), uvec3(0, 1, 2)));
+  return Plant(draw.plant, axis, wrapped_origin(instance), material_inputs.wind);
 }
 
 // In eye space. Precise, as place_vertex is.
 vec3 sway(Plant plant, mat3 axes, vec3 position) {
   Wind wind = plant.wind;
-  precise float along = clamp((position.z - plant.shape.x) / plant.shape.y, 0.0, 1.0);
-  precise float height = plant.shape.y * length(axes[2]);
+  precise float along =
+      clamp((dot(position, plant.axis) - plant.shape.x) / plant.shape.y, 0.0, 1.0);
+  precise float height = plant.shape.y * length(axes * plant.axis);
   precise vec3 place = plant.anchor + axes * position;
   vec2 across = vec2(-wind.direction.y, wind.direction.x);
 

@@ -175,6 +175,13 @@ class RuleCheck {
 void tidy(json& value, std::size_t depth, bool in_extension) {
   check_limit(depth, kMaxNesting, "levels of JSON", "");
   if (value.is_object()) {
+    // The one kind of extras that is read is laid out as an extension would be.
+    const json::json_pointer foliage("/extras/rayrai/foliage");
+    if (value.contains(foliage) && value.at(foliage).is_object() &&
+        value.value("extensions", json::object()).is_object()) {
+      json moved = std::move(value.at(foliage));
+      value["extensions"][kFoliageExtras] = std::move(moved);
+    }
     value.erase("extras");
     for (auto& [key, member] : value.get_ref<json::object_t&>()) {
       tidy(member, depth + 1, in_extension || key == "extensions");

@@ -7,8 +7,11 @@
 
 namespace oriel::gltf {
 
-/// Drops `extras`, refuses deep nesting, and respells numbers so that tinygltf reads their value:
-/// it takes no 1.0 for an integer, and wraps a large integer in an extension.
+/// The extension that `tidy_json` makes of `extras.rayrai.foliage`.
+inline constexpr const char* kFoliageExtras = "extras.rayrai.foliage";
+
+/// Drops other `extras`, refuses deep nesting, and respells numbers so that tinygltf reads their
+/// value: it takes no 1.0 for an integer, and wraps a large integer in an extension.
 void tidy_json(nlohmann::json& root);
 
 /// These throw with the place of the first value that has a wrong type or refers to nothing.

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "client_cpp/import/gltf/clamped_patch.hpp"
+#include "client_cpp/import/gltf/json_checks.hpp"
 #include "client_cpp/import/gltf/properties.hpp"
 #include "protocol/text.hpp"
 
@@ -85,6 +86,7 @@ class MaterialReader {
       read_metallic_roughness();
     }
     read_coverage();
+    read_foliage();
     if (extension("unlit")) {
       patch_["shading_model"] = "unlit";
     } else if (!use_.lit) {
@@ -185,6 +187,18 @@ class MaterialReader {
     patch_["alpha_mode"] = lower_case(mode);
     if (mode == "MASK") patch_["alpha_cutoff"] = source_.alphaCutoff;
     patch_["sides"] = source_.doubleSided ? "both" : "front";
+  }
+
+  void read_foliage() {
+    const Properties foliage(source_.extensions, kFoliageExtras, place_);
+    const std::string type = foliage.text("type", "");
+    if (type != "leaf" && type != "grass") return;
+    model_.report.found.push_back(fmt::format("{} is foliage: {}", place_, type));
+    patch_["foliage_type"] = type;
+    if (!foliage.flag("twoSidedLighting")) return;
+    patch_["two_sided_lighting"] = true;
+    patch_["thin_transmission"] = foliage.number("transmission", 0);
+    patch_["thin_transmission_color"] = foliage.numbers("transmissionColor", {0.55, 0.95, 0.35});
   }
 
   Value::Numbers emission() const {

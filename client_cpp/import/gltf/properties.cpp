@@ -46,6 +46,12 @@ std::string Properties::text(const std::string& key, const std::string& otherwis
   return object_->Get(key).Get<std::string>();
 }
 
+bool Properties::flag(const std::string& key) const {
+  if (!has(key)) return false;
+  expect(object_->Get(key).IsBool(), key, "true or false");
+  return object_->Get(key).Get<bool>();
+}
+
 double Properties::number(const std::string& key, double otherwise) const {
   if (!has(key)) return otherwise;
   expect(object_->Get(key).IsNumber(), key, "a number");

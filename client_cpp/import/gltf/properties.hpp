@@ -23,6 +23,8 @@ class Properties {
   Properties child(const std::string& key) const;
   std::vector<Properties> children(const std::string& key) const;
   std::string text(const std::string& key, const std::string& otherwise) const;
+  /// False if it is absent.
+  bool flag(const std::string& key) const;
   double number(const std::string& key, double otherwise) const;
   /// As many as `otherwise` has; or any count, if that is empty.
   std::vector<double> numbers(const std::string& key, std::vector<double> otherwise) const;
