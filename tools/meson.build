@@ -3,6 +3,7 @@ oriel_exe = executable(
   files(
     'bench/effects.cpp',
     'bench/large.cpp',
+    'bench/materials.cpp',
     'bench/measure.cpp',
     'bench/relay.cpp',
     'bench/stage.cpp',

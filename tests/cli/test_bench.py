@@ -72,6 +72,13 @@ def test_the_large_workloads_draw_their_content():
     assert memory.keys() >= {"bytes_per_instance", "device_bytes_per_instance"}
 
 
+def test_the_workloads_of_materials_draw_their_content():
+    names = ["materials_500", "forest_63k"]
+    assert [row["workload"] for row in bench(*names, "--fraction", "0.002")] == names
+    for name in names:
+        assert colourful_fraction(f"out/oriel_msaa0_{name}.png") > 0.02
+
+
 def test_the_slow_link_is_as_distant_as_it_claims_and_an_idle_daemon_sends_nothing():
     slow, idle = bench("slow_link", "idle")
     assert slow["n"] > 0

@@ -10,13 +10,13 @@
 
 namespace oriel::bench {
 
-inline constexpr std::array<std::string_view, 5> kLargeWorkloads{"bodies_1m", "points_10m",
-                                                                 "cloth_100k", "memory", "effects"};
+inline constexpr auto kLargeWorkloads = std::to_array<std::string_view>(
+    {"bodies_1m", "points_10m", "cloth_100k", "materials_500", "forest_63k", "memory", "effects"});
 
 /// Makes the edits of one of `kPoseFrames` steps, and gives its camera.
 using Advance = std::function<Camera(std::size_t frame)>;
 
-/// Adds one of the first three, with `fraction` of its content and pixels.
+/// Adds one of the first five, with `fraction` of its content and pixels.
 Advance add_large_workload(const Client& scene, std::string_view name, double fraction);
 
 /// What the bodies of bodies_1m cost the daemon, for one version that it has drawn: in resident
