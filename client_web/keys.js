@@ -89,6 +89,8 @@ export function attachKeys(rig, shortcuts) {
     const action = actions.get(event.key.toLowerCase()) ?? actions.get(event.code);
     if (!motion && !action) return;
     event.preventDefault();
+    // Any key would otherwise light the focus ring of the button that was last clicked.
+    if (!tabbed && event.target instanceof HTMLButtonElement) event.target.blur();
     if (motion) held.set(event.code, motion);
     else if (!event.repeat || event.key === '.') action?.(shift);
     if (motion && !timer) {

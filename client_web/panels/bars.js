@@ -205,7 +205,7 @@ export function bottomBar(viewer, { meter }, layout) {
     const { fps = 0, latency = NaN, megabits = 0 } = meter.readings.value.at(-1) ?? {};
     const parts = [
       latency >= 0 && `${fixed(latency, 0)} ms`,
-      `${number(fps, 2)} frames/s`,
+      `${fixed(fps, fps < 10 ? 1 : 0)} frames/s`,
       `${number(megabits, 2)} Mbit/s`,
     ];
     setText(rates, fps > 0 ? parts.filter(Boolean).join('  ·  ') : 'Still');
