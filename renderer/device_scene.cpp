@@ -5,6 +5,31 @@
 #include "schemas/material.hpp"
 
 namespace oriel {
+namespace {
+
+/// Of the meshes and textures that `version` takes away from nodes and materials.
+std::uint64_t bytes_given_up(const SceneVersion& earlier, const SceneVersion& version) {
+  std::unordered_set<const void*> counted;
+  std::uint64_t bytes = 0;
+  const auto count = [&](const auto& resource) {
+    if (resource != nullptr && counted.insert(resource.get()).second) bytes += size_bytes(resource);
+  };
+  version.nodes.for_each_change(earlier.nodes, [&](Slot, auto* before, auto* now) {
+    if (before != nullptr && (now == nullptr || !same_geometry(*before, *now))) {
+      count(before->geometry.mesh);
+    }
+  });
+  version.materials.for_each_change(earlier.materials, [&](Slot, auto* before, auto* now) {
+    if (before == nullptr) return;
+    for (const auto& [path, value] : before->layer) {
+      const bool kept = now != nullptr && now->layer.contains(path) && now->layer.at(path) == value;
+      if (const auto* texture = value.template get<TexturePtr>(); texture && !kept) count(*texture);
+    }
+  });
+  return bytes;
+}
+
+}  // namespace
 
 DeviceScene::Lack DeviceScene::request(const SceneVersion& version, Resources& resources) const {
   Lack lack;
@@ -21,25 +46,22 @@ DeviceScene::Lack DeviceScene::request(const SceneVersion& version, Resources& r
   return lack;
 }
 
-std::uint64_t DeviceScene::bytes_given_up(const SceneVersion& version) const {
-  std::unordered_set<const void*> counted;
-  std::uint64_t bytes = 0;
-  const auto count = [&](const auto& resource) {
-    if (resource != nullptr && counted.insert(resource.get()).second) bytes += size_bytes(resource);
-  };
-  version.nodes.for_each_change(version_->nodes, [&](Slot, auto* before, auto* now) {
-    if (before != nullptr && (now == nullptr || !same_geometry(*before, *now))) {
-      count(before->geometry.mesh);
-    }
-  });
-  version.materials.for_each_change(version_->materials, [&](Slot, auto* before, auto* now) {
-    if (before == nullptr) return;
-    for (const auto& [path, value] : before->layer) {
-      const bool kept = now != nullptr && now->layer.contains(path) && now->layer.at(path) == value;
-      if (const auto* texture = value.template get<TexturePtr>(); texture && !kept) count(*texture);
-    }
-  });
-  return bytes;
+bool DeviceScene::waits_for(const VersionPtr& version, std::uint64_t lacking_bytes) {
+  // Most of a second's work, and the least time between replacements that are rare.
+  constexpr std::uint64_t kLargeBytes = 4 << 20;
+  constexpr std::chrono::seconds kRare{2};
+  if (2 * bytes_given_up(wanted_ ? *wanted_ : *version_, *version) >= lacking_bytes) {
+    const bool again =
+        std::exchange(replacing_, true) || std::chrono::steady_clock::now() < replaced_at_ + kRare;
+    if (again || lacking_bytes < kLargeBytes) return true;
+  }
+  wanted_ = version;
+  return false;
+}
+
+void DeviceScene::note_whole() {
+  wanted_ = nullptr;
+  if (std::exchange(replacing_, false)) replaced_at_ = std::chrono::steady_clock::now();
 }
 
 VersionPtr DeviceScene::without(const SceneVersion& version, const Lack& lack) const {

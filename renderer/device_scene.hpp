@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "renderer/annotations/annotated_nodes.hpp"
 #include "renderer/geometry/instance_table.hpp"
 #include "renderer/lighting/environment_store.hpp"
@@ -42,8 +44,12 @@ class DeviceScene {
 
   /// Starts preparing the resources that the version adds.
   Lack request(const SceneVersion& version, Resources& resources) const;
-  /// Of the meshes and textures that the version takes away from nodes and materials.
-  std::uint64_t bytes_given_up(const SceneVersion& version) const;
+  /// Whether views had better wait for the bytes that a version lacks than go on without them. They
+  /// wait for replacements, unless those are large and rare: what is replaced at every step would
+  /// blink, or never show.
+  bool waits_for(const VersionPtr& version, std::uint64_t lacking_bytes);
+  /// A version is about to be drawn with nothing left out.
+  void note_whole();
   /// The version with those nodes invisible, and those materials as they were, or plain.
   VersionPtr without(const SceneVersion& version, const Lack& lack) const;
 
@@ -60,6 +66,11 @@ class DeviceScene {
 
  private:
   VersionPtr version_ = std::make_shared<const SceneVersion>();
+  /// The version that `version_` stands in for, or null.
+  VersionPtr wanted_;
+  /// Whether a replacement is being prepared, and when the last was ready.
+  bool replacing_ = false;
+  std::chrono::steady_clock::time_point replaced_at_;
   MaterialTable materials_;
   InstanceTable instances_;
   AnnotatedNodes annotated_nodes_;

@@ -17,8 +17,6 @@ using Clock = std::chrono::steady_clock;
 
 /// What is uploaded between two frames of other views: some tens of milliseconds.
 constexpr std::int64_t kUploadRation = 16 << 20;
-/// So little is prepared within a few frames, so a view waits for it and shows whole steps.
-constexpr std::uint64_t kAwaitedBytes = 512 << 10;
 
 }  // namespace
 
@@ -89,11 +87,11 @@ class Renderer::State {
     const Intake intake = resources.workshop.intake;
     const bool whole = lack.empty() && has_environment(job);
     Performance wanted{job};
-    if (!lack.empty()) {
-      // Meshes or textures that are replaced at every step would never show in a stand-in.
-      if (2 * scene_of(job).bytes_given_up(*job.version) >= intake.awaited_bytes) {
-        return request(job, false).empty() && prepare_in_company(job);
-      }
+    if (lack.empty()) {
+      scene_of(job).note_whole();
+    } else if (scene_of(job).waits_for(job.version, intake.awaited_bytes)) {
+      return request(job, false).empty() && prepare_in_company(job);
+    } else {
       wanted.job.version = scene_of(job).without(*job.version, lack);
     }
     wanted.features = update(wanted.job).instances().features(job.layers);
@@ -159,6 +157,7 @@ bool Renderer::prepare(const RenderJob& job) {
   state.booked.reset();
   try {
     if (state.has_company(job)) return state.prepare_in_company(job);
+    state.scene_of(job).note_whole();
     return state.request(job, false).empty() && state.has_environment(job);
   } catch (...) {
     forget(job.scene);

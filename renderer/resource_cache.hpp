@@ -88,8 +88,8 @@ class ResourceCache {
       const SourcePtr original = std::move(held);
       return prepare(*original, stop);
     };
-    return entries_.emplace(source, Entry{workshop_.start(std::move(work)), nullptr, ++uses_})
-        .first->second;
+    Entry entry{workshop_.start(size_bytes(source), std::move(work)), nullptr, ++uses_};
+    return entries_.emplace(source, std::move(entry)).first->second;
   }
 
   Workshop& workshop_;

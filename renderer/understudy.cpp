@@ -15,9 +15,10 @@ std::string Understudy::role_of(const RenderJob& job, const SceneFeatures& featu
       fmt::format("{} {} {} {} {} {} {}", features.all.bits(), features.see_through.bits(),
                   job.channels.bits, lenses > 0, lenses < std::ssize(job.cameras),
                   job.version->lights.capacity() > 0, job.settings.environment.image != nullptr);
-  // Real numbers are uniforms; any other setting may be an option of some shader.
+  // Real numbers and seeds are uniforms; any other setting may be an option of some shader.
   Settings settings = job.settings;
   for (const Field& field : settings_fields().fields) {
+    if (field.path.ends_with("seed")) continue;
     if (field.type == FieldType::boolean || field.type == FieldType::integer ||
         field.type == FieldType::choice) {
       role.append(static_cast<const char*>(field.member(&settings)), layout_of(field.type).size);

@@ -6,24 +6,28 @@
 
 namespace oriel {
 
-void Workshop::enqueue(Task task) {
+void Workshop::enqueue(Task task, bool small) {
   {
     const std::lock_guard lock(mutex_);
-    tasks_.push_back(std::move(task));
+    tasks_.insert(small ? tasks_.begin() : tasks_.end(), std::move(task));
+    if (small) ++small_tasks_;
   }
-  // At least two, so that one large mesh does not hold up everybody's small ones.
-  static const unsigned most_workers = std::clamp(usable_cores(), 2U, 8U);
-  if (workers_.size() < most_workers) {
-    workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
-  }
-  wake_.notify_one();
+  const auto hire = [this](bool only_small) {
+    workers_.emplace_back([=, this](const std::stop_token& stop) { work(stop, only_small); });
+  };
+  if (workers_.empty()) hire(true);
+  static const unsigned most_others = std::clamp(usable_cores(), 2U, 8U);
+  if (workers_.size() <= most_others) hire(false);
+  wake_.notify_all();
 }
 
-void Workshop::work(const std::stop_token& stop) {
+void Workshop::work(const std::stop_token& stop, bool only_small) {
+  const auto has_task = [&] { return only_small ? small_tasks_ > 0 : !tasks_.empty(); };
   std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, stop, [this] { return !tasks_.empty(); }) && !stop.stop_requested()) {
+  while (wake_.wait(lock, stop, has_task) && !stop.stop_requested()) {
     Task task = std::move(tasks_.front());
     tasks_.pop_front();
+    if (small_tasks_ > 0) --small_tasks_;
     lock.unlock();
     task(stop);
     task = nullptr;

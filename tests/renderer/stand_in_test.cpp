@@ -2,6 +2,7 @@
 #include <future>
 #include <semaphore>
 
+#include "renderer/workshop.hpp"
 #include "tests/renderer/support.hpp"
 
 namespace oriel::test {
@@ -111,6 +112,48 @@ TEST_CASE("a mesh that is replaced at every step is never left out") {
       surface = w.scene.add(mesh_node(grid(4, 150 + static_cast<int>(id))));
       CHECK(w.frame().picture.id(2, 2) == id);
     }
+  });
+}
+
+TEST_CASE("a mesh that is replaced before it was ever ready shows from the second on") {
+  while_watched([](Watched& w) {
+    w.scene.add(mesh_node(grid(1, 2)));  // for its shaders
+    w.settled();
+    const Slot first = w.scene.add(mesh_node(grid(4, 150)));
+    w.frame();
+    w.scene.remove(first);
+    w.scene.add(mesh_node(grid(4, 151)));
+    CHECK(w.frame().picture.id(2, 2) == 4);
+  });
+}
+
+TEST_CASE("a view goes on while one large model takes another's place, but not the next") {
+  while_watched([](Watched& w) {
+    Slot model = w.scene.add(mesh_node(grid(4, 260)));
+    w.settled();
+    for (const int cells : {350, 351}) {
+      w.scene.remove(model);
+      model = w.scene.add(mesh_node(grid(4, cells)));
+      CHECK(w.own.prepare(w.job()) == (cells == 350));
+    }
+  });
+}
+
+TEST_CASE("a small resource does not wait for large ones") {
+  Workshop workshop(nullptr);
+  for (int i = 0; i < 20; ++i) {
+    workshop.start(kAwaitedBytes, [](const std::stop_token& stop) {
+      while (!stop.stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    });
+  }
+  const auto small = workshop.start(100, [](const std::stop_token&) {});
+  CHECK(small.wait_for(std::chrono::seconds(60)) == std::future_status::ready);
+}
+
+TEST_CASE("a new seed needs no new shaders") {
+  while_watched([](Watched& w) {
+    w.scene.settings.film_grain.seed = 7;
+    CHECK_FALSE(w.frame().provisional);
   });
 }
 
