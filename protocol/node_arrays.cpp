@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "protocol/buffer.hpp"
 #include "protocol/checks.hpp"
@@ -115,6 +116,26 @@ void count_jumps(SceneNode& node, const Mask& teleport) {
   node.jumps = std::move(jumps).freeze();
 }
 
+// Why an instance is flagged. Only a client knows the second; a daemon is told of either alike.
+constexpr std::uint8_t kBadPose = 1;
+constexpr std::uint8_t kBadVertices = 2;
+
+/// New poses decide the first of those flags, and new vertices the second.
+void flag_diverged(SceneNode& node, const UpdateNode& update, bool vertices_refused) {
+  const Instances& given = update.instances;
+  const bool posed =
+      !given.xyz.empty() || !given.xyz64.empty() || !given.xyzw.empty() || !update.diverged.empty();
+  const Mask before = std::exchange(node.diverged, {});
+  if (before.empty() && !any(update.diverged) && !vertices_refused) return;
+  const unsigned kept = (posed ? 0 : kBadPose) | (update.vertices.empty() ? kBadVertices : 0);
+  Buffer<std::uint8_t> flags(node.count);
+  for (std::uint32_t i = 0; i < node.count; ++i) {
+    flags[i] = (before.empty() ? 0 : before[i] & kept) |
+               (flagged(update.diverged, i) ? kBadPose : 0) | (vertices_refused ? kBadVertices : 0);
+  }
+  if (Mask now = std::move(flags).freeze(); any(now)) node.diverged = std::move(now);
+}
+
 template <class T>
 void take(Array<T>& kept, const Array<T>& given) {
   if (!given.empty()) kept = given;
@@ -158,6 +179,14 @@ void replace_instances(SceneNode& node, std::uint32_t count) {
 void update_arrays(SceneNode& node, const UpdateNode& update, BadPoses bad_poses) {
   check_shapes(node, update);
   const Instances& given = update.instances;
+  if (bad_poses == BadPoses::keep_last && node.geometry.mesh &&
+      update.vertices.size() == node.geometry.mesh->vertices.size() &&
+      !all_bounded(update.vertices.span())) {
+    UpdateNode rest = update;
+    rest.vertices = {};
+    update_arrays(node, rest, bad_poses);
+    return flag_diverged(node, {}, true);
+  }
   if (!all_bounded(given.xyz.span()) || !all_bounded(given.xyz64.span()) ||
       !all_rotations(given.xyzw.span())) {
     if (bad_poses == BadPoses::keep_last) {
@@ -172,8 +201,7 @@ void update_arrays(SceneNode& node, const UpdateNode& update, BadPoses bad_poses
   check_worlds(given.worlds);
 
   Instances& kept = node.instances;
-  const bool moved = !given.xyz.empty() || !given.xyz64.empty();
-  if (moved) {
+  if (!given.xyz.empty() || !given.xyz64.empty()) {
     kept.xyz = given.xyz;
     kept.xyz64 = given.xyz64;
   }
@@ -184,12 +212,7 @@ void update_arrays(SceneNode& node, const UpdateNode& update, BadPoses bad_poses
   update_vertices(node, update);
   update_scalars(node, update);
   count_jumps(node, update.teleport);
-  if (any(update.diverged)) {
-    node.diverged =
-        mask_where(node.count, [&](std::uint32_t i) { return flagged(update.diverged, i); });
-  } else if (moved || !given.xyzw.empty() || !update.diverged.empty()) {
-    node.diverged = {};
-  }
+  flag_diverged(node, update, false);
 }
 
 }  // namespace oriel

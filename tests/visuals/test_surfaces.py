@@ -107,3 +107,22 @@ def test_two_nodes_deform_one_mesh_apart_and_far_from_where_it_was(scene, raster
         for world in (0, 1):
             frame = shoot(scene, world=world, **{"geometry.rasterizer": rasterizer})
             assert_shows(frame, *hills(phase + 3 * world))
+
+
+def test_a_cloth_that_diverges_keeps_its_shape_and_is_named_until_it_recovers(scene):
+    corners = np.array([(-1.0, -1, 0), (1, -1, 0), (0, 1, 0)])
+    cloth = scene.add("cloth", oriel.Mesh(corners, [(0, 1, 2)]), world=0)
+    cloth.set_vertices(corners * (1, np.nan, 1))
+    cloth.set_poses((0, 0, 1))
+    with refused("diverged", "cloth"):
+        shoot(scene)
+    assert not shoot(scene, world=1).id.any()
+    cloth.set_poses((0, 0, np.inf))
+    cloth.set_vertices(np.add(corners, (0, 0, 2)))
+    with refused("diverged", "cloth"):
+        shoot(scene)
+    cloth.set(xyz=(0, 0, 3), vertices=np.add(corners, (0, 0, np.inf)))
+    with refused("diverged", "cloth"):
+        shoot(scene)
+    cloth.set_vertices(np.add(corners, (0, 0, 1)))
+    assert shoot(scene).depth[at(0, 0)] == pytest.approx(6)

@@ -45,10 +45,8 @@ class _Surface:
         ]
 
     def set(self, vertices: Floats) -> None:
-        """A surface that has diverged keeps its last good shape."""
-        sane = (np.abs(vertices) < 1e15).all(axis=(1, 2))
-        for environment in np.flatnonzero(sane):
-            self._nodes[environment].set_vertices(vertices[environment])
+        for node, own in zip(self._nodes, vertices, strict=True):
+            node.set_vertices(own)
 
 
 def _describe(
