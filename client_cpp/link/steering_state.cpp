@@ -132,9 +132,13 @@ void SteeringState::log(const std::string& name, double value, std::optional<dou
     check_name(name, "name");
     check_limit(scalars_.size() + 1, kMaxSeries, "logged names", "name");
   }
-  auto& values = scalars_[name].uncommitted;
-  check_limit(values.size() + 1, kMaxSamples, "values of one name between commits", "value");
-  values.emplace_back(value, time);
+  // A run that commits only for viewers may go on for long without one.
+  Scalar& scalar = scalars_[name];
+  if (scalar.uncommitted.size() == kMaxSamples) {
+    scalar.uncommitted.pop_front();
+    ++scalar.dropped;
+  }
+  scalar.uncommitted.emplace_back(value, time);
 }
 
 bool SteeringState::has_uncommitted() {
@@ -148,6 +152,8 @@ void SteeringState::commit(std::uint64_t step, double time) {
   if (std::exchange(demand_seen_, false)) demand_ = false;
   if (std::exchange(refused_, false)) send_all_again();
   for (auto& [name, scalar] : scalars_) {
+    if (scalar.dropped != 0)
+      scalar.log.restart(scalar.log.end() + std::exchange(scalar.dropped, 0));
     for (const auto& [value, own_time] : scalar.uncommitted) {
       scalar.log.add({step, own_time.value_or(time), value});
     }

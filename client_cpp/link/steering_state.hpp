@@ -53,7 +53,9 @@ class SteeringState {
  private:
   struct Scalar {
     /// Values, each with its time if it was given one.
-    std::vector<std::pair<double, std::optional<double>>> uncommitted;
+    std::deque<std::pair<double, std::optional<double>>> uncommitted;
+    /// How many came before those, and were too old to keep.
+    std::uint64_t dropped = 0;
     SampleLog log;
     std::uint64_t sent = 0;
   };

@@ -153,10 +153,11 @@ def test_no_sample_is_lost_when_steps_merge(serve, open_page):
     assert read_plot(late, "square", 2999 / 4) == ([(i / 4, i * i) for i in range(3000)], 0)
 
 
-def test_history_is_bounded_and_says_what_it_lacks(scene, page):
+@pytest.mark.parametrize("commit_every", [1000, 2 * HISTORY])
+def test_history_is_bounded_and_says_what_it_lacks(scene, page, commit_every):
     for step in range(HISTORY + 100):
         scene.log("step", step, time=step)
-        if step % 1000 == 0:
+        if step % commit_every == 0:
             scene.commit()
     scene.commit()
     scene.flush()
