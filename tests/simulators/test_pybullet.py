@@ -107,6 +107,30 @@ def test_bodies_come_go_and_change_colour(scene):
     oriel.pybullet.Mirror(scene=scene)
 
 
+def test_a_height_field_shows_under_the_bodies_that_stand_on_it(scene):
+    heights = np.random.default_rng(0).uniform(0, 0.4, (6, 11))
+    shape = p.createCollisionShape(
+        p.GEOM_HEIGHTFIELD,
+        meshScale=(0.2, 0.4, 1),
+        heightfieldData=heights.ravel().tolist(),
+        numHeightfieldRows=11,
+        numHeightfieldColumns=6,
+    )
+    ground = p.createMultiBody(0, shape, basePosition=(3, 0, 1))
+    box = solid(p.GEOM_BOX, (3, 0, 1.1), halfExtents=(0.3, 0.3, 0.2))
+    mirror = oriel.pybullet.Mirror(scene=scene)
+    p.removeBody(box)
+    mirror.sync()
+    frame = scene.capture(
+        oriel.Camera.orthographic((3, 0, 5), (3, 0, 0), 2.2, (11, 11)), ("depth", "id")
+    )
+    # Pixels lie on the samples, and the field is centred on the middle of its heights.
+    inner = np.s_[-3:0:-2, 1:-1]
+    expected = 1 + heights[1:-1, 1:-1] - (heights.min() + heights.max()) / 2
+    assert 5 - frame.depth[inner] == pytest.approx(expected, abs=0.005)
+    assert (mirror.bodies(frame.id)[inner] == ground).all()
+
+
 def test_a_mesh_file_keeps_its_texture(scene):
     p.createMultiBody(0, -1, p.createVisualShape(p.GEOM_MESH, fileName="duck.obj"))
     frame = look(oriel.pybullet.Mirror(scene=scene), channels=("color", "id"))[0]

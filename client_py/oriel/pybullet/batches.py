@@ -2,15 +2,15 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import pybullet
 
 from .._mirroring import linear
-from .._oriel import Box, Capsule, Cylinder, Error, Material, Node, Plane, Scene, Sphere
-from .physics import Visual
+from .._oriel import Box, Capsule, Cylinder, Error, HeightMap, Material, Node, Plane, Scene, Sphere
+from .physics import Physics, Visual
 
 _SHAPE_NAMES = {
     pybullet.GEOM_BOX: "boxes",
@@ -43,12 +43,15 @@ def _scale(visual: Visual) -> tuple[float, ...]:
         pybullet.GEOM_CYLINDER: (second, second, first),
         pybullet.GEOM_CAPSULE: (1, 1, 1),
         pybullet.GEOM_PLANE: (1, 1, 1),
+        pybullet.GEOM_HEIGHTFIELD: (1, 1, 1),
     }
     return scales.get(visual.kind, visual.size)
 
 
 def likeness(visual: Visual) -> Hashable:
     """Visuals with the same can be instances of one node."""
+    if visual.kind == pybullet.GEOM_HEIGHTFIELD:
+        return visual.kind, visual.body, visual.link, visual.size
     # A file's own materials show, unless it has no texture and has been given a colour.
     own_materials = bool(visual.file) and (visual.textured or visual.rgba[:3] == _WHITE)
     size = visual.size if visual.kind == pybullet.GEOM_CAPSULE else None
@@ -56,7 +59,8 @@ def likeness(visual: Visual) -> Hashable:
 
 
 class BatchMaker:
-    def __init__(self, scene: Scene, root: Node, folders: list[Path]) -> None:
+    def __init__(self, scene: Scene, root: Node, physics: Physics, folders: list[Path]) -> None:
+        self._physics = physics
         self._scene = scene
         self._root = root
         self._folders = folders
@@ -72,14 +76,17 @@ class BatchMaker:
             return f"{self._root.name}/{name}"
         return f"{self._root.name}/{name}-{self._count}"
 
-    def make(self, visuals: Iterable[Visual], link_name: Callable[[int, int], str]) -> list[Batch]:
+    def make(self, visuals: Iterable[Visual]) -> list[Batch]:
         alike: defaultdict[Hashable, list[Visual]] = defaultdict(list)
         for visual in visuals:
             alike[likeness(visual)].append(visual)
         batches = []
         for members in alike.values():
             first = members[0]
-            name = link_name(first.body, first.link)
+            name = self._physics.link_name(first.body, first.link)
+            if first.kind == pybullet.GEOM_HEIGHTFIELD:
+                batches += self._terrain(name, first)
+                continue
             if first.kind not in _SHAPE_NAMES and not first.file:
                 _warn(name, "PyBullet does not reveal a shape that was made from arrays")
                 continue
@@ -94,6 +101,15 @@ class BatchMaker:
             else:
                 batches[-1].show()
         return batches
+
+    def _terrain(self, name: str, field: Visual) -> list[Batch]:
+        if (heights := self._physics.heights(field)) is None:
+            _warn(name, "PyBullet does not reveal a height field that is turned")
+            return []
+        shape = HeightMap(heights, field.size[:2])
+        batch = Batch(self._scene.add(self.free_name(name), shape, parent=self._root), [field])
+        batch.show()
+        return [batch]
 
     def _node(self, name: str, visual: Visual, count: int) -> Node:
         name = self.free_name(name)

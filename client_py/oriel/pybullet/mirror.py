@@ -52,7 +52,7 @@ class Mirror:
         self.scene = connect() if scene is None else scene
         self._root = self.scene.add(name)
         folders = [Path(), *map(Path, search_paths), Path(pybullet_data.getDataPath())]
-        self._maker = BatchMaker(self.scene, self._root, folders)
+        self._maker = BatchMaker(self.scene, self._root, self._physics, folders)
         if lights:
             self.scene.set(
                 {
@@ -212,7 +212,7 @@ class Mirror:
                 batch.visuals = [successors.get(visual, visual) for visual in batch.visuals]
                 batch.show() if any(batch.visuals) else batch.node.remove()
         self._batches = [batch for batch in self._batches if any(batch.visuals)]
-        self._batches += self._maker.make(arrivals, self._physics.link_name)
+        self._batches += self._maker.make(arrivals)
         self._plan()
 
     def _plan(self) -> None:

@@ -12,6 +12,9 @@ from .._mirroring import Floats, error, rotate, spring, turn_z_to, unit
 
 BASE = -1
 _SOFT_BODY = 3
+# Along each side of a height field. They fall on every sample of one that has 256 a side.
+_SOUNDINGS = 511
+_MOST_BODIES_PASSED = 32
 _IDENTITY = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0))
 
 
@@ -63,7 +66,52 @@ class Physics:
         return {body: pybullet.getNumJoints(body, client) for body in numbers}
 
     def shape_data(self, body: int) -> tuple[Any, ...]:
-        return tuple(self.getVisualShapeData(body, pybullet.VISUAL_SHAPE_DATA_TEXTURE_UNIQUE_IDS))
+        """A height field has no size there, so it is given that of its bounds."""
+        rows = self.getVisualShapeData(body, pybullet.VISUAL_SHAPE_DATA_TEXTURE_UNIQUE_IDS)
+        return tuple(
+            (*row[:3], self._extents(*row[:2]), *row[4:])
+            if row[2] == pybullet.GEOM_HEIGHTFIELD
+            else row
+            for row in rows
+        )
+
+    def _extents(self, body: int, link: int) -> tuple[float, ...]:
+        return tuple(np.ptp(self.getAABB(body, link), axis=0).round(6).tolist())
+
+    def heights(self, field: Visual) -> Floats | None:
+        """PyBullet does not give a height field back, so it is sounded with rays from above. Rows
+        run along Y, and heights are from its centre. None if it is turned."""
+        center, xyzw = np.split(self._center_of(field), [3])
+        if np.abs(xyzw[:3]).max() > 1e-6:
+            return None
+        x, y, half = np.divide(field.size, 2)
+        # Just inside its border, where a ray could miss.
+        across = np.linspace(-1, 1, _SOUNDINGS) * (1 - 1e-6)
+        places = np.stack(np.meshgrid(x * across, y * across), axis=-1).reshape(-1, 2) + center[:2]
+        top, bottom = center[2] + half + 0.01, center[2] - half - 0.01
+        z = np.full(len(places), top)
+        sought = np.arange(len(places))
+        for _ in range(_MOST_BODIES_PASSED):
+            again = []
+            # A full batch loses its last ray.
+            for first in range(
+                0, len(sought), step := pybullet.MAX_RAY_INTERSECTION_BATCH_SIZE - 1
+            ):
+                rays = sought[first : first + step]
+                starts = np.column_stack([places[rays], z[rays]])
+                ends = np.column_stack([places[rays], np.full(len(rays), bottom)])
+                hits = self.rayTestBatch(starts.tolist(), ends.tolist())
+                bodies = np.array([hit[0] for hit in hits])
+                blocked = (bodies >= 0) & (bodies != field.body)
+                # From within a body, a ray passes through it.
+                reached = np.array([hit[3][2] for hit in hits]) - 0.003 * blocked
+                z[rays] = np.where(bodies < 0, np.where(z[rays] < top, z[rays], bottom), reached)
+                again += rays[blocked].tolist()
+            sought = np.array(again, int)
+        return np.asarray((z - center[2]).clip(-half, half).reshape(_SOUNDINGS, _SOUNDINGS))
+
+    def _center_of(self, visual: Visual) -> Floats:
+        return np.asarray(self.poses({visual.body: [visual.link] * (visual.link != BASE)})[-1])
 
     def is_soft(self, body: int) -> bool:
         return bool(self.getDynamicsInfo(body, BASE)[10] == _SOFT_BODY)
@@ -143,7 +191,7 @@ class Physics:
         """PyBullet gives no pose for an MJCF capsule with `fromto`, and asking for its collision
         shape crashes the process. Its points nearest to two far probes lie over its ends."""
         length, radius, _ = capsule.size
-        center = self.poses({capsule.body: [capsule.link] * (capsule.link != BASE)})[-1]
+        center = self._center_of(capsule)
         away = np.array([0.53, 0.31, 0.79]) * 300 * (length + radius)
         probe = self.createCollisionShape(pybullet.GEOM_SPHERE, radius=radius)
         found = [
