@@ -61,6 +61,10 @@ void carry_over(UpdateNode& update, const Instances& old) {
 void read_scalars(const ArrayView& scalars, const SceneNode& node, const Layout& layout,
                   UpdateNode& update) {
   if (!scalars) return;
+  if (node.geometry.kind == ShapeKind::none && node.annotation != Annotation::labels) {
+    throw array_error(ErrorCode::invalid_argument, {"scalars", node.name},
+                      "it has no shape to colour; give them to the nodes under it");
+  }
   if (node.geometry.form == Form::height_map && scalars.columns() > 1) {
     update.vertex_scalars = read_height_map_scalars(scalars, node);
     return;
@@ -146,7 +150,9 @@ void read_visual(AddNode& add, const Shape& shape, const NodeOptions& options) {
   }
   if (!options.scalars) return;
   UpdateNode scalars;
-  read_scalars(options.scalars, {.name = add.name, .geometry = add.geometry}, layout, scalars);
+  read_scalars(options.scalars,
+               {.name = add.name, .geometry = add.geometry, .annotation = add.annotation}, layout,
+               scalars);
   add.instances.scalars = scalars.instances.scalars;
   add.vertex_scalars = scalars.vertex_scalars;
 }

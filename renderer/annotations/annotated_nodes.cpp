@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/color_map.hpp"
 #include "protocol/style.hpp"
 #include "protocol/transforms.hpp"
 #include "renderer/renderer.hpp"
@@ -51,7 +52,8 @@ ShownAnnotations AnnotatedNodes::shown(const RenderJob& job) const {
 }
 
 int font_size(const RenderJob& job, const SceneNode& node) {
-  return std::clamp(static_cast<int>(std::lround(style_of(node).text_size * job.pixel_scale)), 6, 128);
+  return std::clamp(static_cast<int>(std::lround(style_of(node).text_size * job.pixel_scale)), 6,
+                    128);
 }
 
 bool is_in_world(const SceneVersion& version, const SceneNode& node, std::uint32_t index,
@@ -66,6 +68,9 @@ glm::vec4 annotation_color(const SceneNode& node, std::uint32_t index, double di
   if (!node.instances.colors.empty()) {
     const float* own = instance_row<4>(node.instances.colors, index);
     color = {own[0], own[1], own[2], own[3]};
+  }
+  if (const Array<float>& scalars = node.instances.scalars; !scalars.empty()) {
+    color = {ScalarColors(node).color(*instance_row<1>(scalars, index)), color.a};
   }
   const Style& style = style_of(node);
   color.a *= style.opacity * glsl::range_share(style.visibility_range, style.visibility_fade,

@@ -94,7 +94,8 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
 
 void DrawList::add_shape(const RasterPass& pass, const glsl::View& view, std::uint32_t index) {
   glsl::ViewMath math{view};
-  const glsl::Instance& instance = pass.scene.instances()[index];
+  glsl::Instance instance = pass.scene.instances()[index];
+  if (pass.kind < glsl::kShadowPass) instance = math.widened_to_show(instance);
   const std::uint32_t kind = instance.flags & glsl::kKindMask;
   const bool stretches = kind >= glsl::kCapsule && kind <= glsl::kCone;
   const std::uint32_t stretch = stretches ? pass.scene.looks()[index].piece : 0;

@@ -188,8 +188,6 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
 
 void InstanceTable::write_marked_poses(const SceneVersion& version,
                                        const MaterialTable& materials) {
-  // Enough instances to be worth a thread.
-  constexpr std::uint32_t kShare = 1 << 14;
   struct Part {
     Slot slot;
     std::uint32_t first;
@@ -200,12 +198,12 @@ void InstanceTable::write_marked_poses(const SceneVersion& version,
   for (const Slot slot : marked_) {
     if ((nodes_[slot].outdated & kPoses) == 0) continue;
     const std::uint32_t count = version.nodes.get(slot)->count;
-    for (std::uint32_t first = 0; first < count; first += kShare) {
-      if (filled >= kShare) {
+    for (std::uint32_t first = 0; first < count; first += kThreadShare) {
+      if (filled >= kThreadShare) {
         shares.emplace_back();
         filled = 0;
       }
-      shares.back().push_back({slot, first, std::min(first + kShare, count)});
+      shares.back().push_back({slot, first, std::min(first + kThreadShare, count)});
       filled += shares.back().back().end - first;
     }
   }

@@ -1,6 +1,8 @@
+#include <atomic>
 #include <bit>
 
 #include "protocol/color_map.hpp"
+#include "protocol/parallel.hpp"
 #include "protocol/style.hpp"
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/node_records.hpp"
@@ -15,6 +17,11 @@ static_assert(static_cast<unsigned>(ShapeKind::box) == glsl::kBox &&
 
 bool has_material_ids(const NodeRecords& records) {
   return records.mesh != nullptr && !records.mesh->outline.material_ids.empty();
+}
+
+bool stays_visible(const SceneNode& node) {
+  return node.geometry.form != Form::plain && node.geometry.form != Form::height_map &&
+         !style_of(node).true_size;
 }
 
 /// These pieces have one material.
@@ -45,39 +52,51 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
   const bool pattern_has_alpha = entry.has_alpha || (mesh != nullptr && mesh->outline.has_alpha);
   const bool solid = mesh != nullptr ? mesh->outline.solid : kind != ShapeKind::plane;
   const std::uint32_t flags = static_cast<std::uint32_t>(kind) | (solid ? glsl::kSolid : 0) |
-
+                              (stays_visible(node) ? glsl::kStaysVisible : 0) |
                               (patterned ? glsl::kPatterned : 0) | (extras ? glsl::kExtras : 0) |
                               (vertex_scalars ? glsl::kVertexScalars : 0);
   const std::array by_alpha{style.applied_to(flags | entry.flags_on(kind, pattern_has_alpha)),
                             style.applied_to(flags | entry.flags_on(kind, true))};
   const bool plain = own == nullptr && colors.empty() && !vertex_colors;
-  glsl::Look look{.metallic_roughness =
-                      glm::packUnorm2x16({material.metallic, terrain ? 1 : material.roughness}),
-                  .material = entry.texels->first(),
-                  .label = styled ? records.slot : whole.label,
-                  .piece = std::bit_cast<std::uint32_t>(stretch_of(node.geometry)),
-                  .first_vertex = mesh != nullptr ? mesh->first_vertex : 0};
+  const glsl::Look common{.metallic_roughness = glm::packUnorm2x16(
+                              {material.metallic, terrain ? 1 : material.roughness}),
+                          .material = entry.texels->first(),
+                          .label = styled ? records.slot : whole.label,
+                          .piece = std::bit_cast<std::uint32_t>(stretch_of(node.geometry)),
+                          .first_vertex = mesh != nullptr ? mesh->first_vertex : 0};
 
-  std::uint32_t used = 0;
-  for (std::uint32_t i = 0; i < node.count; ++i) {
-    glm::vec4 color = plain ? kPlainColor : material.base_color;
-    if (!colors.empty()) {
-      const float* tint = instance_row<4>(colors, i);
-      color *= glm::vec4(tint[0], tint[1], tint[2], tint[3]);
+  std::atomic<std::uint32_t> used = 0;
+  const auto write_share = [&](std::size_t share) {
+    glsl::Look look = common;
+    std::uint32_t used_here = 0;
+    const std::size_t end = std::min<std::size_t>((share + 1) * kThreadShare, node.count);
+    for (auto i = static_cast<std::uint32_t>(share * kThreadShare); i < end; ++i) {
+      glm::vec4 color = plain ? kPlainColor : material.base_color;
+      if (!colors.empty()) {
+        const float* tint = instance_row<4>(colors, i);
+        color *= glm::vec4(tint[0], tint[1], tint[2], tint[3]);
+      }
+      if (vertex_scalars) color = {1, 1, 1, color.a};
+      if (!scalars.empty()) color = {scalar_colors.color(*instance_row<1>(scalars, i)), color.a};
+      look.red_green = glm::packUnorm2x16({color.r, color.g});
+      look.blue_alpha = glm::packUnorm2x16({color.b, color.a});
+      look.id = whole.first_id + whole_of(records.version, node, i).index;
+      const std::uint32_t all = by_alpha[color.a < 1 ? 1 : 0];
+      used_here |= all;
+      for (std::size_t piece = first_piece; piece < end_piece; ++piece) {
+        const std::size_t at = piece * node.count + i;
+        if (mesh != nullptr) look.piece = mesh->first_piece + piece;
+        records.looks[at] = look;
+        records.instances[at].flags = all | (records.instances[at].flags & glsl::kMirrored);
+      }
     }
-    if (vertex_scalars) color = {1, 1, 1, color.a};
-    if (!scalars.empty()) color = {scalar_colors.color(*instance_row<1>(scalars, i)), color.a};
-    look.red_green = glm::packUnorm2x16({color.r, color.g});
-    look.blue_alpha = glm::packUnorm2x16({color.b, color.a});
-    look.id = whole.first_id + whole_of(records.version, node, i).index;
-    const std::uint32_t all = by_alpha[color.a < 1 ? 1 : 0];
-    used |= all;
-    for (std::size_t piece = first_piece; piece < end_piece; ++piece) {
-      const std::size_t at = piece * node.count + i;
-      if (mesh != nullptr) look.piece = mesh->first_piece + piece;
-      records.looks[at] = look;
-      records.instances[at].flags = all | (records.instances[at].flags & glsl::kMirrored);
-    }
+    used |= used_here;
+  };
+  // Most nodes are small, and are spared the allocations.
+  if (node.count <= kThreadShare) {
+    write_share(0);
+  } else {
+    run_jobs((node.count + kThreadShare - 1) / kThreadShare, write_share);
   }
   features |= style.features;
   features.add(Features::kBlended, (used & (glsl::kBlended | glsl::kXray)) != 0)

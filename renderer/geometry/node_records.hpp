@@ -14,6 +14,9 @@ namespace oriel {
 /// For a node with neither a material nor colours.
 inline constexpr glm::vec4 kPlainColor{0.6F, 0.6F, 0.6F, 1};
 
+/// Enough instances to be worth a thread.
+inline constexpr std::uint32_t kThreadShare = 1 << 14;
+
 /// One node's run of the instance and look tables: all its instances for its first piece, then all
 /// for the second, and so on. A shape is one piece.
 struct NodeRecords {

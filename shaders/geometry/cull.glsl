@@ -22,6 +22,23 @@ SHARED vec3 origin_of(IN(Instance) instance) {
   return to_eye_space(instance.cell, offset);
 }
 
+// A point, line or arrow, made just so wide where it is nearest that it cannot slip between pixels.
+// Not for a view with a lens, or for shadows.
+SHARED Instance widened_to_show(IN(Instance) given) {
+  Instance instance = given;
+  if ((instance.flags & kStaysVisible) == 0u) return instance;
+  float depth = dot(view.forward, origin_of(instance)) - abs(dot(view.forward, instance.axis_z));
+  float pixel = max(length(view.ray_x), length(view.ray_y)) * mix(depth, 1.0f, view.orthographic);
+  // Half a pixel's diagonal; half its side; and that for an arrow's shaft, which is 0.4 of its
+  // head.
+  uint kind = instance.flags & kKindMask;
+  float least = pixel * (kind == kEllipsoid ? 0.71f : (kind == kCylinder ? 0.51f : 1.27f));
+  instance.axis_x *= max(1.0f, least / length(instance.axis_x));
+  instance.axis_y *= max(1.0f, least / length(instance.axis_y));
+  instance.axis_z *= max(1.0f, least / length(instance.axis_z));
+  return instance;
+}
+
 SHARED bool takes_part(int pass, uint flags) {
   if ((flags & (pass == kShadowPass ? kShadowless : kUnseen)) != 0u) return false;
   if (pass == kExactPass && (flags & kGhost) != 0u) return false;

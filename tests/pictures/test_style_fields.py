@@ -26,6 +26,7 @@ VALUES = {
     "visibility_range": (0, 1),
     "visibility_fade": 18,
     "exact_color": True,
+    "true_size": True,
     "color_map_image": oriel.color_map([(1.0, 0, 0), (1, 1, 0)]),
     "scalar_range": (-5, 5),
     "nan_color": (1, 0, 1),
@@ -60,6 +61,7 @@ def test_each_value_gives_another_picture(scene, field):
     )
     balls.set_scalars([0, 1, float("nan")])
     scene.add("text", oriel.Labels([(0, 0, 0.3), (0.1, 0, 0.3)], ["one", "two"]), parent=root)
+    scene.add("thread", oriel.Lines((-1, 1, 0), (1, -1, 2), 1e-3), parent=root)
     scene.add("grid", oriel.Grid(), parent=root)
 
     # `auto` stands for the next one.

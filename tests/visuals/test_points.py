@@ -96,3 +96,26 @@ def test_copies_of_a_loaded_cloud_are_a_node_each(scene, tmp_path):
         s for s in scene.status()["scenes"] if s["name"] in scene.address.split("?")[0].split("/")
     )
     assert status["nodes"] < 10
+
+
+@pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
+def test_what_is_thinner_than_a_pixel_still_shows(scene, rasterizer):
+    scene.set({"geometry.rasterizer": rasterizer})
+    grid = np.mgrid[-20:21:4, 2:21:4, :1].reshape(3, -1).T
+    xyz = grid + np.random.default_rng(0).uniform(-1, 1, grid.shape)
+    root = scene.add("root")
+    points = scene.add("points", oriel.Points(xyz), parent=root)
+    line = scene.add("line", oriel.Lines((-50, -9, 0), (50, -3, 0)), parent=root)
+    arrow = scene.add("arrow", oriel.Arrows((-50, -12, 0), (100, -6, 0)), parent=root)
+    # A pixel is half a metre.
+    camera = oriel.Camera.from_intrinsics(
+        [(200, 0, 50), (0, 200, 50), (0, 0, 1)],
+        (101, 101),
+        [(1, 0, 0, 0), (0, -1, 0, 0), (0, 0, -1, 100), (0, 0, 0, 1)],
+    )
+    ids = shoot(scene, camera).id
+    assert all(1 <= (ids == id).sum() <= 4 for id in points.ids)
+    for rod in (line, arrow):
+        assert set((ids == rod.ids[0]).sum(axis=0)) <= {1, 2}
+    root.set_style(true_size=True)
+    assert np.count_nonzero(shoot(scene, camera).id) < 15

@@ -51,6 +51,8 @@ def test_ranges_and_scalars_that_are_not_finite(scene):
     assert shades(None) == [0] * 6
     with refused("invalid_argument", "scalars", "(6,)"):
         boxes.set_scalars([1, 2])
+    with refused("invalid_argument", "scalars", "no shape"):
+        scene.add("group").set_scalars(1)
 
 
 @pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
@@ -102,3 +104,23 @@ def test_a_map_of_ones_own_passes_through_its_colours(scene):
     for bad in ([], [(0.0, 1)], [(0.0, 0, np.nan)], [(0, 0, 2.0)]):
         with pytest.raises(oriel.Error, match="colors"):
             oriel.color_map(bad)
+
+
+def test_every_one_of_many_points_gets_its_own_colour(scene):
+    # Enough for several threads. Only five are in sight.
+    xyz = np.full((51_030, 3), 50.0)
+    shown = np.r_[0, 16_383, 16_384, 32_768, 51_029]
+    xyz[shown] = PLACES[:5]
+    scalars = np.arange(len(xyz))
+    scene.add("p", oriel.Points(xyz, 0.04), unlit(scene), scalars=scalars, style=BLACK_TO_WHITE)
+    assert colours(scene, 5)[:, 0] == pytest.approx(shown / 51_029, abs=1e-3)
+
+
+def test_scalars_colour_labels(scene):
+    style = {"color_map_image": oriel.color_map([(1.0, 0, 0), (0, 1, 0)]), "text_size": 30}
+    places = [(-0.5, 0, 0), (0.5, 0, 0)]
+    scene.add("tags", oriel.Labels(places, "H"), scalars=[3, 7], style=style)
+    camera = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 2, (100, 100))
+    color = scene.capture(camera, layers=["debug"]).color
+    assert (color[:, :50] == (255, 0, 0)).all(axis=2).any()
+    assert (color[:, 50:] == (0, 255, 0)).all(axis=2).any()

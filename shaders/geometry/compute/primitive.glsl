@@ -1,5 +1,6 @@
 // From a primitive's number to its geometry, and from that to what a pixel's ray hits.
 //! option ALL_FACES 1
+//! option PASS 1 2 3 4
 #include "shaders/geometry/compute/lists.glsl"
 #include "shaders/geometry/shapes.glsl"
 #include "shaders/geometry/triangle.glsl"
@@ -31,8 +32,10 @@ Primitive primitive_at(uint number) {
   Candidate candidate = candidates[place];
   uint index = candidate.instance & 0x7fffffffu;
   select_view(blocks[block].view_number);
+  Instance instance = instance_at(index);
+  if (LENS == 0 && PASS < kShadowPass) instance = widened_to_show(instance);
   return Primitive(index, candidate.end_face - (candidate.end - number),
-                   candidate.instance != index, instance_at(index), look_at(index));
+                   candidate.instance != index, instance, look_at(index));
 }
 
 bool is_triangle(Primitive primitive) { return (primitive.instance.flags & kKindMask) == kMesh; }
