@@ -143,7 +143,7 @@ Advance add_textured_materials(const Client& scene, double fraction) {
 
 Advance add_forest(const Client& scene, double fraction) {
   const double side = 240 * std::sqrt(fraction);
-  scene.set({{"wind.enabled", true}});
+  scene.set({{"wind.enabled", true}, {"sun.direction", {0.7, -0.2, -0.7}}});
   scene.add("ground", Plane({20 * side, 20 * side}), {.color = {0.1, 0.13, 0.04}});
   // A spray of 3x3 leaves, which cover about half of it.
   const TexturePtr spray = paint(scene, [](double u, double v) {
