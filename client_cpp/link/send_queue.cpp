@@ -10,6 +10,14 @@ constexpr std::size_t kLimitBytes = std::size_t{32} << 20;
 // However large they are, two steps and their captures fit, so that one is made while one is sent.
 constexpr std::size_t kAlwaysFit = 4;
 
+/// Motion blur measures velocities over the last step that moved time on.
+bool gives_velocities(const Delta& delta) {
+  const Patch& settings = delta.after()->settings->layer;
+  const auto blur = settings.find("motion_blur.enabled");
+  return blur != settings.end() && blur->second == Value(true) &&
+         delta.after()->time > delta.before()->time;
+}
+
 }  // namespace
 
 bool Outgoing::abandoned() const {
@@ -26,14 +34,27 @@ bool SendQueue::push(Outgoing outgoing) {
     --count_;
   }
   pending_steps_ += outgoing.step_count();
-  if (!lossless_ && outgoing.delta && !waiting_.empty() && waiting_.back().delta) {
+  const auto merge_into_last = [this](Outgoing later) {
     Outgoing& last = waiting_.back();
-    last.delta->merge(std::move(*outgoing.delta));
-    last.leaves = std::move(outgoing.leaves);
-    const std::size_t growth = outgoing.bytes - std::min(outgoing.bytes, last.bytes);
+    last.delta->merge(std::move(*later.delta));
+    last.leaves = std::move(later.leaves);
+    const std::size_t growth = later.bytes - std::min(later.bytes, last.bytes);
     last.bytes += growth;
     bytes_ += growth;
     ++merged_steps_;
+  };
+  const bool merges = !lossless_ && outgoing.delta && !waiting_.empty() && waiting_.back().delta;
+  const bool apart = merges && gives_velocities(*outgoing.delta);
+  if (apart && waiting_.size() > 1 && waiting_[waiting_.size() - 2].delta) {
+    // The step that was kept apart is no longer the last.
+    Outgoing kept = std::move(waiting_.back());
+    waiting_.pop_back();
+    bytes_ -= kept.bytes;
+    --count_;
+    merge_into_last(std::move(kept));
+  }
+  if (merges && !apart) {
+    merge_into_last(std::move(outgoing));
   } else {
     bytes_ += outgoing.bytes;
     ++count_;
