@@ -36,7 +36,7 @@ void bind_color(py::module_& module) {
         auto counts = luminance_histogram(to_frame(frame), to_uint32(bins, "bins"),
                                           to_number(low, "low"), to_number(high, "high"));
         const std::size_t size = counts.size();
-        return to_numpy(std::move(counts), "Q", {size});
+        return to_numpy(std::move(counts), "I", {size});
       },
       "frame"_a, "bins"_a = 64, "low"_a = -10, "high"_a = 6,
       "Counts of the linear channel's pixels in equal steps of log2(luminance), from `low` to\n"

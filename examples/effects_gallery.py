@@ -28,7 +28,7 @@ SHEETS: dict[str, tuple[Settings, dict[str, Settings]]] = {
         {
             "none": {},
             "ssao": on("ssao"),
-            "contact_ao": on("contact_ao"),
+            "contact_ao": on("contact_ao", radius=0.2),
             "contact_shadows, shadows off": on("contact_shadows", length=0.5, thickness=0.3)
             | {"shadows.enabled": False, "sun.intensity": 1.5},
             "ssil": on("ssil") | on("ssao"),
@@ -76,7 +76,7 @@ SHEETS: dict[str, tuple[Settings, dict[str, Settings]]] = {
             "pixelate": on("pixelate"),
             "posterize, dither": on("posterize") | on("dither", strength=24),
             "scanlines": on("scanlines", frequency=60),
-            "night_vision": NIGHT | on("night_vision"),
+            "night_vision": NIGHT | on("night_vision", gain=20),
             "thermal": on("thermal"),
             "histogram": on("histogram"),
             "calibration_chart": on("calibration_chart"),
@@ -135,7 +135,7 @@ def main() -> None:
     parser.add_argument("sheets", nargs="*", default=list(SHEETS), help=", ".join(SHEETS))
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    with oriel.local() as scene:
+    with oriel.local(lossless=True) as scene:
         build(scene)
         for name in args.sheets:
             sheet = draw_sheet(scene, *SHEETS[name])

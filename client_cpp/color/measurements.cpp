@@ -60,13 +60,13 @@ std::vector<ChartPatch> measure_chart(const Frame& frame) {
   return patches;
 }
 
-std::vector<std::uint64_t> luminance_histogram(const Frame& frame, std::uint32_t bins, double low,
+std::vector<std::uint32_t> luminance_histogram(const Frame& frame, std::uint32_t bins, double low,
                                                double high) {
   if (bins < 1 || bins > 65536) throw Error(ErrorCode::out_of_range, "bins", "must be 1 to 65536");
   if (!(low < high) || !std::isfinite(high - low)) {
     throw Error(ErrorCode::out_of_range, "high", "must exceed low, and both must be finite");
   }
-  std::vector<std::uint64_t> counts(bins);
+  std::vector<std::uint32_t> counts(bins);
   const Array<float> linear = frame.linear();
   for (std::size_t i = 0; i < linear.size(); i += 3) {
     const double luminance = 0.2126 * linear[i] + 0.7152 * linear[i + 1] + 0.0722 * linear[i + 2];

@@ -23,7 +23,7 @@ std::vector<ChartPatch> measure_chart(const Frame& frame);
 
 /// How many of the linear channel's pixels are in each of `bins` equal steps of log2(luminance),
 /// from `low` to `high`. The end bins also count what lies beyond them.
-std::vector<std::uint64_t> luminance_histogram(const Frame& frame, std::uint32_t bins = 64,
+std::vector<std::uint32_t> luminance_histogram(const Frame& frame, std::uint32_t bins = 64,
                                                double low = -10, double high = 6);
 
 }  // namespace oriel::inline client

@@ -34,8 +34,7 @@ bool SendQueue::push(Outgoing outgoing) {
     --count_;
   }
   pending_steps_ += outgoing.step_count();
-  const auto merge_into_last = [this](Outgoing later) {
-    Outgoing& last = waiting_.back();
+  const auto merge = [this](Outgoing& last, Outgoing& later) {
     last.delta->merge(std::move(*later.delta));
     last.leaves = std::move(later.leaves);
     const std::size_t growth = later.bytes - std::min(later.bytes, last.bytes);
@@ -47,14 +46,13 @@ bool SendQueue::push(Outgoing outgoing) {
   const bool apart = merges && gives_velocities(*outgoing.delta);
   if (apart && waiting_.size() > 1 && waiting_[waiting_.size() - 2].delta) {
     // The step that was kept apart is no longer the last.
-    Outgoing kept = std::move(waiting_.back());
-    waiting_.pop_back();
-    bytes_ -= kept.bytes;
+    bytes_ -= waiting_.back().bytes;
     --count_;
-    merge_into_last(std::move(kept));
+    merge(waiting_[waiting_.size() - 2], waiting_.back());
+    waiting_.pop_back();
   }
   if (merges && !apart) {
-    merge_into_last(std::move(outgoing));
+    merge(waiting_.back(), outgoing);
   } else {
     bytes_ += outgoing.bytes;
     ++count_;

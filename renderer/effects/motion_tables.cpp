@@ -96,9 +96,9 @@ void MotionTables::describe(std::span<const Camera> earlier, std::span<const Cam
 }
 
 void MotionTables::bind() const {
-  cameras_.bind(glsl::kFirstInputUnit);
-  instances_.bind(glsl::kSecondInputUnit);
-  vertices_.bind(glsl::kThirdInputUnit);
+  cameras_.bind(glsl::kCameraMotionUnit);
+  instances_.bind(glsl::kInstanceMotionUnit);
+  vertices_.bind(glsl::kVertexMotionUnit);
 }
 
 }  // namespace oriel

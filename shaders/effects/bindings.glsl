@@ -14,7 +14,11 @@ const int kStreakUnit = 39;
 const int kSunUnit = 40;
 const int kLutUnit = 41;
 const int kHistogramUnit = 42;
+// Buffers that the CPU rewrites, which must stay bound: see shaders/gl/bindings.glsl.
 const int kBundleAxisUnit = 43;
+const int kCameraMotionUnit = 44;
+const int kInstanceMotionUnit = 45;
+const int kVertexMotionUnit = 46;
 
 // Image units. Shading writes only the first two of a screen pass's four.
 const int kFirstSurroundingsImage = 2;

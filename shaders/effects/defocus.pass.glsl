@@ -27,6 +27,13 @@ void run(ivec3 here) {
   if (focus == 0) focus = automatic_focus(here.z);
   float half_range = settings.depth_of_field_focus_range / 2;
   float t = depth_at(here);
+  // A smoothed outline has the nearer surface's light in the pixels beside it.
+  if (settings.msaa_samples > 1 || settings.taa_enabled || settings.supersampling_enabled) {
+    for (int i = 0; i < 9; ++i) {
+      ivec2 at = clamp(here.xy + ivec2(i % 3, i / 3) - 1, ivec2(0), ivec2(view.size) - 1);
+      t = min(t, depth_at(ivec3(at, here.z)));
+    }
+  }
   // A thin lens that is focused on the nearest depth of the band.
   float share = max(1 - clamp(t, focus - half_range, focus + half_range) / t, -1.0);
   WRITE(defocus, vec4(share * settings.depth_of_field_max_radius));

@@ -23,10 +23,12 @@ float hexagon_radius(vec2 offset) {
 Gathered gather(ivec3 here, float own, bool front, float reach, bool coarse) {
   Gathered g = Gathered(vec4(0), 0);
   float stride = coarse ? 2.0 : 1.0;
-  float edge = coarse ? 2 * floor((reach + 1.5) / 2) : floor(reach + 0.49);
   float shift = coarse ? 0.5 : 0.0;
-  for (float y = shift - edge; y <= edge + shift; y += stride) {
-    for (float x = shift - edge; x <= edge + shift; x += stride) {
+  // All pixels see the same squares, or neighbours would differ in a grid of dots.
+  float edge = reach + 0.49 * stride;
+  vec2 first = stride * ceil((vec2(here.xy) - edge - shift) / stride) + shift - vec2(here.xy);
+  for (float y = first.y; y <= edge; y += stride) {
+    for (float x = first.x; x <= edge; x += stride) {
       vec2 pixel = vec2(here.xy) + vec2(x, y);
       vec4 four = textureGather(defocus, vec3(place_of(pixel + 0.5 - shift), here.z));
       float other = coarse ? min(min(four.x, four.y), min(four.z, four.w)) : four.w;

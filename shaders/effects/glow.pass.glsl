@@ -17,13 +17,13 @@ FLOAT_OUTPUT(0, glow);
 void run(ivec3 here) {
   vec2 place = (vec2(here.xy) + 0.5) * texel;
   vec2 source_texel = 1.0 / vec2(textureSize(source, 0).xy);
-  // An axis that keeps its size is not blurred.
-  vec2 reach = min(2 * abs(texel - source_texel), max(texel, source_texel));
+  // Taps a texel apart weigh odd and even ones alike. An axis that keeps its size is not blurred.
+  vec2 reach = source_texel * min(2 * abs(texel - source_texel) / max(texel, source_texel), 1.0);
   const int side = FINE != 0 ? 3 : 2;
   vec3 sum = vec3(0);
   for (int i = 0; i < side * side; ++i) {
     vec2 offset = vec2(i % side, i / side) - 0.5 * (side - 1);
-    vec2 weights = FINE != 0 ? 0.4 - 0.1 * abs(offset) : vec2(0.5);
+    vec2 weights = FINE != 0 ? 0.5 - 0.25 * abs(offset) : vec2(0.5);
     vec3 tap = textureLod(source, vec3(place + offset * reach, here.z), 0).rgb;
     if (FIRST != 0) tap = bright_part(tap, bright.x, bright.y, bright.z);
     sum += weights.x * weights.y * tap;

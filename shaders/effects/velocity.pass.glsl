@@ -6,9 +6,9 @@
 #include "shaders/gl/screen_pass.glsl"
 
 // See renderer/effects/motion_tables.hpp.
-layout(binding = kFirstInputUnit) uniform usamplerBuffer camera_motions;
-layout(binding = kSecondInputUnit) uniform usamplerBuffer instance_motions;
-layout(binding = kThirdInputUnit) uniform usamplerBuffer vertex_motions;
+layout(binding = kCameraMotionUnit) uniform usamplerBuffer camera_motions;
+layout(binding = kInstanceMotionUnit) uniform usamplerBuffer instance_motions;
+layout(binding = kVertexMotionUnit) uniform usamplerBuffer vertex_motions;
 // Below 1, only that share of the way is taken; and the longest step, in pixels.
 layout(location = 1) uniform vec2 limits;
 layout(location = 2) uniform vec4 earlier_wind_phases;

@@ -35,6 +35,12 @@ def shoot(scene, settings=None, camera=CAMERA):
     return scene.capture(camera, CHANNELS, settings)
 
 
+def watch(scene, camera, settings, **options):
+    """A live view whose shaders are ready, so that none of its frames is a stand-in."""
+    shoot(scene, settings, camera)
+    return scene.view(camera, CHANNELS, settings, **options)
+
+
 def brightness(scene, settings=None, camera=CAMERA):
     return shoot(scene, settings, camera).linear @ LUMINANCE
 
@@ -80,5 +86,6 @@ def add_yard(scene):
     scene.add("lamps", oriel.Sphere(0.15), material=glowing(scene, (12, 9, 5)), xyz=lamps)
     ball = scene.add("ball", oriel.Sphere(0.4), color=(0.9, 0.6, 0.4), xyz=(-1.1, -0.8, 0.4))
     scene.commit(time=0)
+    scene.flush()
     ball.set_poses((-0.7, -0.8, 0.4))
     scene.commit(time=0.02)

@@ -16,6 +16,7 @@ from effect_scenes import (
     brightness,
     on,
     shoot,
+    watch,
 )
 
 CHART = on("calibration_chart")
@@ -58,8 +59,8 @@ def test_a_capture_meters_itself(scene, radiance):
 def test_each_view_adapts_by_real_time_and_is_drawn_until_it_has_settled(scene):
     fill(scene, 1)
     scene.commit()
-    slow = scene.view(CAMERA, CHANNELS, on("auto_exposure", adaptation_time=0.3), max_fps=30)
-    instant = scene.view(CAMERA, CHANNELS, on("auto_exposure", adaptation_time=0))
+    slow = watch(scene, CAMERA, on("auto_exposure", adaptation_time=0.3), max_fps=30)
+    instant = watch(scene, CAMERA, on("auto_exposure", adaptation_time=0))
     with slow, instant:
         for view in (slow, instant):
             assert view.next(timeout=60).linear.mean() == pytest.approx(0.18, rel=0.01)

@@ -49,14 +49,14 @@ def ranges():
     page = (Path(__file__).parents[2] / "docs/settings.md").read_text()
     found = {}
     for path, values in re.findall(r"^\| `(\w+\.\w+)` \| (.+?) \|", page, re.MULTILINE):
-        kind, *ends = re.split("; | to | (?=[a-z]+[ a-z]*$)", values)
         if "`" in values:
             found[path] = re.findall(r"`(\w+)`", values)
-        elif kind == "bool":
+        elif values == "bool":
             found[path] = [False, True]
-        elif len(ends) >= 2:
+        elif match := re.match(r"(.+); (\S+) to (\S+)", values):
+            kind, *ends = match.groups()
             width = {"x, y": 2, "RGB": 3}.get(kind)
-            found[path] = [(float(end),) * width if width else float(end) for end in ends[:2]]
+            found[path] = [(float(end),) * width if width else float(end) for end in ends]
     return found
 
 
@@ -101,6 +101,7 @@ def test_on_shows_and_repeats_and_off_restores_the_bytes(yard, effect):
 
 @pytest.mark.parametrize("effect", EFFECTS)
 def test_every_field_matters_and_no_extreme_gives_a_nan(yard, effect):
+    alike = []
     for path in fields_of(effect):
         if path in ONLY_IN_VIEWS:
             continue
@@ -108,9 +109,11 @@ def test_every_field_matters_and_no_extreme_gives_a_nan(yard, effect):
         values = VALUES.get(path, ranges()[path])
         frames = {value: shoot(yard, context | {path: value}) for value in values}
         for (a, first), (b, second) in itertools.combinations(frames.items(), 2):
-            assert differ(first, second), f"{path}: {a} looks like {b}"
+            if not differ(first, second):
+                alike.append((path, a, b))
         for value, frame in frames.items():
             assert np.isfinite(frame.linear).all() and frame.linear.min() >= 0, f"{path}={value}"
+    assert alike == []
 
 
 def everything(*left_out):

@@ -4,7 +4,7 @@ import numpy as np
 import oriel
 import pytest
 
-from effect_scenes import CHANNELS, DARK, brightness, centroid, glowing, on, overhead
+from effect_scenes import DARK, brightness, centroid, glowing, on, overhead, watch
 
 ABOVE = overhead(48, (160, 48))
 SLOPE = 0.11
@@ -60,7 +60,7 @@ def test_a_capture_nears_the_true_coverage(scene, settings):
 def test_a_still_view_converges_and_then_rests(scene, fields, smooth):
     add_slanted_edge(scene)
     plain = edge_error(brightness(scene, {}, ABOVE))
-    with scene.view(ABOVE, CHANNELS, on("taa", sharpness=0, **fields)) as view:
+    with watch(scene, ABOVE, on("taa", sharpness=0, **fields)) as view:
         while (frame := view.next(timeout=60)).sequence < 17:
             pass
         assert (edge_error(frame.linear[..., 0]) < 0.45 * plain) == smooth
@@ -70,7 +70,7 @@ def test_a_still_view_converges_and_then_rests(scene, fields, smooth):
 @pytest.mark.parametrize("method", ["reprojected", "simple"])
 def test_taa_leaves_no_trail_behind_a_fast_body(scene, method):
     square = add_square(scene)
-    with scene.view(ABOVE, CHANNELS, on("taa", method=method)) as view:
+    with watch(scene, ABOVE, on("taa", method=method)) as view:
         for x in range(-60, 61, 20):
             square.set_poses((x, 0, 0))
             image = frame_of(view, scene.commit(time=x + 60))
@@ -87,7 +87,7 @@ def test_reprojection_keeps_moving_stripes_crisp(scene, mover):
     card = scene.add("card", mesh, material=paint)
     card.set_vertices(2 * SQUARE)
     scene.set(DARK)
-    with scene.view(ABOVE, CHANNELS, on("taa", jitter=0, sharpness=0)) as view:
+    with watch(scene, ABOVE, on("taa", jitter=0, sharpness=0)) as view:
         for x in range(0, 15, 2):
             if mover == "body":
                 card.set_poses((x, 0, 0))
@@ -123,6 +123,7 @@ def test_a_body_is_smeared_over_the_way_that_it_goes_in_the_exposure(scene, move
         else:
             (square if mover == "body" else carrier).set_poses((x, 0, 0))
         scene.commit(time=time)
+        scene.flush()
     row = smear(scene)
     assert row[:120] == pytest.approx(SWEPT[:120], abs=0.08)
     assert row[126:134].tolist() == [0, 0, 0.5, 0.5, 0.5, 0.5, 0, 0]
@@ -132,6 +133,7 @@ def test_a_camera_on_a_moving_body_smears_the_world_and_not_the_body(scene):
     add_square(scene)
     rig = scene.add("rig", oriel.Plane((4, 4)), material=glowing(scene, 0.5), xyz=(-32, 15, 0))
     scene.commit(time=1)
+    scene.flush()
     rig.set_poses((0, 15, 0))
     scene.commit(time=3)
     camera = oriel.Camera.orthographic((0, -15, 20), (0, -15, 0), 48, (160, 48), parent="rig")
@@ -144,6 +146,7 @@ def test_a_camera_on_a_moving_body_smears_the_world_and_not_the_body(scene):
 def test_nothing_is_smeared_across_a_jump(scene, jump):
     square = add_square(scene, xyz=(-32, 0, 0))
     scene.commit(time=1)
+    scene.flush()
     square.set_poses((0, 0, 0), teleport=[jump == "teleport"])
     scene.commit(time=0 if jump == "backwards" else 3, cut=jump == "cut")
     assert smear(scene).tolist() == brightness(scene, {}, ABOVE)[24].tolist()
@@ -155,3 +158,12 @@ def test_directional_blur_is_centred_and_as_long_as_its_vector(scene):
     image = brightness(scene, on("motion_blur", direction=(0.05, 0.2)), ABOVE)
     assert centroid(image) == pytest.approx((79.5, 23.5), abs=0.05)
     assert image.sum() == pytest.approx(144, rel=0.01)
+
+
+def test_under_motion_blur_the_last_step_is_never_merged_into_those_before(scene):
+    square = add_square(scene)
+    scene.set(on("motion_blur"))
+    for step in range(-300, 1):
+        square.set_poses((16 * step if step >= -1 else 70, 0, 0))
+        scene.commit(time=300 + step)
+    assert smear(scene) == pytest.approx(SWEPT, abs=0.08)

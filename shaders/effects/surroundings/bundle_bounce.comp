@@ -13,12 +13,14 @@ const int kRays = 4;
 vec3 arriving(vec3 point, vec3 normal, int first_axis, int sun_axis, bool second_half) {
   Tally tally = empty_tally();
   vec3 sun = vec3(0);
-  for (int i = 0; i < kRays + SUN; ++i) {
-    int index = i < kRays ? first_axis + i : sun_axis;
+  // Light that has yet to bounce again is averaged again.
+  int rays = rounds_left == 0 ? kRays : kRays / 2;
+  for (int i = 0; i < rays + SUN; ++i) {
+    int index = i < rays ? first_axis + i : sun_axis;
     BundleAxis axis = bundle_axis(index);
     float cosine = dot(axis.forward, normal);
     Traced ray = trace_bundle(index, axis, point, normal, second_half);
-    if (i == kRays) {
+    if (i == rays) {
       sun = shading.sun_irradiance * max(cosine, 0.0) / kPi *
             (settings.shadows_enabled ? ray.sky : vec3(1));
     } else {

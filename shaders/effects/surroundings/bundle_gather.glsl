@@ -41,7 +41,12 @@ void gather_from_bundles(Site site, inout Surroundings s) {
     vec3 direction = ahead ? axis.forward : -axis.forward;
     if (i < 0 && dot(direction, wanted) < 0) continue;
 
-    Traced ray = trace_bundle(index, axis, point, site.normal, false);
+    // A narrow lobe has few axes, whose texels would show.
+    vec2 dither = i < 0 ? spread((5 * turn - 3 * i) % 16, 16) - 0.5 : vec2(0);
+    vec3 shift =
+        dither.x * axis.texel_width * axis.right + dither.y * axis.texel_height * axis.down;
+    shift -= direction * dot(shift, site.normal) / max(dot(direction, site.normal), 0.02);
+    Traced ray = trace_bundle(index, axis, point + shift, site.normal, false);
     vec3 sky = ahead ? axis.sky_ahead.rgb : axis.sky_behind.rgb;
     float density = mirror_density(site.to_eye, normal, alpha, i < 0 ? wanted : direction);
     float solid_angle = 1 / (1 / (16 * axis.solid_angle) + kLobeRays * density);

@@ -6,6 +6,18 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+layout(std430, binding = kPieceStorage) readonly buffer Pieces { Piece pieces[]; };
+
+// So few rays meet a small body that a bright glow would scatter blotches. It is held to the sky's.
+vec3 tamed_glow(vec3 glow, uint index) {
+  Instance instance = instance_at(index);
+  float radius = instance.radius;
+  if ((instance.flags & kKindMask) == kMesh) radius *= pieces[look_at(index).piece].mesh_radius;
+  float sky = 2 * brightest(diffuse_environment(vec3(0, 0, 1)));
+  return glow * mix(min(sky / max(brightest(glow), 1e-9), 1.0), 1.0,
+                    smoothstep(0.02, 0.05, radius / bundle_header().radius));
+}
+
 uvec4 shaded_entry(ivec3 here, Hit hit) {
   Surface surface = surface_at(vec2(here.xy), hit);
   MaterialPoint point = material_point(look_at(hit.instance), surface, false);
@@ -23,6 +35,7 @@ uvec4 shaded_entry(ivec3 here, Hit hit) {
     front = point.base_color.rgb * shading.exposure;
     albedo = through = vec3(0);
   }
+  front = tamed_glow(front, hit.instance);
   vec3 back = front;
 #if LIGHTS
   for (int side = 0; side < 2; ++side) {

@@ -8,7 +8,9 @@ layout(location = 1) uniform ivec2 axis;
 void run(ivec3 here) {
   Surroundings own = surroundings_at(here);
   Site site = site_at(here, own.t, own.normal);
-  int radius = REFLECTED != 0 ? 4 : settings.ssao_denoise_radius;
+  // Indirect light comes from farther away, and needs the wider filter.
+  int reflected_radius = settings.ssr_enabled && !settings.ssil_enabled ? 4 : 8;
+  int radius = REFLECTED != 0 ? reflected_radius : settings.ssao_denoise_radius;
   float tolerance = site.pixel_width * (REFLECTED != 0 ? 1.5 : settings.ssao_denoise_depth_sigma);
   // A mirror's rays all go one way, and need no averaging.
   float gloss_radius = REFLECTED != 0 ? clamp(40 * lobe_roughness(own.lobe) - 1, 1.0, 4.0) : radius;

@@ -11,6 +11,15 @@ struct Scan {
   bool lit;
 };
 
+// Where rays scatter, more would show the few that meet a small lamp as blotches.
+const float kMostScattered = 4;
+
+// Of the surfaces around a pixel of `picture`, which has no background.
+vec3 surface_light(vec2 pixel, int camera, float level, float most) {
+  vec4 c = textureLod(picture, vec3(place_of(pixel), camera), level);
+  return c.rgb / max(max(c.a, 1e-3), brightest(c.rgb) / most);
+}
+
 // From the eye's direction to an angle, for a normal at the angle `tilt` in the same slice.
 float arc(float angle, float tilt) {
   return cos(tilt) - cos(2 * angle - tilt) + 2 * angle * sin(tilt);
@@ -55,9 +64,9 @@ vec4 scan_horizons(Site site, Scan scan) {
       float left = length(normal) * arc(horizon, tilt);
       vec3 light = vec3(0);
       if (scan.lit) {
-        vec4 c = textureLod(picture, vec3(place_of(at), site.texel.z), 1);
         float away_from_us = smoothstep(-0.1, 0.1, dot(unpack_normal(hit.normal), offset) / away);
-        light = c.rgb / max(c.a, 1e-3) * (1 - settings.ssil_normal_rejection * away_from_us);
+        light = surface_light(at, site.texel.z, 1, kMostScattered) *
+                (1 - settings.ssil_normal_rejection * away_from_us);
       }
       sum += (sky - left) * vec4(light, 1);
       sky = left;

@@ -31,8 +31,9 @@ vec4 reflection(Site site, float t, uint lobe) {
   trust *= inside.x * inside.y * min(5 * (1 - ray.travelled / settings.ssr_max_distance), 1.0) *
            (1 - smoothstep(0.2, 0.6, dot(unpack_normal(hit.normal), direction)));
   float blur = alpha * ray.travelled / max(pixel_width(ray.pixel, hit.t), 1e-18);
-  vec4 c = textureLod(picture, vec3(place_of(ray.pixel), site.texel.z), log2(max(blur, 1.0)));
-  return vec4(c.rgb / max(c.a, 1e-3), max(trust, 0.0) * settings.ssr_strength);
+  float most = kMostScattered / max(smoothstep(0.03, 0.15, roughness), 1e-4);
+  return vec4(surface_light(ray.pixel, site.texel.z, log2(max(blur, 1.0)), most),
+              max(trust, 0.0) * settings.ssr_strength);
 }
 
 void run(ivec3 here) {

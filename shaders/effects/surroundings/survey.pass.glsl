@@ -84,8 +84,10 @@ void run(ivec3 here) {
 #if CONTACT_SHADOWS
     s.sun = 1 - settings.contact_shadows_strength * contact_shadow(site);
 #endif
-#if GLOBAL_ILLUMINATION
+#if GLOBAL_ILLUMINATION && LOBES
     gather_from_bundles(site, s);
+    // What is too near for the bundles bounces light too, about as this surface does.
+    s.unoccluded /= 1 - min(luminance(point.base_color.rgb), 0.999) * (1 - s.unoccluded);
 #endif
   }
   write_surroundings(here, s);
