@@ -50,7 +50,9 @@ export class Scene {
     const catchUp = () => {
       if (!latest || document.hidden) return;
       this.state.value = latest;
-      if (latest.tree !== known?.tree) treeChanged();
+      // Nodes that began with no instances have their first bounds now.
+      const filled = known?.instances === 0 && latest.instances > 0;
+      if (latest.tree !== known?.tree || filled) treeChanged();
       if (latest.materials !== known?.materials) materialsChanged();
       if (latest.settings !== known?.settings) settingsChanged();
       known = latest;

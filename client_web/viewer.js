@@ -43,6 +43,8 @@ export class Viewer {
   flying = new Signal(false);
   /** The first pane's latest. */
   frame = new Signal(/** @type {Frame | null} */ (null));
+  /** Whether a pane says why it has no frames. */
+  hasProblem = new Signal(false);
   /** Width over height of a pane. */
   aspect = 16 / 9;
   canDecodeVideo = new Signal(HAS_VIDEO_DECODER);

@@ -110,7 +110,7 @@ function tokenForm() {
  * @param {Viewer} viewer
  * @returns {[IconName, string, string, Child?] | null}
  */
-function whyNoPicture({ connection, scene, frame, token }) {
+function whyNoPicture({ connection, scene, frame, hasProblem, token }) {
   const failure = connection.failure.value;
   if (failure?.code === 'unauthorized') {
     const cause = token
@@ -139,7 +139,7 @@ function whyNoPicture({ connection, scene, frame, token }) {
       'It will show as soon as a simulation, or “oriel load”, adds to it. Other scenes are in the list at the top.',
     ];
   }
-  return frame.value ? null : ['logo', 'Rendering the first frame…', ''];
+  return frame.value || hasProblem.value ? null : ['logo', 'Rendering the first frame…', ''];
 }
 
 /** @param {Viewer} viewer */
@@ -147,7 +147,7 @@ export function curtain(viewer) {
   const { connection, scene, frame } = viewer;
   const element = h('div', { class: 'curtain', role: 'alert' });
   const isNew = changeDetector();
-  watch([connection.hello, connection.failure, scene.state, frame], () => {
+  watch([connection.hello, connection.failure, scene.state, frame, viewer.hasProblem], () => {
     const reason = whyNoPicture(viewer);
     if (!isNew(reason?.slice(1, 3) ?? null)) return;
     element.hidden = !reason;

@@ -82,7 +82,8 @@ export class Pane {
       settings: viewer.overrides.value,
       layers: viewer.layers,
       hidden: viewer.hidden.value,
-      selected: body ? [whole ? body.name : body.id] : [],
+      // The daemon turns a name into ids once. With its last id, it is sent again when they change.
+      selected: !body ? [] : whole ? [body.first_id + body.count - 1, body.name] : [body.id],
       codec: video ? 'h264' : 'jpeg',
       adaptive,
       max_fps,
@@ -103,6 +104,7 @@ export class Pane {
   /** @param {string} reason Why there are no frames; the next one clears it. */
   showProblem(reason) {
     setText(this.#problem, reason);
+    this.#viewer.hasProblem.value = reason !== '';
   }
 
   /**

@@ -53,7 +53,9 @@ export const button = (name, label, onclick) =>
 export function searchBox(label, oninput) {
   const input = h('input', { type: 'search', placeholder: label, 'aria-label': label });
   input.spellcheck = false;
-  input.addEventListener('input', () => oninput(input.value.trim().toLowerCase()));
+  // The daemon folds only ASCII, so a lower-case "Ä" would match no name that has one.
+  const folded = () => input.value.trim().replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+  input.addEventListener('input', () => oninput(folded()));
   return h('label', 'search', icon('search'), input);
 }
 

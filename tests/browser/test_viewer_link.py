@@ -133,6 +133,24 @@ def test_a_bad_token_a_bad_link_and_the_scene_list(visit, scene, cubes, daemon):
         viewer.until(lambda: viewer.view().get("target") == [-0.5, -0.5, 0])
 
 
+def test_a_link_through_a_camera_that_is_gone_says_so_and_can_be_left(visit, scene, cubes):
+    viewer = visit(link(scene.address, FROM_ABOVE | {"camera": "wrist"}))
+    viewer.shows_text("no camera is called")
+    viewer.button("Leave this camera").click()
+    viewer.shows(RED, -2, 0)
+
+
+def test_points_that_begin_empty_are_framed_when_they_come(visit, scene):
+    cloud = scene.add("cloud", oriel.Points([], radius=0.5))
+    scene.commit()
+    viewer = visit(link(scene.address))
+    viewer.node("cloud").wait_for()
+    viewer.until(lambda: viewer.page.locator(".curtain").is_hidden())
+    cloud.set([(100, 0, 0), (102, 0, 0)])
+    scene.commit()
+    viewer.until(lambda: viewer.view().get("target") == [101, 0, 0])
+
+
 def test_a_hidden_page_gets_no_frames_and_catches_up(viewer, scene, cubes):
     def views():
         name = urlsplit(scene.address).path[1:]

@@ -37,6 +37,18 @@ def test_a_click_selects_outlines_and_describes_a_body(viewer, scene, cubes):
     viewer.shows_text("Click a body")
 
 
+def test_the_outline_of_a_node_stays_when_it_is_made_anew(viewer, scene, cubes):
+    def has_edge(x):
+        return any(max(viewer.color(x + 0.5 + gap, 0)) > 120 for gap in (0.04, 0.06))
+
+    viewer.node("red").click()
+    viewer.until(lambda: has_edge(-2))
+    cubes["red"].remove()
+    scene.add("red", oriel.Box(size=(1, 1, 1)), color=(0, 0, 0), xyz=[(3, 2, 0), (3, 0, 0)])
+    scene.commit()
+    viewer.until(lambda: has_edge(3))
+
+
 def test_hiding_a_node_or_a_layer_is_for_this_viewer_only(viewer, scene):
     viewer.button("Hide red").click()
     viewer.shows(BLACK, -2, 0)
@@ -86,6 +98,13 @@ def test_the_tree_and_the_selection_follow_the_scene(viewer, scene, cubes):
     viewer.until(lambda: rows.all_inner_texts() == ["green", "blue", "arm", "hand"])
     viewer.shows_text("Click a body")
     viewer.shows(BLACK, -2, 0)
+
+
+def test_the_search_finds_a_capital_beyond_ascii(viewer, scene):
+    scene.add("Ärmel")
+    scene.commit()
+    viewer.labelled("Search nodes").fill("ÄRM")
+    viewer.shows_text("1 match")
 
 
 def test_names_that_look_like_markup_stay_text(visit, scene, cubes):
