@@ -46,7 +46,7 @@ void Viewer::orbit_about(Spot spot) {
 }
 
 void Viewer::focus_on(Spot spot) {
-  if (rig_.followed() != 0 || rig_.orbit().orthographic || !diverged_.empty()) return;
+  if (rig_.followed() != 0 || rig_.orbit().orthographic) return;
   pick(spot, [this](const std::optional<Hit>& hit) {
     if (!hit || rig_.gliding() || rig_.followed() != 0) return;
     Orbit next = rig_.orbit();

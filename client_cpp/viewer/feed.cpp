@@ -94,7 +94,19 @@ Location Feed::locate(const Locate& request) const {
 Frame Feed::capture(Picture picture) const {
   picture.encoding = shares_memory_ ? Encoding::raw : Encoding::zstd;
   validate(picture);
-  return Future(session_, session_->submit(Capture{std::move(picture)})).result().at(0);
+  try {
+    return Future(session_, session_->submit(Capture{picture})).result().at(0);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::diverged) throw;
+  }
+  // That is when a user most wants to look, and a view shows the last good poses.
+  SetView properties{.picture = std::move(picture)};
+  const View still(session_, session_->link().add_view(properties));
+  session_->ask<Done>(std::move(properties), "view");
+  while (std::optional<Frame> frame = still.next()) {
+    if (!frame->stream.provisional) return *std::move(frame);
+  }
+  throw Error(ErrorCode::disconnected, "", "the window is closing");
 }
 
 Status Feed::status() const { return session_->ask<Status>(QueryStatus{}, "status"); }

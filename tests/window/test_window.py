@@ -129,6 +129,16 @@ def test_a_body_is_picked_framed_followed_and_hidden(scene, desktop, start):
     desktop.settled(RED, near(MIDDLE, 15))
 
 
+def test_a_diverged_body_can_be_picked(scene, desktop, start):
+    balls = add_balls(scene)
+    balls.set_poses(BALLS * np.array([[1], [np.nan], [1]]))
+    scene.commit()
+    start("view", "--address", scene.view_address)
+    x, y, _ = desktop.settled(GREEN)
+    desktop.click((x, y))
+    wait_until(lambda: desktop.title().startswith("balls[1] - "))
+
+
 def test_a_drag_reaches_the_producer(scene, desktop, start):
     balls = add_balls(scene)
     assert scene.drag() is None
