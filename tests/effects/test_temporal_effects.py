@@ -167,3 +167,21 @@ def test_under_motion_blur_the_last_step_is_never_merged_into_those_before(scene
         square.set_poses((16 * step if step >= -1 else 70, 0, 0))
         scene.commit(time=300 + step)
     assert smear(scene) == pytest.approx(SWEPT, abs=0.08)
+
+
+def test_a_plant_is_smeared_as_far_as_the_wind_has_moved_it(scene):
+    leaf = scene.add_material(
+        "leaf", shading_model="unlit", base_color=(1, 1, 1), foliage_type="trunk", wind_tip=1
+    )
+    corners = [(-0.1, 0, 0), (0.1, 0, 0), (0.1, 0, 1), (-0.1, 0, 1)]
+    scene.add("stem", oriel.Mesh(corners, [(0, 1, 2), (0, 2, 3)]), material=leaf)
+    scene.set(DARK | on("wind", speed=10, gusts=1, flutter=0, direction=(1, 0, 0)))
+    camera = oriel.Camera.orthographic((0.3, -5, 0.5), (0.3, 0, 0.5), 0.5, (256, 96))
+    places = []
+    for time in (0.5, 1.5):
+        scene.commit(time=time)
+        sharp = brightness(scene, {}, camera)[8:9]
+        places.append(centroid(sharp)[0])
+    way = abs(places[1] - places[0])
+    smeared = brightness(scene, on("motion_blur", shutter=1), camera)[8]
+    assert 5 < way < 32 and (smeared > 0).sum() - sharp.sum() == pytest.approx(way, rel=0.3)
