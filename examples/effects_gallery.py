@@ -139,7 +139,7 @@ def main() -> None:
         build(scene)
         for name in args.sheets:
             sheet = draw_sheet(scene, *SHEETS[name])
-            sheet.save(args.folder / f"effects-{name}.jpg", quality=86, subsampling=0)
+            sheet.save(args.folder / f"effects-{name}.jpg", quality=82, subsampling=0)
 
 
 if __name__ == "__main__":
