@@ -9,6 +9,7 @@
 
 #include "protocol/buffer.hpp"
 #include "protocol/error.hpp"
+#include "protocol/parallel.hpp"
 #include "protocol/srgb.hpp"
 #include "protocol/text.hpp"
 
@@ -61,11 +62,11 @@ Array<Out> map_rows(const ArrayView& view, const Expected& expected, Write write
   const std::size_t rows = row_count(view, Width);
   if (rows == 0) return {};
   Buffer<Out> result(rows * OutWidth);
-  visit_type(view.type(), [&]<class In>(In) {
+  const auto convert = [&]<class In>(In, std::ptrdiff_t first, std::ptrdiff_t end) {
     const std::byte* in = view.data();
     Out* out = result.data();
     const auto run = [=](std::ptrdiff_t row_stride, std::ptrdiff_t number_stride) {
-      for (std::ptrdiff_t r = 0; r < static_cast<std::ptrdiff_t>(rows); ++r) {
+      for (std::ptrdiff_t r = first; r < end; ++r) {
         std::array<In, Width> row;
         for (std::ptrdiff_t c = 0; c < std::ptrdiff_t{Width}; ++c) {
           std::memcpy(&row[c], in + r * row_stride + c * number_stride, sizeof(In));
@@ -82,6 +83,9 @@ Array<Out> map_rows(const ArrayView& view, const Expected& expected, Write write
     } else {
       run(row_stride, stride);
     }
+  };
+  run_shares(rows, 1 << 17, [&](std::size_t first, std::size_t end) {
+    visit_type(view.type(), [&](auto in) { convert(in, first, end); });
   });
   return std::move(result).freeze();
 }

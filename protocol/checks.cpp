@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <limits>
 
 #include "protocol/limits.hpp"
+#include "protocol/parallel.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -23,6 +25,28 @@ bool magnitudes_bounded(std::span<const Real> numbers) {
   Bits borrow = 0;
   for (const Real number : numbers) borrow |= kLimit - (std::bit_cast<Bits>(number) & kMagnitude);
   return borrow <= kMagnitude;
+}
+
+bool rotations_usable(std::span<const float> xyzw) {
+  // One of these exponent bits is set from 2^-63 up, where a square is still a normal float.
+  constexpr std::uint32_t kLargeEnough = 0x60000000;
+  const auto bits = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(xyzw[i]); };
+  std::uint32_t borrow = 0;
+  for (std::size_t row = 0; row < xyzw.size() / 4; ++row) {
+    const std::size_t i = row * 4;
+    borrow |= ((bits(i) | bits(i + 1) | bits(i + 2) | bits(i + 3)) & kLargeEnough) - 1;
+  }
+  return (borrow >> 31U) == 0 && magnitudes_bounded<std::uint32_t>(xyzw);
+}
+
+/// The poses of a million bodies are too many for one core's share of the memory bus.
+template <class Real>
+bool in_every_share(std::span<const Real> numbers, bool (*good)(std::span<const Real>)) {
+  std::atomic<bool> all = true;
+  run_shares(numbers.size(), 1 << 19, [&](std::size_t first, std::size_t end) {
+    if (!good(numbers.subspan(first, end - first))) all = false;
+  });
+  return all;
 }
 
 bool all_fractions(std::span<const float> numbers) {
@@ -57,24 +81,14 @@ constexpr const char* kBounded = "finite numbers within 1e15 of 0";
 }  // namespace
 
 bool all_bounded(std::span<const float> numbers) {
-  return magnitudes_bounded<std::uint32_t>(numbers);
+  return in_every_share(numbers, magnitudes_bounded<std::uint32_t, float>);
 }
 
 bool all_bounded(std::span<const double> numbers) {
-  return magnitudes_bounded<std::uint64_t>(numbers);
+  return in_every_share(numbers, magnitudes_bounded<std::uint64_t, double>);
 }
 
-bool all_rotations(std::span<const float> xyzw) {
-  // One of these exponent bits is set from 2^-63 up, where a square is still a normal float.
-  constexpr std::uint32_t kLargeEnough = 0x60000000;
-  const auto bits = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(xyzw[i]); };
-  std::uint32_t borrow = 0;
-  for (std::size_t row = 0; row < xyzw.size() / 4; ++row) {
-    const std::size_t i = row * 4;
-    borrow |= ((bits(i) | bits(i + 1) | bits(i + 2) | bits(i + 3)) & kLargeEnough) - 1;
-  }
-  return (borrow >> 31U) == 0 && all_bounded(xyzw);
-}
+bool all_rotations(std::span<const float> xyzw) { return in_every_share(xyzw, rotations_usable); }
 
 void check_bounded(std::span<const float> numbers, std::size_t width, const char* path) {
   check_rows(numbers, width, magnitudes_bounded<std::uint32_t, float>, path, kBounded);

@@ -31,14 +31,11 @@ bool spans_worlds(const SceneVersion& version, const SceneNode& node) {
 
 Extent extent_of(const Selection::Run& run, std::span<const glsl::Instance> instances) {
   constexpr std::uint32_t kShare = 1 << 16;
-  std::vector<Extent> shares((run.count + kShare - 1) / kShare);
-  run_jobs(shares.size(), [&](std::size_t share) {
+  std::vector<Extent> shares(run.count / kShare + 1);
+  run_shares(run.count, kShare, [&](std::uint32_t first, std::uint32_t end) {
     Extent own;
-    const auto first = static_cast<std::uint32_t>(share) * kShare;
-    for (std::uint32_t i = first; i < std::min(first + kShare, run.count); ++i) {
-      own.add(instances, run[i]);
-    }
-    shares[share] = own;
+    for (std::uint32_t i = first; i < end; ++i) own.add(instances, run[i]);
+    shares[first / kShare] = own;
   });
   Extent whole;
   for (const Extent& share : shares) whole.add(instances, share);
