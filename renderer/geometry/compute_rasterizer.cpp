@@ -13,6 +13,7 @@ namespace {
 constexpr std::uint32_t kMostBlocks = 1 << 16;
 /// Groups that share out the queue of large primitives: enough to fill the largest GPUs.
 constexpr unsigned kQueueGroups = 8192;
+constexpr std::size_t kRecordsInReach = 2 << 20;
 
 }  // namespace
 
@@ -128,8 +129,14 @@ void ComputeRasterizer::resolve(const RasterPass& pass, const Batch& batch) {
   glUniform1ui(0, batch.blocks);
   glUniform1i(1, batch.first_view);
   pass.target.bind_image(glsl::kTargetImage);
-  gl::dispatch(pass.target.size(), {16, 8}, batch.end_view - batch.first_view);
-  gl::barrier();
+  // Neighbouring pixels of an unsorted cloud read records from all over the table, and beyond what
+  // the device's address cache covers that is many times slower. So each round reads a part.
+  const auto shares = static_cast<unsigned>(pass.scene.instances().size() / kRecordsInReach + 1);
+  for (unsigned share = 0; share < shares; ++share) {
+    glUniform2ui(2, share, shares);
+    gl::dispatch(pass.target.size(), {16, 8}, batch.end_view - batch.first_view);
+    gl::barrier();
+  }
 }
 
 }  // namespace oriel
