@@ -1,3 +1,15 @@
+tinygltf_deps = [
+  dependency('nlohmann_json'),
+  dependency('tinygltf').partial_dependency(compile_args: true),
+]
+# By itself, since after any other file that includes the header it would compile to nothing. The
+# linker would then take Draco's copy, whose structs differ.
+tinygltf_lib = static_library(
+  'tinygltf',
+  'gltf/tinygltf.cpp',
+  dependencies: [protocol_dep, tinygltf_deps],
+)
+
 import_dep = declare_dependency(
   link_with: static_library(
     'oriel_import',
@@ -28,7 +40,6 @@ import_dep = declare_dependency(
       'gltf/primitive.cpp',
       'gltf/properties.cpp',
       'gltf/textures.cpp',
-      'gltf/tinygltf.cpp',
       'gltf/topology.cpp',
       'gltf/uris.cpp',
       'gltf/views.cpp',
@@ -46,6 +57,7 @@ import_dep = declare_dependency(
       'urdf_xml.cpp',
       'xml_file.cpp',
     ),
+    objects: tinygltf_lib.extract_all_objects(recursive: false),
     dependencies: [
       protocol_dep,
       glm_dep,
@@ -56,11 +68,10 @@ import_dep = declare_dependency(
       dependency('libcrypto'),
       dependency('libturbojpeg'),
       dependency('libwebp'),
-      dependency('nlohmann_json'),
       dependency('pugixml'),
       dependency('spng'),
       dependency('stb', include_type: 'system'),
-      dependency('tinygltf').partial_dependency(compile_args: true),
+      tinygltf_deps,
       cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
       cpp.find_library('tinyexr'),
     ],
