@@ -35,6 +35,14 @@ constexpr double kEnoughInCrowd = 0.35;
 constexpr double kQuickPixels = 1280 * 720;
 constexpr double kCoarsestByChoice = 36;
 
+/// So busy a video saves few bits, and a JPEG takes half the time at both ends. One is tried if, at
+/// these bits for each pixel, it would take this share of the link; more where cores are short.
+constexpr double kJpegBits = 1.5;
+constexpr double kJpegShare = 0.25;
+constexpr double kJpegShareInCrowd = 0.5;
+constexpr int kBusyFrames = 5;
+constexpr std::chrono::seconds kJpegRetry{10};
+
 constexpr double kLevelPixels = 0.63;
 /// A picture with fewer pixels shrinks no further. Below the first, a device's time goes to
 /// geometry.
@@ -140,16 +148,37 @@ void Adaptation::on_frame(const FrameCost& cost, Clock::time_point now) {
   const auto meeting = [&](double budget) { return used + kHalving * std::log2(bits / budget); };
   double wanted = meeting(frame_bits());
   needs_.add(wanted);
-  if (conditions_.video) {
+  if (conditions_.video && !prefers_jpeg_) {
     const double enough =
         std::max(pixels, kQuickPixels) * (conditions_.crowded ? kEnoughInCrowd : kEnoughBits);
     wanted = std::max(wanted, std::min(meeting(enough), kCoarsestByChoice));
+    const bool busy = meeting(enough) > quantizer_of(conditions_.jpeg_quality);
+    busy_frames_ = busy ? std::min(busy_frames_ + 1, kBusyFrames) : 0;
   }
   // Too large a frame delays those behind it, while too small a one only looks a little worse.
   quantizer_ =
       used + (wanted > used ? 0.7 * (wanted - used) : std::max(0.3 * (wanted - used), -1.0));
   stage_seconds_.add(cost.stage_seconds);
-  if (stage_seconds_.size() >= 5) choose_level(now);
+  if (stage_seconds_.size() >= 5 && !choose_codec(now)) choose_level(now);
+}
+
+bool Adaptation::choose_codec(Clock::time_point now) {
+  const double finest = quantizer_of(conditions_.jpeg_quality);
+  if (prefers_jpeg_) {
+    if (needs_.median() <= finest) return false;
+    video_until_ = now + kJpegRetry;
+  } else {
+    const bool costly = busy_frames_ == kBusyFrames || (conditions_.crowded && !is_quick(0, 1));
+    const double share = conditions_.crowded ? kJpegShareInCrowd : kJpegShare;
+    const bool fits = kJpegBits * conditions_.pixels <= share * conditions_.capacity * interval();
+    if (!conditions_.video || !costly || !fits || now < video_until_) return false;
+    quantizer_ = finest;
+  }
+  prefers_jpeg_ = !prefers_jpeg_;
+  busy_frames_ = 0;
+  needs_.clear();
+  stage_seconds_.clear();
+  return true;
 }
 
 void Adaptation::choose_level(Clock::time_point now) {

@@ -25,7 +25,7 @@ struct Conditions {
   /// The device is a CPU, or many streams share it.
   bool cpu = false;
   bool crowded = false;
-  /// Its frames are H.264.
+  /// It has asked for H.264.
   bool video = false;
 };
 
@@ -54,6 +54,8 @@ class Adaptation {
   double interval() const;
   Effort effort() const;
   double quantizer() const;
+  /// Its frames are better sent as JPEGs, although it has asked for H.264.
+  bool prefers_jpeg() const { return prefers_jpeg_; }
   /// The device's time for the full size with one sample, as far as that is known.
   double full_seconds() const;
 
@@ -66,6 +68,8 @@ class Adaptation {
   double frame_bits() const;
   /// Whether a frame of that level would take no more than this share of the time that it may.
   bool is_quick(int level, double share) const;
+  /// True if it has changed.
+  bool choose_codec(Clock::time_point now);
   void choose_level(Clock::time_point now);
   void move_to(int level);
 
@@ -74,6 +78,11 @@ class Adaptation {
   int level_ = 0;
   bool smooth_ = false;
   double quantizer_ = 30;
+  bool prefers_jpeg_ = false;
+  /// Video frames in a row that would have had too many bits at the quality that was asked for.
+  int busy_frames_ = 0;
+  /// JPEGs did not fit the link, and are not tried again before then.
+  Clock::time_point video_until_;
 
   // Since the level was chosen. `needs_` are the quantizers that would have met the budget.
   Recent<7> needs_;

@@ -16,6 +16,8 @@ constexpr double kMostCapacity = 2e9;
 /// A frame that should pass in less time shows mostly jitter, unless it is later than the second.
 constexpr double kTellingSeconds = 0.008;
 constexpr double kStalledSeconds = 0.06;
+/// So large a frame shows the link whenever it takes that long, or a fast link could narrow unseen.
+constexpr double kTellingBits = 5e5;
 /// More is taken for a queue, which must not become part of the round trip.
 constexpr double kMostJitter = 0.03;
 
@@ -64,7 +66,8 @@ void LinkEstimate::on_delivered(std::span<const SentFrame> frames, Clock::time_p
   const Passage fastest = passage(frames, usual_trip, delivered_, time);
   delivered_ = std::max(delivered_, time);
   const bool late = to_seconds(time - frames.back().time) - usual_trip > kStalledSeconds;
-  const bool telling = late || fastest.bits / capacity_ >= kTellingSeconds;
+  const bool slow = fastest.bits >= kTellingBits && fastest.seconds >= kTellingSeconds;
+  const bool telling = late || slow || fastest.bits / capacity_ >= kTellingSeconds;
   double rate = std::max(slowest.rate, telling ? std::min(fastest.rate, capacity_) : capacity_);
   rate = std::clamp(rate, kLeastCapacity, std::min(3 * capacity_, kMostCapacity));
 

@@ -96,6 +96,7 @@ void Stream::encode(Take& take) {
     how.encoding = std::min(how.encoding, Encoding::jpeg);
     how.jpeg_quality = take.refinement->jpeg_quality;
   } else if (request_.adaptive) {
+    if (adaptation_.prefers_jpeg()) how.encoding = std::min(how.encoding, Encoding::jpeg);
     take.cost.quantizer = how.video_options.quantizer = adaptation_.quantizer();
     how.video_options.key_coarsening = kKeyCoarsening;
     how.jpeg_quality = std::min(jpeg_quality_of(*take.cost.quantizer), kBestHalvedQuality);
