@@ -40,8 +40,9 @@ void carry(int from, int to, double bits_per_second, Seconds delay) {
   std::deque<std::pair<Time, std::vector<char>>> packets;
   Time link_free;
   for (bool open = true; open;) {
-    const double wait =
-        packets.empty() ? 1 : std::clamp((packets.front().first - Clock::now()).count(), 0.0, 1.0);
+    const Seconds left =
+        packets.empty() ? Seconds(1) : Seconds(packets.front().first - Clock::now());
+    const double wait = std::clamp(left.count(), 0.0, 1.0);
     const timespec timeout{0, static_cast<long>(wait * 999'999'999)};  // NOLINT(google-runtime-int)
     pollfd readable{from, POLLIN, 0};
     if (::ppoll(&readable, 1, &timeout, nullptr) > 0) {
