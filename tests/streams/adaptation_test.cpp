@@ -16,6 +16,7 @@ struct Summary {
   double delay = 0;
   double smallest = 1;
   int keys = 0;
+  int jpegs = 0;
 };
 
 Summary watch(SimulatedView& view, double seconds) {
@@ -26,6 +27,7 @@ Summary watch(SimulatedView& view, double seconds) {
     summary.delay = std::max(summary.delay, frame.arrived - frame.started);
     summary.smallest = std::min(summary.smallest, frame.scale);
     summary.keys += frame.key ? 1 : 0;
+    summary.jpegs += frame.jpeg ? 1 : 0;
   }
   return summary;
 }
@@ -91,15 +93,48 @@ TEST_CASE("a fast link and device get the full size, four samples and 60 frames 
 
 TEST_CASE("busy video takes no more of a fast link than it needs, and keeps its size") {
   SimulatedView view;
-  view.capacity = 1e9;
+  view.capacity = 1e8;
   view.conditions.video = true;
   view.detail = 1;
   view.run(3);
   const Summary steady = watch(view, 5);
   CHECK(steady.bit_rate / steady.fps == Approx(0.5 * 1280 * 720).epsilon(0.15));
-  view.detail = 10;
+  view.detail = 2.5;
   CHECK(watch(view, 5).smallest == 1);
   CHECK(view.adaptation.quantizer() == Approx(36));
+}
+
+TEST_CASE("busy video goes as JPEGs of the full quality, for as long as the link carries them") {
+  SimulatedView view;
+  view.capacity = 1e9;
+  view.round_trip = 0.001;
+  view.conditions.video = true;
+  view.detail = 0.1;
+  CHECK(watch(view, 5).jpegs == 0);
+  view.detail = 1;
+  view.run(1);
+  CHECK(watch(view, 5).jpegs == Approx(300).epsilon(0.01));
+  CHECK(view.adaptation.quantizer() == server::quantizer_of(85));
+  view.capacity = 4e7;
+  view.run(1);
+  const Summary narrow = watch(view, 20);
+  CHECK(narrow.jpegs == 0);
+  CHECK(narrow.smallest == 1);
+  CHECK(narrow.fps > 59);
+}
+
+TEST_CASE("a crowd that is short of cores shrinks only where JPEGs do not fit") {
+  for (const double capacity : {3e7, 2e8}) {
+    SimulatedView view;
+    view.capacity = capacity;
+    view.conditions = {.pixels = 1280 * 720, .max_fps = 30, .crowded = true, .video = true};
+    view.detail = 0.1;
+    view.video_seconds = 5e-8;
+    view.run(5);
+    const Summary steady = watch(view, 5);
+    CHECK((steady.jpegs > 0) == (capacity > 1e8));
+    CHECK((steady.smallest == 1) == (capacity > 1e8));
+  }
 }
 
 TEST_CASE("a view follows a link that narrows, and comes back") {

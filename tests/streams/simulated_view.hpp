@@ -24,6 +24,7 @@ class SimulatedView {
     double scale = 1;
     double bits = 0;
     bool key = false;
+    bool jpeg = false;
   };
 
   // These may change between runs.
@@ -35,6 +36,8 @@ class SimulatedView {
   double detail = 0.6;
   double fixed_seconds = 0.001;
   double pixel_seconds = 1e-9;
+  /// The encoder's time for a pixel of video, which delays nothing here.
+  double video_seconds = 0;
   server::Conditions conditions{.pixels = 1280 * 720};
 
   /// Gives the frames that were encoded in that time.
@@ -81,19 +84,22 @@ class SimulatedView {
     ++in_flight_;
     events_.emplace(now_ + seconds, [=, this, started = now_] {
       drawing_ = false;
-      const bool key = std::exchange(scale_, effort.scale) != effort.scale;
+      const bool jpeg = adaptation.prefers_jpeg();
+      const double scale = jpeg ? 0 : effort.scale;
+      const bool key = std::exchange(scale_, scale) != scale && !jpeg;
+      const double stage = std::max(seconds, jpeg ? 0 : pixels * video_seconds);
       const double quantizer = adaptation.quantizer();
       const double bits =
           pixels * detail * std::exp2((26 - quantizer) / 6) * (key ? 3 : random(0.8, 1.25));
       const auto bytes = static_cast<std::uint64_t>(bits / 8) + 500;
       pacer_.on_sent(clock(), bits / conditions.capacity);
-      adaptation.on_frame({effort, bytes, quantizer, key, seconds, seconds}, clock());
+      adaptation.on_frame({effort, bytes, quantizer, key, seconds, stage}, clock());
       if (estimate.take_ping(clock())) {
         events_.emplace(transmit(400) + round_trip / 2,
                         [this] { estimate.on_ping_returned(clock()); });
       }
       frames_.push_back(
-          {started, transmit(8.0 * static_cast<double>(bytes)), effort.scale, bits, key});
+          {started, transmit(8.0 * static_cast<double>(bytes)), effort.scale, bits, key, jpeg});
       events_.emplace(frames_.back().arrived + round_trip / 2,
                       [this, sent = server::SentFrame{clock(), bytes}] {
                         --in_flight_;
@@ -108,6 +114,7 @@ class SimulatedView {
   server::FramePacer pacer_;
   bool drawing_ = false;
   std::uint32_t in_flight_ = 0;
+  /// Of the last frame, unless that was a JPEG in place of video.
   double scale_ = 0;
   double link_free_ = 0;
   double last_arrival_ = 0;
