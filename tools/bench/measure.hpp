@@ -14,8 +14,8 @@ namespace oriel::bench {
 
 inline constexpr auto kWorkloads = std::to_array<std::string_view>(
     {"pile_1k", "pile_10k", "meshes_256", "meshes_256_full", "sensors_64", "cold_start", "ingest",
-     "viewers_32", "viewers_32_jpeg", "view_latency", "orbit", "slow_link", "frozen_viewer",
-     "idle"});
+     "viewers_32", "viewers_32_jpeg", "viewers_32_remote", "view_latency", "orbit", "slow_link",
+     "frozen_viewer", "idle"});
 
 /// Sets `first_frame` in the processes that cold_start times.
 inline constexpr const char* kFirstFrameFlag = "--first-frame";

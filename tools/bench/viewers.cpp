@@ -120,10 +120,19 @@ Result watch(const Stage& stage, const std::list<Watcher>& watchers, Clock::time
               {"daemon_cores", (daemon_seconds() - cpu_before) / seconds}}};
 }
 
-Result crowd(std::string_view name, Encoding encoding, const Options& options) {
+/// With `remote`, each has a link of its own, and most are taken to decode on their own machines.
+Result crowd(std::string_view name, Encoding encoding, bool remote, const Options& options) {
+  constexpr int kViewers = 32;
   Stage stage("pile_10k", options);
   Repeater producer(kStepRate, [&] { step(stage); });
-  const std::list<Watcher> watchers = ring_of(stage, 32, like_a_browser(30, encoding));
+  std::list<Relay> links;
+  std::list<Watcher> watchers;
+  for (int i = 0; i < kViewers; ++i) {
+    std::string address = stage.scene().view_address();
+    if (remote) address = links.emplace_back(address, 25e6, 0.02).address();
+    watchers.emplace_back(address, turned(stage, 1.0 * i / kViewers), like_a_browser(30, encoding),
+                          !remote || i >= kViewers - 2);
+  }
   warm_up(watchers, options);
   Result result = watch(stage, watchers, Clock::now(), options);
   producer.stop();
@@ -237,8 +246,9 @@ Result idle(const Options& options) {
 }  // namespace
 
 std::optional<Result> measure_viewers(std::string_view workload, const Options& options) {
-  if (workload == "viewers_32") return crowd(workload, Encoding::h264, options);
-  if (workload == "viewers_32_jpeg") return crowd(workload, Encoding::jpeg, options);
+  if (workload == "viewers_32") return crowd(workload, Encoding::h264, false, options);
+  if (workload == "viewers_32_jpeg") return crowd(workload, Encoding::jpeg, false, options);
+  if (workload == "viewers_32_remote") return crowd(workload, Encoding::h264, true, options);
   if (workload == "frozen_viewer") return frozen_viewer(options);
   if (workload == "idle") return idle(options);
   if (workload == "view_latency") {

@@ -4,10 +4,16 @@
 #include <chrono>
 #include <functional>
 #include <future>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "client_cpp/oriel.hpp"
+
+namespace oriel::inline client {
+class Connection;
+}
 
 namespace oriel::bench {
 
@@ -30,7 +36,7 @@ class Repeater {
   std::shared_future<void> done_;
 };
 
-/// A viewer with a connection of its own, which decodes frames as fast as they come.
+/// A viewer with a connection of its own, which takes frames as fast as they come.
 class Watcher {
  public:
   struct Seen {
@@ -40,7 +46,11 @@ class Watcher {
     std::uint32_t height = 0;
   };
 
-  Watcher(const std::string& address, const Camera& camera, const ViewOptions& options);
+  /// One that does not decode stands for a viewer on another machine. It only acknowledges its
+  /// frames, cannot `look`, and has no `last_frame`.
+  Watcher(const std::string& address, const Camera& camera, const ViewOptions& options,
+          bool decodes = true);
+  ~Watcher();
 
   /// Changes the camera, and notes when.
   void look(const Camera& camera);
@@ -56,15 +66,18 @@ class Watcher {
 
  private:
   void take();
+  void acknowledge();
 
-  const Client client_;
-  const View view_;
+  /// Either the first two or the third.
+  const std::optional<Client> client_;
+  const std::optional<View> view_;
+  const std::unique_ptr<Connection> bare_;
   mutable std::mutex mutex_;
   std::vector<Seen> seen_;
   Frame last_;
   /// The time of input 1, 2 and so on.
   std::vector<Clock::time_point> inputs_;
-  Repeater reader_{1e6, [this] { take(); }};
+  Repeater reader_{1e6, [this] { bare_ ? acknowledge() : take(); }};
 };
 
 }  // namespace oriel::bench
