@@ -68,8 +68,16 @@ VersionPtr DeviceScene::without(const SceneVersion& version, const Lack& lack) c
   auto lesser = std::make_shared<SceneVersion>(version);
   for (const Slot slot : lack.nodes) {
     auto node = std::make_shared<SceneNode>(*version.nodes.get(slot));
-    node->geometry = {};
-    node->vertices = node->vertex_scalars = {};
+    // A mesh that has begun to deform keeps its old shape meanwhile.
+    const SceneNode* held = version_->nodes.get(slot);
+    if (held != nullptr) {
+      node->vertices = held->vertices;
+      node->vertex_scalars = held->vertex_scalars;
+    }
+    if (held == nullptr || !same_geometry(*held, *node)) {
+      node->geometry = {};
+      node->vertices = node->vertex_scalars = {};
+    }
     lesser->nodes.set(slot, std::move(node));
   }
   static const auto plain = std::make_shared<const Material>(Material{.base_color = kPlainColor});

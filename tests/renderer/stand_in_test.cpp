@@ -139,6 +139,17 @@ TEST_CASE("a view goes on while one large model takes another's place, but not t
   });
 }
 
+TEST_CASE("a large mesh stays in a view while it is prepared for its first new vertices") {
+  while_watched([](Watched& w) {
+    const Slot terrain = w.scene.add(mesh_node(grid(4, 350)));
+    w.settled();
+    w.scene.edit(terrain, [](SceneNode& node) { node.vertices = node.geometry.mesh->vertices; });
+    const Watched::Frame first = w.frame();
+    CHECK(first.provisional);
+    CHECK(first.picture.id(2, 2) == 2);
+  });
+}
+
 TEST_CASE("a small resource does not wait for large ones") {
   Workshop workshop(nullptr);
   for (int i = 0; i < 20; ++i) {
