@@ -33,7 +33,8 @@ SHARED Instance widened_to_show(IN(Instance) given) {
   // head.
   uint kind = instance.flags & kKindMask;
   float least = pixel * (kind == kEllipsoid ? 0.71f : (kind == kCylinder ? 0.51f : 1.27f));
-  instance.axis_x *= max(1.0f, least / length(instance.axis_x));
+  if (least <= length(instance.axis_x)) return instance;
+  instance.axis_x *= least / length(instance.axis_x);
   instance.axis_y *= max(1.0f, least / length(instance.axis_y));
   instance.axis_z *= max(1.0f, least / length(instance.axis_z));
   return instance;
