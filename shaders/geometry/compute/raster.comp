@@ -88,6 +88,20 @@ bool intersect(ivec2 pixel, out float t) {
   return inside && t >= view.near && t < view.far;
 }
 
+// Whether a nearer surface is there already, so that no mask need be read. In a forest most leaves
+// are. What is read may be stale, which only costs time.
+bool is_beaten(ivec3 texel, float t) {
+#if PASS == 3
+  return imageLoad(shadow_tiles, texel).x >= floatBitsToUint(clamp(buffer_depth(t), 0.0, 1.0));
+#elif PASS == 1
+  return false;
+#elif WIDE_ATOMICS
+  return unpackUint2x32(nearest[nearest_index(texel)]).y < floatBitsToUint(t - view.near);
+#else
+  return nearest[nearest_index(texel)].y < floatBitsToUint(t - view.near);
+#endif
+}
+
 void draw_pixel(ivec2 pixel) {
   float t;
   if (!has_ray(pixel) || !intersect(pixel, t)) return;
@@ -99,6 +113,7 @@ void draw_pixel(ivec2 pixel) {
 #elif SEE_THROUGH
   uint flags = primitive.instance.flags;
   if ((flags & (kMasked | kBlended)) != 0) {
+    if (is_beaten(texel, t)) return;
     Hit hit = complete_hit(primitive, pixel, t);
     if (PASS == kBlendPass && !joins_list(texel, hit, flags)) return;
     if (!covers(pixel, hit, flags)) return;
