@@ -12,8 +12,9 @@ layout(location = 2) uniform float pixel_scale;
 UINT_OUTPUT(0, seed);
 
 bool is_selected(uint id) {
+  int count = int(texelFetch(selected_ids, 0).x);
   int low = 1;
-  for (int high = int(texelFetch(selected_ids, 0).x); low < high;) {
+  for (int high = count; low < high;) {
     int middle = (low + high) / 2;
     if (texelFetch(selected_ids, middle).x < id) {
       low = middle + 1;
@@ -21,7 +22,8 @@ bool is_selected(uint id) {
       high = middle;
     }
   }
-  return texelFetch(selected_ids, low).x == id;
+  // An earlier picture's ids may follow an empty list.
+  return count > 0 && texelFetch(selected_ids, low).x == id;
 }
 
 // Three display bytes, and above them a width in pixels; or 0 for no outline.
