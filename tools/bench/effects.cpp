@@ -22,13 +22,16 @@ class EffectTimer {
     for (std::size_t i = 0; i < 6; ++i) camera_.K[i] *= scale;
   }
 
-  /// The median over steps in which every body moves.
-  double milliseconds(const Patch& settings) {
+  /// The median over steps in which every body moves. If `added`, a step with no effect is taken
+  /// from each, since the device's clock rate drifts.
+  double milliseconds(const Patch& settings, bool added) {
     draw(settings);
     std::vector<double> times;
     const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds_);
-    while (times.size() < 3 || std::chrono::steady_clock::now() < end)
-      times.push_back(draw(settings));
+    while (times.size() < 3 || std::chrono::steady_clock::now() < end) {
+      const double plain = added ? draw({}) : 0;
+      times.push_back(draw(settings) - plain);
+    }
     std::ranges::sort(times);
     return times[times.size() / 2];
   }
@@ -58,24 +61,24 @@ class EffectTimer {
 
 Result measure_effects(const Options& options) {
   EffectTimer timer(options);
-  const double plain = timer.milliseconds({});
-  Result result{.device = timer.device(), .figures = {{"no_effect_ms", plain}}};
-  const auto add = [&](const std::string& name, const Patch& settings, double base) {
-    result.figures.emplace_back(name + "_ms", timer.milliseconds(settings) - base);
+  Result result{.device = timer.device()};
+  const auto add = [&](const std::string& name, const Patch& settings, bool added) {
+    result.figures.emplace_back(name + "_ms", timer.milliseconds(settings, added));
   };
+  add("no_effect", {}, false);
   Patch per_pixel;
-  add("fxaa", {{"fxaa.enabled", true}}, plain);
+  add("fxaa", {{"fxaa.enabled", true}}, true);
   for (const Effect& effect : all_effects()) {
     const std::string group = effect.group;
     if (group == "debug") continue;
-    add(group, {{group + ".enabled", true}}, plain);
+    add(group, {{group + ".enabled", true}}, true);
     if ((effect.traits & Effect::kFinishes) != 0 &&
         (effect.passes == nullptr || group == "color_grade")) {
       per_pixel[group + ".enabled"] = true;
     }
   }
-  add("all_per_pixel", per_pixel, plain);
-  for (const char* preset : {"high", "ultra"}) add(preset, {{"preset", preset}}, 0);
+  add("all_per_pixel", per_pixel, true);
+  for (const char* preset : {"high", "ultra"}) add(preset, {{"preset", preset}}, false);
   result.times.count = timer.steps();
   return result;
 }
