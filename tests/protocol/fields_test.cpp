@@ -38,6 +38,7 @@ std::vector<Value> extremes(const Field& field) {
   if (field.path.ends_with(".lut")) {
     return {make_texture({.width = 4, .height = 2, .radiance = Array(std::vector<float>(24))})};
   }
+  if (field.type == FieldType::text) return {"a name"};
   if (field.radiance) return {glow(7)};
   if (field.type == FieldType::texture) return {pixel(7)};
   std::vector<Value> names;
@@ -81,7 +82,8 @@ TEST_CASE("every number is accepted at the ends of its range and refused beyond 
 
 TEST_CASE("every field refuses a value of another type") {
   for_each_field([](const FieldTable&, const Field& field) {
-    for (const Value& wrong : {Value("nonsense"), Value(Value::Numbers(7, 0.5))}) {
+    const Value scalar = field.type == FieldType::text ? Value(true) : Value("nonsense");
+    for (const Value& wrong : {scalar, Value(Value::Numbers(7, 0.5))}) {
       CHECK(refused([&] { checked(field, wrong); }) ==
             "invalid_argument " + std::string(field.path));
     }
@@ -107,7 +109,7 @@ TEST_CASE("every struct starts at its documented default, and presets are in ran
   Material material;
   Light light;
   for_each_field([&](const FieldTable& table, const Field& field) {
-    if (field.type == FieldType::texture) return;
+    if (field.type == FieldType::texture || field.type == FieldType::text) return;
     void* root = &settings;
     if (&table == &material_fields()) root = &material;
     if (&table == &light_fields()) root = &light;
