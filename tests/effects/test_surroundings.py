@@ -213,7 +213,7 @@ def test_balanced_has_no_effect_and_the_better_presets_have_some(scene):
     scene.add("ball", oriel.Sphere(0.7), xyz=(0, 0, 0.7))
     passes = {}
     for preset in ("balanced", "high", "ultra"):
-        shoot(scene, {"preset": preset, "global_illumination.resolution": 8}, CAMERA)
+        shoot(scene, {"preset": preset}, CAMERA)
         passes[preset] = {each["name"] for each in scene.status()["passes"]}
     assert passes["high"] - passes["balanced"] == {"surroundings"}
-    assert passes["ultra"] - passes["high"] == {"bundles", "reflections"}
+    assert passes["ultra"] - passes["high"] == {"reflections"}

@@ -134,7 +134,7 @@ def shrink(mask, pixels):
 @pytest.mark.parametrize("teleport", [None, True])
 def test_a_cube_that_jumps_leaves_no_ghost_and_a_state_has_one_picture(scene, preset, teleport):
     add_still_life(scene)
-    scene.set({"preset": preset, "global_illumination.resolution": 12})
+    scene.set({"preset": preset})
     camera = LOOK_AT.camera(EYE, TARGET)
     cube = scene.add("cube", oriel.Box((0.5, 0.5, 0.5)), xyz=(1, -1, 1))
     first = shoot(scene, camera)

@@ -59,6 +59,7 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help="parts of scenario names")
     parser.add_argument("--oriel", default="oriel", help="the command to run")
     parser.add_argument("--preset", default="ultra")
+    parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE")
     parser.add_argument(
         "--data",
         type=Path,
@@ -85,6 +86,7 @@ def main() -> None:
                     "render",
                     *render_flags(scenario, args.data),
                     f"--preset={args.preset}",
+                    *(f"--set={each}" for each in args.set),
                     "-o",
                     out,
                 ],
