@@ -242,7 +242,7 @@ class Client {
 
   Node add(const std::string& name, const Shape& shape, const NodeOptions& options = {}) const;
   MaterialHandle add_material(const std::string& name, const Patch& fields = {}) const;
-  /// `kind` is "point", "spot" or "directional".
+  /// `kind` is "point", "spot", "directional", "rectangle", "disc" or "probe".
   LightHandle add_light(const std::string& name, const std::string& kind,
                         const Patch& fields = {}) const;
   /// The value for a material's texture field. There is a row of grey, RGB or RGBA for each pixel,
@@ -261,6 +261,9 @@ class Client {
   TexturePtr set_environment(const std::filesystem::path& path) const;
   /// Rows as for `add_texture`, but floats are linear radiance, and only integers are sRGB.
   TexturePtr set_environment(const ArrayView& pixels, ImageSize size) const;
+  /// The same images without that setting, for a style's "environment".
+  TexturePtr add_environment(const std::filesystem::path& path) const;
+  TexturePtr add_environment(const ArrayView& pixels, ImageSize size) const;
   /// One of this client's nodes.
   Node node(const std::string& name) const;
 

@@ -90,16 +90,20 @@ void set_joints(const OwnedModel& self, py::handle angles, py::handle names) {
   self.model.set_joints(by_name);
 }
 
-py::object set_environment(const Client& self, py::handle image) {
-  if (image.is_none() || py::isinstance<Texture>(image)) {
-    self.set(to_patch(py::dict("environment.image"_a = image)));
-    return py::reinterpret_borrow<py::object>(image);
-  }
+Texture add_environment(const Client& self, py::handle image) {
   if (py::isinstance<py::str>(image) || py::hasattr(image, "__fspath__")) {
-    return py::cast(Texture{self.set_environment(to_path(image))});
+    return {self.add_environment(to_path(image))};
   }
   const Pixels pixels(image);
-  return py::cast(Texture{self.set_environment(pixels.numbers.rows(), pixels.size)});
+  return {self.add_environment(pixels.numbers.rows(), pixels.size)};
+}
+
+py::object set_environment(const Client& self, py::handle image) {
+  py::object texture = image.is_none() || py::isinstance<Texture>(image)
+                           ? py::reinterpret_borrow<py::object>(image)
+                           : py::cast(add_environment(self, image));
+  self.set(to_patch(py::dict("environment.image"_a = texture)));
+  return texture;
 }
 
 void bind_model(py::module_& module) {
@@ -174,6 +178,8 @@ void bind_models(py::module_& module, SceneClass& scene) {
            "glTF materials.\n`name` is by default the file's, numbered if that is taken. "
            "`progress(stage, fraction)` is\ncalled while it reads. The rest are as for `add`, and "
            "apply to all its parts.")
+      .def("add_environment", add_environment, "image"_a,
+           "Make a texture as `set_environment` does, for the style field `environment`.")
       .def("set_environment", set_environment, "image"_a,
            "Light the scene with an equirectangular image, and return it as a texture.\n\n"
            "`image` is the path of an HDR, EXR or 8-bit image, or (H, W, 3) pixels: floats are "

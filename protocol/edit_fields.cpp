@@ -5,6 +5,7 @@
 
 #include "protocol/checks.hpp"
 #include "protocol/field_table.hpp"
+#include "protocol/light_checks.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/scene_editor.hpp"
 #include "protocol/text.hpp"
@@ -100,7 +101,9 @@ void SceneEditor::edit(Slot owner, const SetLight& set) {
     blank.parent = own_node(owner, set.parent, "parent");
     check_limit(draft_.nodes.get(blank.parent)->count, kMaxLights, "lights", "parent");
   }
-  set_item(draft_.lights, lights_, blank, set, patch, kMaxLights, resolve_light);
+  if (const auto* old = draft_.lights.get(lights_.find(owner, set.name)))
+    cache_textures(old->layer);
+  set_item(draft_.lights, lights_, blank, set, patch, kMaxLights, checked_light);
 }
 
 void SceneEditor::edit(Slot owner, const RemoveLight& remove) {
@@ -130,6 +133,7 @@ void SceneEditor::erase_material(Slot slot) {
 }
 
 void SceneEditor::erase_light(Slot slot) {
+  cache_textures(draft_.lights.get(slot)->layer);
   lights_.remove(slot, *draft_.lights.get(slot));
   draft_.lights.set(slot, nullptr);
 }

@@ -1,5 +1,7 @@
 #include "protocol/json.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -191,6 +193,14 @@ void Json::allow_only(const std::vector<std::string_view>& keys) const {
 
 void Json::fail(const std::string& reason, ErrorCode code) const {
   throw JsonError(code, offset, reason);
+}
+
+std::string position_of(std::string_view text, std::size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0U) != 0x80; };
+  return fmt::format("{}:{}", std::count(before.begin(), before.end(), '\n') + 1,
+                     std::count_if(line.begin(), line.end(), starts_character) + 1);
 }
 
 Json parse_json(std::string_view text) {

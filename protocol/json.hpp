@@ -57,6 +57,9 @@ struct JsonError : std::runtime_error {
   std::size_t offset;
 };
 
+/// "LINE:COLUMN", both from 1, with columns in characters.
+std::string position_of(std::string_view text, std::size_t offset);
+
 /// Comments are allowed. Throws `JsonError` for bad syntax, a repeated key or deep nesting.
 Json parse_json(std::string_view text);
 

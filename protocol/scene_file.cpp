@@ -170,15 +170,6 @@ class SceneReader {
   std::vector<Step> steps_;
 };
 
-/// "LINE:COLUMN", both from 1, with columns in characters.
-std::string position_of(std::string_view text, std::size_t offset) {
-  const std::string_view before = text.substr(0, offset);
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0U) != 0x80; };
-  return fmt::format("{}:{}", std::count(before.begin(), before.end(), '\n') + 1,
-                     std::count_if(line.begin(), line.end(), starts_character) + 1);
-}
-
 }  // namespace
 
 std::vector<Step> parse_scene_file(std::string_view text, std::string_view file) {

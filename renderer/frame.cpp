@@ -10,6 +10,8 @@ namespace oriel {
 
 FramePasses::FramePasses(bool prefers_compute, Resources& resources)
     : environments_(resources.environments),
+      panoramas_(resources.panoramas),
+      lighting_(resources.textures),
       device_(prefers_compute),
       hardware_(device_, resources.meshes),
       albedo_table_(make_albedo_table()) {
@@ -23,11 +25,9 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
   surroundings_ = {};
   if (bundles_ && bundles_->is_idle()) bundles_.reset();
   std::vector<Images> images = read_back_.begin(job);
-  light_records_ = light_records(*job.version, job.settings.tone.exposure);
-  lights_.assign(light_records_);
-  lights_.bind_storage(glsl::kLightStorage);
   blend_lists_.trim();
   annotations_.start(job, scene.annotated_nodes().shown(job), features);
+  begin_lighting(job, scene, features, timer);
   selections_.clear();
   const std::vector<bool> hidden = scene.instances().subtrees(*job.version, job.hidden);
   for (const Camera& camera : job.cameras) {
@@ -75,6 +75,7 @@ void FramePasses::draw_group(Group& group) {
   const bool geometry = channels.has(Channel::depth) || channels.has(Channel::id) ||
                         channels.has(Channel::label) || channels.has(Channel::normal) ||
                         effects_.active().with(Effect::kReadsSurfaces) != nullptr;
+  if (shaded && settings.ground_reflection.enabled) draw_mirror(group);
   if (effects_.active().needs_survey() && !surveys_in_passing(group)) survey_beforehand(group);
   if (shaded && group.features.has(Features::kRefraction)) draw_backdrop(group);
   choose_targets(group);
@@ -133,7 +134,7 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
                                   exact ? 0 : settings.geometry.lod_error);
       view.anisotropy = static_cast<float>(settings.textures.anisotropy);
       view.top_row = strip.top();
-      view.shadow_scale = SunShadows::scale_for(strip.camera, settings);
+      view.shadow_scale = Shadows::scale_for(strip.camera, settings);
       views_.add(view, selections_.at(strip.camera.world));
     }
   }
@@ -144,6 +145,7 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
   RasterPass pass{kind, group.scene.instances(), group.features,       views_, targets.surfaces,
                   0,    &targets.depth_buffer,   group.lens != nullptr};
   pass.all_faces = exact && effects_.active().with(Effect::kFollowsMotion) != nullptr;
+  pass.above_ground = aside_ == Aside::mirror;
   Rasterizer& chosen = rasterizer(settings, pass.lens);
   chosen.draw(pass);
   targets.surfaces.bind(glsl::kSurfaceUnit);
@@ -186,18 +188,18 @@ void FramePasses::write_geometry_channels(const Group& group) {
 void FramePasses::shade(const Group& group, const Shaded& outputs,
                         const std::function<void()>& meanwhile) {
   const Settings& settings = *group.settings;
-  const bool shadows = settings.sun.enabled && settings.shadows.enabled;
-  const SunShadows::Work work{.scene = group.scene.instances(),
-                              .features = group.features,
-                              .caches = group.scene.shadows(),
-                              .rasterizer = rasterizer(settings, false),
-                              .settings = settings,
-                              .layers = group.job.layers,
-                              .hidden = group.job.hidden,
-                              .wind = material_inputs_.wind(),
-                              .views = views_,
-                              .cameras = group.cameras(),
-                              .lens = group.lens};
+  const bool shadows = lighting_.features().has_shadows();
+  const Shadows::Work work{.scene = group.scene.instances(),
+                           .features = group.features,
+                           .caches = group.scene.shadows(),
+                           .rasterizer = rasterizer(settings, false),
+                           .settings = settings,
+                           .layers = group.job.layers,
+                           .hidden = group.job.hidden,
+                           .wind = material_inputs_.wind(),
+                           .views = views_,
+                           .cameras = group.cameras(),
+                           .lens = group.lens};
   if (shadows) {
     shadows_.measure(work);
     group.timer.mark("depth ranges");
@@ -208,8 +210,9 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
   gl::Options options = bind_shading(group);
   effects_.add_shading_options(options, surroundings_.first != nullptr);
   surroundings_.bind();
-  options.set("SHADOWS", shadows)
-      .set("SMOOTH_SHADOWS", shadows && settings.shadows.smooth)
+  shadows_.add_options(options, settings);
+  options.set("PROBES", lighting_.features().probes && aside_ != Aside::probe)
+      .set("GROUND_MIRROR", settings.ground_reflection.enabled && aside_ == Aside::none)
       .set("COLOR", outputs.color != nullptr)
       .set("LINEAR", outputs.linear != nullptr)
       .set("HALF_FLOATS",
@@ -245,10 +248,7 @@ gl::Options FramePasses::bind_shading(const Group& group) {
   const Camera& whole = group.job.cameras[group.strips.front().camera_index];
   glsl::Shading block = shading_block(settings, environment);
   block.camera_count = group.cameras();
-  block.light_count = static_cast<int>(light_records_.size());
-  block.shared_light_count =
-      static_cast<int>(std::count_if(light_records_.begin(), light_records_.end(),
-                                     [](const auto& light) { return light.world == kEveryWorld; }));
+  block.lamp_shadow_size = static_cast<float>(shadows_.lamp_size(group.targets->size, settings));
   block.shadow_tile_size = static_cast<float>(ShadowSizes(group.targets->size).tile);
   block.picture_size = {whole.width, whole.height};
   shading_.assign(std::span(&block, 1));
@@ -256,14 +256,14 @@ gl::Options FramePasses::bind_shading(const Group& group) {
 
   gl::Options options;
   group.features.all.add_shading_options(options);
+  lighting_.add_options(options);
   return options.set("LENS", group.lens != nullptr)
       .set("SAMPLES", settings.msaa.samples)
       .set("BLENDING", group.features.has(Features::kBlended))
       .set("ENVIRONMENT_IMAGE", environment == nullptr                              ? 0
                                 : settings.background.mode == BackgroundMode::image ? 2
                                                                                     : 1)
-      .set("SUN", settings.sun.enabled)
-      .set("LIGHTS", !light_records_.empty());
+      .set("SUN", settings.sun.enabled);
 }
 
 Rasterizer& FramePasses::rasterizer(const Settings& settings, bool lens) {

@@ -14,7 +14,7 @@
 #include "renderer/geometry/compute_rasterizer.hpp"
 #include "renderer/geometry/hardware_rasterizer.hpp"
 #include "renderer/gl/pass_timer.hpp"
-#include "renderer/lighting/sun_shadows.hpp"
+#include "renderer/lighting/shadows.hpp"
 #include "renderer/read_back.hpp"
 #include "renderer/screen_pass.hpp"
 #include "renderer/targets.hpp"
@@ -62,6 +62,9 @@ class FramePasses {
     bool backdrop = false;
   };
 
+  /// A picture that is drawn only for surfaces to mirror.
+  enum class Aside : std::uint8_t { none, probe, mirror };
+
   void choose_targets(Group& group);
   void draw_backdrop(const Group& group);
   void draw_group(Group& group);
@@ -84,13 +87,23 @@ class FramePasses {
   void filter_whole_pictures(const Group& group);
   void finish(const Group& group);
 
+  // In frame_reflections.cpp.
+  /// Binds the job's lights, probes and node environments, and draws the probes that are missing.
+  void begin_lighting(const RenderJob& job, DeviceScene& scene, const SceneFeatures& features,
+                      gl::PassTimer& timer);
+  void draw_mirror(const Group& group);
+  /// Draws all cameras of the group's job into the first of so many layers.
+  gl::Texture& draw_aside(Aside kind, Group group, int layers);
+
   EnvironmentStore& environments_;
+  PanoramaStore& panoramas_;
+  Lighting lighting_;
   gl::Device device_;
   HardwareRasterizer hardware_;
   ComputeRasterizer compute_{device_};
   BlendLists blend_lists_{device_};
   gl::Buffer view_buffer_{"views"};
-  SunShadows shadows_{device_, view_buffer_};
+  Shadows shadows_{device_, view_buffer_, lighting_};
   ScreenPass screen_{device_};
   EffectChain effects_{device_, screen_};
   std::optional<Bundles> bundles_;
@@ -99,14 +112,13 @@ class FramePasses {
   gl::Texture albedo_table_;
   MaterialInputs material_inputs_;
   gl::Buffer shading_{"shading"};
-  gl::Buffer lights_{"lights"};
   ViewList views_{view_buffer_};
   RecentlyUsed<Targets> targets_;
   RecentlyUsed<LensMap> lenses_;
 
   // Of the current job.
   std::map<std::uint32_t, Selection> selections_;
-  std::vector<glsl::LightRecord> light_records_;
+  Aside aside_ = Aside::none;
   Surroundings surroundings_;
 };
 

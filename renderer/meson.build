@@ -1,4 +1,5 @@
 subdir('glad')
+subdir('lighting')
 subdir('materials')
 subdir('annotations')
 subdir('effects')
@@ -8,6 +9,7 @@ renderer_sources = files(
   'device_scene.cpp',
   'frame.cpp',
   'frame_effects.cpp',
+  'frame_reflections.cpp',
   'geometry/blend_lists.cpp',
   'geometry/compute_rasterizer.cpp',
   'geometry/deformable.cpp',
@@ -34,11 +36,6 @@ renderer_sources = files(
   'gl/pass_timer.cpp',
   'gl/programs.cpp',
   'gl/texture.cpp',
-  'lighting/environment_filter.cpp',
-  'lighting/shading_inputs.cpp',
-  'lighting/shadow_plan.cpp',
-  'lighting/sun_frame.cpp',
-  'lighting/sun_shadows.cpp',
   'read_back.cpp',
   'renderer.cpp',
   'screen_pass.cpp',
@@ -62,6 +59,7 @@ renderer_dep = declare_dependency(
   link_with: static_library(
     'renderer',
     renderer_sources,
+    lighting_sources,
     material_sources,
     annotation_sources,
     effect_sources,

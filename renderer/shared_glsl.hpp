@@ -31,7 +31,10 @@ struct ViewMath {
 };
 
 static_assert(sizeof(Instance) == 80 && sizeof(Look) == 32 && sizeof(Vertex) == 32);
-static_assert(sizeof(VertexExtras) == sizeof(Vertex) && sizeof(LightRecord) == 80);
+static_assert(sizeof(VertexExtras) == sizeof(Vertex) &&
+              sizeof(LightRecord) == sizeof(vec4) * kLightTexels);
+static_assert(sizeof(LightGrid) == sizeof(vec4) * kGridTexels);
+static_assert(sizeof(ProbeRecord) == sizeof(vec4) * kProbeTexels);
 static_assert(sizeof(StyleRecord) == 64);
 // A multiple of every driver's alignment for uniform blocks.
 static_assert(sizeof(View) == 256);

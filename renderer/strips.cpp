@@ -27,6 +27,8 @@ auto key_of(const Camera& camera, int picture_height) {
 std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
   const auto samples = static_cast<std::size_t>(job.settings.msaa.samples);
   const int margin = std::max(job.settings.fxaa.enabled ? kFxaaReach : 0, annotation_margin(job));
+  // The ground's mirror takes two for each camera.
+  const std::size_t most_layers = kMostLayers / (job.settings.ground_reflection.enabled ? 2 : 1);
   std::vector<std::vector<Strip>> groups;
   std::map<decltype(key_of({}, 0)), std::size_t> open_groups;
   for (std::size_t index = 0; index < job.cameras.size(); ++index) {
@@ -43,7 +45,7 @@ std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
       strip.camera.K[5] -= top;
 
       const std::size_t capacity =
-          std::min(kMostSamples / (std::size_t{whole.width} * strip.camera.height), kMostLayers) /
+          std::min(kMostSamples / (std::size_t{whole.width} * strip.camera.height), most_layers) /
           samples;
       const auto [open, is_new] = open_groups.try_emplace(key_of(strip.camera, height));
       if (is_new || step < height || groups[open->second].size() >= capacity) {

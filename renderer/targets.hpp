@@ -22,6 +22,8 @@ struct Targets {
   gl::Texture linear{"linear", gl::Format::rgba32f, size};
   gl::Texture backdrop{
       "backdrop", gl::Format::rgba16f, size, {.levels = std::ilogb(std::max(size.x, size.y)) + 1}};
+  /// Of probes, and of the ground's mirror.
+  gl::Texture reflection{"reflection", gl::Format::rgba16f, size, {.levels = backdrop.levels()}};
   gl::Texture depth{"depth", gl::Format::r32f, size};
   gl::Texture id{"id", gl::Format::r32ui, size};
   gl::Texture label{"label", gl::Format::r32ui, size};

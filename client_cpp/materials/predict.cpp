@@ -31,6 +31,7 @@ using glm::ivec3, glm::mat3;
 #define MODES 1
 #define SCATTERING 1
 #define RIM 1
+#define AREA_LIGHTS 1
 #define BAKED_LIGHT 0
 
 thread_local Shading shading;
@@ -49,7 +50,7 @@ vec3 albedos(float cos_v, float roughness) {
 #include "shaders/gl/dialect.glsl"
 #include "shaders/lighting/gradient.glsl"
 // Which these use.
-#include "shaders/lighting/punctual.glsl"
+#include "shaders/lighting/lamp.glsl"
 #include "shaders/materials/ambient.glsl"
 #include "shaders/materials/finish.glsl"
 
@@ -123,7 +124,8 @@ std::vector<float> predict_color(const Patch& fields, const SurfacePoints& point
   for (const Patch& light : illumination.lights) {
     lights.push_back(resolve_light(without_images(light_fields(), light)));
   }
-  std::erase_if(lights, [](const Light& light) { return !light.enabled; });
+  std::erase_if(
+      lights, [](const Light& light) { return !light.enabled || light.kind == LightKind::probe; });
 
   const std::size_t count = std::max({row_count(points.xyz, 3), row_count(points.normals, 3),
                                       row_count(points.eye, 3), row_count(points.tangents, 3)});
@@ -148,7 +150,7 @@ std::vector<float> predict_color(const Patch& fields, const SurfacePoints& point
     glm::vec3 color = record.emissive * (exposure * (1 - bsdf.coat_albedo)) +
                       glsl::reflect_environment(bsdf, normal);
     for (const Light& light : lights) {
-      color += glsl::reflect_punctual(light_record(light, exposure), light.position - xyz[i], bsdf);
+      color += glsl::reflect_lamp(light_record(light, exposure), light.position - xyz[i], bsdf);
     }
     if ((record.flags & glsl::kUnlit) != 0) color = point.base_color * exposure;
     colors.insert(colors.end(), {color.r, color.g, color.b});

@@ -156,18 +156,27 @@ ModelHandle Client::load(const std::filesystem::path& path, const LoadOptions& o
                 o.label, o.world, o.style});
 }
 
-TexturePtr Client::set_environment(const std::filesystem::path& path) const {
+TexturePtr Client::add_environment(const std::filesystem::path& path) const {
   TexturePtr image;
   session_->link().run_unlocked([&] { image = read_environment(path); });
+  return image;
+}
+
+TexturePtr Client::add_environment(const ArrayView& pixels, ImageSize size) const {
+  check_limit(std::max(size[0], size[1]), kMaxImageSide, "pixels a side", "pixels");
+  const Expected expected{.argument = "pixels", .rows = std::size_t{size[0]} * size[1]};
+  return make_texture(
+      {.width = size[0], .height = size[1], .radiance = read_radiance(pixels, expected)});
+}
+
+TexturePtr Client::set_environment(const std::filesystem::path& path) const {
+  TexturePtr image = add_environment(path);
   set({{"environment.image", image}});
   return image;
 }
 
 TexturePtr Client::set_environment(const ArrayView& pixels, ImageSize size) const {
-  check_limit(std::max(size[0], size[1]), kMaxImageSide, "pixels a side", "pixels");
-  const Expected expected{.argument = "pixels", .rows = std::size_t{size[0]} * size[1]};
-  TexturePtr image = make_texture(
-      {.width = size[0], .height = size[1], .radiance = read_radiance(pixels, expected)});
+  TexturePtr image = add_environment(pixels, size);
   set({{"environment.image", image}});
   return image;
 }

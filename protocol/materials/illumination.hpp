@@ -12,7 +12,12 @@ using glm::mat3x4;
 #include "shaders/lighting/records.glsl"
 }  // namespace glsl
 
-/// But for its position.
+bool is_area(const Light& light);
+
+/// Right, up and its direction, as seen along that.
+glm::mat3 light_axes(const Light& light);
+
+/// But for its position, and what only a renderer knows: reach, fades, shadow and projector.
 glsl::LightRecord light_record(const Light& light, float exposure);
 
 /// Sets the environment's axes, mean and slope.

@@ -13,6 +13,7 @@ Settings lighting_of(const Settings& settings) {
   Settings lighting;
   lighting.sun = settings.sun;
   lighting.shadows.enabled = settings.shadows.enabled;
+  lighting.lights = settings.lights;
   lighting.environment = settings.environment;
   if (settings.background.mode == BackgroundMode::image)
     lighting.background.mode = BackgroundMode::image;

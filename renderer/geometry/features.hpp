@@ -45,6 +45,7 @@ class Features {
     kFinish,
     kNextPass,
     kOverlays,
+    kNodeEnvironments,
     // These decide which passes run.
     kBlended,
     kMasked,
@@ -113,7 +114,8 @@ class Features {
                                                                    "BAKED_LIGHT",
                                                                    "FINISH",
                                                                    "NEXT_PASS",
-                                                                   "OVERLAYS"};
+                                                                   "OVERLAYS",
+                                                                   "NODE_ENVIRONMENTS"};
 
   void add_options(gl::Options& options, std::size_t count) const {
     for (std::size_t i = 0; i < count; ++i) options.set(kOptions[i], has(static_cast<Feature>(i)));

@@ -30,6 +30,7 @@ void add_placement(GLuint layout, GLuint location, GLuint binding, std::size_t o
 
 gl::Options options_for(const RasterPass& pass, unsigned state) {
   gl::Options options;
+  options.set("ABOVE_GROUND", pass.above_ground);
   if ((state & DrawList::kSeeThrough) != 0) {
     pass.features.see_through.add_coverage_options(
         options.set("SEE_THROUGH", true).set("PASS", pass.kind));
@@ -60,7 +61,8 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
   glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, size.x);
   glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, size.y);
   // Casters nearer the sun than a tile's range lie flat on its front.
-  (pass.kind == glsl::kShadowPass ? glEnable : glDisable)(GL_DEPTH_CLAMP);
+  const bool from_sun = pass.kind == glsl::kShadowPass && pass.views[0].orthographic != 0;
+  (from_sun ? glEnable : glDisable)(GL_DEPTH_CLAMP);
   glEnable(GL_DEPTH_TEST);
 
   for (int view = 0; view < pass.views.size(); ++view) {

@@ -21,6 +21,8 @@ struct RasterPass {
   /// The hardware rasteriser's depth buffer for a surface pass, which it gives one layer.
   gl::Texture* depth = nullptr;
   bool lens = false;
+  /// Leaves out the ground's mirror, and what lies beneath it.
+  bool above_ground = false;
   /// Every hit on a mesh names its face.
   bool all_faces = false;
 };

@@ -1,60 +1,12 @@
 #include "renderer/lighting/shading_inputs.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "protocol/materials/illumination.hpp"
-#include "protocol/transforms.hpp"
-#include "renderer/geometry/cells.hpp"
 #include "renderer/geometry/views.hpp"
 #include "renderer/lighting/sun_frame.hpp"
 #include "schemas/light.hpp"
 #include "schemas/settings.hpp"
 
 namespace oriel {
-namespace {
-
-glsl::LightRecord record_of(const Light& light, float exposure) {
-  const CellAndOffset position(light.position);
-  glsl::LightRecord record = light_record(light, exposure);
-  record.cell = position.cell;
-  record.offset = position.offset;
-  return record;
-}
-
-}  // namespace
-
-std::vector<glsl::LightRecord> light_records(const SceneVersion& version, float exposure) {
-  std::vector<const SceneLight*> lights;
-  version.lights.for_each([&](Slot, const SceneLight& light) {
-    if (light.values->enabled) lights.push_back(&light);
-  });
-  std::sort(lights.begin(), lights.end(),
-            [](const auto* a, const auto* b) { return a->name < b->name; });
-  std::vector<glsl::LightRecord> records;
-  records.reserve(lights.size());
-  for (const SceneLight* light : lights) {
-    const SceneNode* parent = version.nodes.get(light->parent);
-    if (parent == nullptr) records.push_back(record_of(*light->values, exposure));
-    for (std::uint32_t i = 0; parent != nullptr && i < parent->count; ++i) {
-      const Transform frame = world_transform(version, *parent, i);
-      Light carried = *light->values;
-      carried.position = frame.linear * carried.position + frame.position;
-      carried.direction = frame.linear * glm::dvec3(carried.direction);
-      if (const int world = world_of(version, *parent, i); world != kEveryWorld)
-        carried.world = world;
-      // A scale of zero hides a node, and so its light.
-      if (glm::determinant(frame.linear) != 0) records.push_back(record_of(carried, exposure));
-    }
-  }
-  // Equal keys keep their order in a multimap.
-  std::multimap<int, const glsl::LightRecord*> by_world;
-  for (const glsl::LightRecord& record : records) by_world.emplace(record.world, &record);
-  std::vector<glsl::LightRecord> sorted;
-  sorted.reserve(records.size());
-  for (const auto& [world, record] : by_world) sorted.push_back(*record);
-  return sorted;
-}
 
 glsl::Shading shading_block(const Settings& settings, const DeviceEnvironment* image) {
   const float exposure = settings.tone.exposure;
@@ -64,6 +16,7 @@ glsl::Shading shading_block(const Settings& settings, const DeviceEnvironment* i
   glsl::Shading block{
       .to_sun = sun[2],
       .sun_irradiance = settings.sun.color * settings.sun.intensity * exposure,
+      .shadow_samples = settings.shadows.samples,
       .sun_right = sun[0],
       .sun_down = sun[1],
       .inverse_gamma = 1 / settings.tone.gamma,

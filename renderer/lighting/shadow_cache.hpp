@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "protocol/layer_filter.hpp"
 #include "renderer/gl/texture.hpp"
@@ -11,12 +13,11 @@
 
 namespace oriel {
 
-/// Shadow tiles of one size, a layer each, which all cameras of one version share.
+/// Shadow maps of one size, a layer each, which all cameras of one version share.
 class ShadowCache {
  public:
   /// All that decides a tile's texels, besides the scene's geometry and the tile's own key.
   struct Conditions {
-    glm::vec3 sun_direction;
     float lod_error;
     LayerFilter layers;
     std::vector<std::string> hidden;
@@ -28,11 +29,14 @@ class ShadowCache {
   struct TileKey {
     std::int32_t world;
     std::uint32_t skipped_instance;
-    int level;
-    /// Whole numbers: across the light in tiles, and along it in `ShadowPlan::kDepthStep`s.
-    double x;
-    double y;
-    double depth;
+    std::array<float, 3> direction;
+    /// A directional light's level; a lamp's face.
+    int part;
+    /// Whole numbers: across the light in tiles, and along it in `ShadowPlan::kDepthStep`s. Or the
+    /// lamp's position.
+    std::array<double, 3> place;
+    /// A lamp's focal length, near and far.
+    std::array<double, 3> lens{};
 
     auto operator<=>(const TileKey&) const = default;
   };
@@ -71,7 +75,7 @@ class ShadowCache {
   gl::Texture tiles_;
 };
 
-/// One scene's, by format and tile size.
-using ShadowCaches = std::map<std::pair<gl::Format, int>, ShadowCache>;
+/// One scene's, by format, size and texture unit.
+using ShadowCaches = std::map<std::tuple<gl::Format, int, int>, ShadowCache>;
 
 }  // namespace oriel

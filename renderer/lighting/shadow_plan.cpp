@@ -14,20 +14,10 @@ constexpr double kWidestWindow = 63;
 constexpr int kFinestLevel = -40;
 constexpr int kCoarsestLevel = 50;
 
-struct Box {
-  glm::dvec3 low{Extent::kFar};
-  glm::dvec3 high{-Extent::kFar};
-
-  void add(const Box& other) {
-    low = glm::min(low, other.low);
-    high = glm::max(high, other.high);
-  }
-};
-
 /// A part of sun space in which the camera sees surfaces that want one level.
 struct SeenPatch {
   int level;
-  Box box;
+  SeenBox box;
 };
 
 /// Every ray of a block of pixels, in sun space, from the eye.
@@ -37,7 +27,7 @@ struct Beam {
   glm::vec3 direction{0};
   glm::vec3 direction_reach{0};
 
-  Box between(float t0, float t1) const {
+  SeenBox between(float t0, float t1) const {
     const glm::vec3 a = origin + t0 * direction;
     const glm::vec3 b = origin + t1 * direction;
     const glm::vec3 a_reach = origin_reach + t0 * direction_reach;
@@ -54,9 +44,8 @@ int exponent_of(float value) {
   return static_cast<int>(std::bit_cast<std::uint32_t>(value) >> 23) - 127;
 }
 
-std::vector<SeenPatch> visible_patches(const glsl::View& view, const LensMap* lens,
-                                       const ShadowSizes& sizes, std::span<const DepthRange> ranges,
-                                       const glm::mat3& axes) {
+std::vector<SeenPatch> visible_patches(const Sighting& sighting, const glm::mat3& axes) {
+  const auto& [view, lens, sizes, ranges] = sighting;
   const glm::mat3 rays = glm::transpose(axes) * glm::mat3(view.ray_x, view.ray_y, view.ray_0);
   const glm::mat3 reach(glm::abs(rays[0]), glm::abs(rays[1]), glm::abs(rays[2]));
   const bool orthographic = view.orthographic != 0;
@@ -93,17 +82,37 @@ std::vector<SeenPatch> visible_patches(const glsl::View& view, const LensMap* le
   return patches;
 }
 
+/// Widens each patch by the penumbrae that may reach it, and adds the coarser ones that wide
+/// penumbrae read. `top` is the casters' greatest height above the eye.
+void add_penumbrae(std::vector<SeenPatch>& patches, int coarsening, double top, double spread) {
+  const std::size_t seen = patches.size();
+  for (std::size_t i = 0; i < seen; ++i) {
+    const SeenPatch patch = patches[i];
+    const double texel = power_of_two(patch.level + coarsening);
+    const double reach = std::clamp(glsl::kSearchMargin * (top - patch.box.low.z) * spread,
+                                    2 * texel, glsl::kWidestPenumbra * texel);
+    const auto widened = [&](double by) {
+      const glm::dvec3 margin(by + texel, by + texel, 0);
+      return SeenBox{patch.box.low - margin, patch.box.high + margin};
+    };
+    const double narrow = glsl::kNarrowPenumbra * texel;
+    patches[i].box = widened(std::min(reach, narrow));
+    if (reach > 0.99 * narrow) patches.push_back({patch.level + glsl::kWideLevels, widened(reach)});
+  }
+}
+
 /// Nothing if the tiles would be too many at this coarseness.
 std::optional<ShadowPlan> cover(std::vector<SeenPatch> patches, int coarsening, int pitch,
-                                const glm::dvec3& eye, const SunFrame& frame) {
+                                const glm::dvec3& eye, const SunFrame& frame, int most_tiles) {
+  if (frame.spread > 0) add_penumbrae(patches, coarsening, frame.high.z - eye.z, frame.spread);
   // Turns each patch into tiles across the light and texels along it, and drops those that no
   // caster can shade. The margins are for the step off the surface, and for the filter.
   std::erase_if(patches, [&](SeenPatch& patch) {
     const double texel = power_of_two(patch.level += coarsening);
     const glm::dvec3 low = patch.box.low + eye;
     const glm::dvec3 high = patch.box.high + eye;
-    const glm::dvec2 from = glm::max(glm::dvec2(low) - texel, frame.low - 3 * texel);
-    const glm::dvec2 to = glm::min(glm::dvec2(high) + texel, frame.high + 3 * texel);
+    const glm::dvec2 from = glm::max(glm::dvec2(low) - texel, glm::dvec2(frame.low) - 3 * texel);
+    const glm::dvec2 to = glm::min(glm::dvec2(high) + texel, glm::dvec2(frame.high) + 3 * texel);
     const double scale = 1 / (texel * pitch);
     patch.box = {{glm::floor(from * scale + 0.5), low.z / texel},
                  {glm::floor(to * scale + 0.5), high.z / texel}};
@@ -118,9 +127,9 @@ std::optional<ShadowPlan> cover(std::vector<SeenPatch> patches, int coarsening, 
       std::minmax_element(patches.begin(), patches.end(),
                           [](const SeenPatch& a, const SeenPatch& b) { return a.level < b.level; });
   plan.first_level = finest->level - 1;
-  std::vector<Box> bounds(coarsest->level + 2 - plan.first_level);
+  std::vector<SeenBox> bounds(coarsest->level + 2 - plan.first_level);
   for (const SeenPatch& patch : patches) bounds[patch.level - plan.first_level].add(patch.box);
-  for (const Box& box : bounds) {
+  for (const SeenBox& box : bounds) {
     ShadowPlan::Window& window = plan.windows.emplace_back();
     if (box.low.x > box.high.x) continue;
     const glm::dvec3 size = box.high - box.low + 1.0;
@@ -132,7 +141,6 @@ std::optional<ShadowPlan> cover(std::vector<SeenPatch> patches, int coarsening, 
     window.needed.resize(static_cast<std::size_t>(size.x * size.y));
   }
 
-  int tiles = 0;
   for (const SeenPatch& patch : patches) {
     ShadowPlan::Window& window = plan.windows[patch.level - plan.first_level];
     const glm::ivec2 first = glm::dvec2(patch.box.low) - window.first_tile;
@@ -140,7 +148,7 @@ std::optional<ShadowPlan> cover(std::vector<SeenPatch> patches, int coarsening, 
     for (int y = first.y; y <= last.y; ++y) {
       for (int x = first.x; x <= last.x; ++x) {
         auto needed = window.needed[y * window.tiles.x + x];
-        if (!needed && ++tiles > ShadowPlan::kMostTiles) return {};
+        if (!needed && ++plan.tile_count > most_tiles) return {};
         needed = true;
       }
     }
@@ -157,13 +165,19 @@ ShadowSizes::ShadowSizes(glm::ivec2 picture)
       block(tile >= 256 ? 64 : 32),
       blocks((picture + block - 1) / block) {}
 
-ShadowPlan plan_shadows(const glsl::View& view, const LensMap* lens, const ShadowSizes& sizes,
-                        std::span<const DepthRange> ranges, const SunFrame& frame) {
+SeenBox seen_box(const Sighting& sighting) {
+  SeenBox box;
+  for (const SeenPatch& patch : visible_patches(sighting, glm::mat3(1))) box.add(patch.box);
+  return {box.low + eye_of(sighting.view), box.high + eye_of(sighting.view)};
+}
+
+ShadowPlan plan_shadows(const Sighting& sighting, const SunFrame& frame, int most_tiles) {
   if (frame.low.x > frame.high.x) return {};
-  const std::vector<SeenPatch> patches = visible_patches(view, lens, sizes, ranges, frame.axes);
-  const glm::dvec3 eye = frame.to_sun_space(eye_of(view));
+  const std::vector<SeenPatch> patches = visible_patches(sighting, frame.axes);
+  const glm::dvec3 eye = frame.to_sun_space(eye_of(sighting.view));
   for (int coarsening = 0; coarsening < 32; ++coarsening) {
-    if (auto plan = cover(patches, coarsening, sizes.pitch, eye, frame)) return *std::move(plan);
+    auto plan = cover(patches, coarsening, sighting.sizes.pitch, eye, frame, most_tiles);
+    if (plan) return *std::move(plan);
   }
   return {};
 }

@@ -29,6 +29,28 @@ struct DepthRange {
   std::uint32_t unused;
 };
 
+struct SeenBox {
+  glm::dvec3 low{Extent::kFar};
+  glm::dvec3 high{-Extent::kFar};
+
+  void add(const SeenBox& other) {
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
+  }
+};
+
+/// The depths that one camera sees.
+struct Sighting {
+  const glsl::View& view;
+  /// Null for a camera without one.
+  const LensMap* lens;
+  ShadowSizes sizes;
+  std::span<const DepthRange> ranges;
+};
+
+/// Around all that it sees, in the world.
+SeenBox seen_box(const Sighting& sighting);
+
 /// The shadow tiles that cover what one camera sees, with texels about the size of its pixels. It
 /// depends on that camera and its world alone.
 struct ShadowPlan {
@@ -46,6 +68,7 @@ struct ShadowPlan {
     std::vector<bool> needed;
   };
 
+  int tile_count = 0;
   /// How many levels coarser than asked for it had to be, to stay within the limits.
   int coarsening = 0;
   int first_level = 0;
@@ -53,9 +76,7 @@ struct ShadowPlan {
   std::vector<Window> windows;
 };
 
-/// `lens` is null for a camera without one.
-ShadowPlan plan_shadows(const glsl::View& view, const LensMap* lens, const ShadowSizes& sizes,
-                        std::span<const DepthRange> ranges, const SunFrame& frame);
+ShadowPlan plan_shadows(const Sighting& sighting, const SunFrame& frame, int most_tiles);
 
 inline glm::dvec3 eye_of(const glsl::View& view) {
   return glm::dvec3(view.cell) + glm::dvec3(view.offset);

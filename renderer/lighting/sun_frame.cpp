@@ -9,27 +9,35 @@ glm::dmat3 sun_axes(const glm::vec3& direction) {
   return {right, glm::cross(forward, right), -forward};
 }
 
-SunFrame::SunFrame(const glm::dmat3& sun_axes, const Extent& extent,
-                   std::span<const glsl::Instance> instances, const glm::dvec3& eye)
-    : axes(sun_axes) {
+Casters::Casters(const Extent& extent, std::span<const glsl::Instance> instances, double light,
+                 double eye) {
   if (extent.largest_radius == 0) return;
   const glsl::Instance& largest = instances[extent.largest];
   anchor = center_of(largest);
   if ((largest.flags & glsl::kKindMask) == glsl::kMesh) slack = 2e-7 * largest.radius;
 
-  Extent casters = extent;
+  Extent casting = extent;
   const bool level_plane = (largest.flags & glsl::kKindMask) == glsl::kPlane &&
                            largest.axis_x.z == 0 && largest.axis_y.z == 0;
-  if (level_plane && axes[2].z > 0 && eye.z > anchor.z && extent.lowest_center >= anchor.z) {
+  if (level_plane && light > anchor.z && eye > anchor.z && extent.lowest_center >= anchor.z) {
     skipped_instance = extent.largest;
   } else {
-    casters.enclose(largest);
+    casting.enclose(largest);
   }
-  if (casters.low.x > casters.high.x) return;
+  low = casting.low;
+  high = casting.high;
+}
 
-  const glm::dvec2 center = to_sun_space((casters.low + casters.high) / 2.0);
-  const glm::dvec3 half = (casters.high - casters.low) / 2.0;
-  const glm::dvec2 reach(glm::dot(glm::abs(axes[0]), half), glm::dot(glm::abs(axes[1]), half));
+SunFrame::SunFrame(const glm::vec3& its_direction, float angular_diameter, const Extent& extent,
+                   std::span<const glsl::Instance> instances, const glm::dvec3& eye)
+    : direction(its_direction),
+      axes(sun_axes(direction)),
+      spread(std::tan(glm::radians(angular_diameter / 2.0))),
+      casters(extent, instances, axes[2].z > 0 ? Extent::kFar : -Extent::kFar, eye.z) {
+  if (casters.low.x > casters.high.x) return;
+  const glm::dvec3 center = to_sun_space((casters.low + casters.high) / 2.0);
+  const glm::dvec3 reach = (casters.high - casters.low) / 2.0 *
+                           glm::dmat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2]));
   low = center - reach;
   high = center + reach;
 }

@@ -19,6 +19,7 @@ std::uint32_t flags_of(const NodeStyle& resolved) {
          when(style.wireframe == Wireframe::over, kStyled | kWiresOver) |
          when(style.wireframe == Wireframe::only, kStyled | kWiresOnly | kBlended | kShadowless) |
          when(resolved.overlay != kNoSlot && !style.exact_color, kStyled | kOverlaid) |
+         when(style.environment != nullptr, kStyled) |
          when(style.exact_color, kStyled | kExactColor);
 }
 
@@ -58,6 +59,7 @@ DeviceStyle device_style(const SceneNode& node, const MaterialTable& materials) 
   }
   result.features.add(Features::kStyles, (result.flags & glsl::kStyled) != 0)
       .add(Features::kWires, style.wireframe != Wireframe::off)
+      .add(Features::kNodeEnvironments, style.environment != nullptr)
       .add(Features::kExactColors, style.exact_color);
   return result;
 }

@@ -1,18 +1,13 @@
 // White balance and grading, on linear colour; and the table, on display values.
 #include "shaders/effects/common.glsl"
+#include "shaders/lighting/planck.glsl"
 
 layout(binding = kLutUnit) uniform sampler2DArray lut_strip;
 
-// XYZ, with Y = 1, of a black body (Krystek 1985), moved across the locus toward green.
+// XYZ, with Y = 1, of a black body, moved across the locus toward green.
 vec3 white_point(float kelvins, float tint) {
-  vec3 powers = vec3(1, kelvins, kelvins * kelvins);
-  float u = dot(powers, vec3(0.860117757, 1.54118254e-4, 1.28641212e-7)) /
-            dot(powers, vec3(1, 8.42420235e-4, 7.08145163e-7));
-  float v = dot(powers, vec3(0.317398726, 4.22806245e-5, 4.20481691e-8)) /
-            dot(powers, vec3(1, -2.89741816e-5, 1.61456053e-7));
-  u -= 0.014 * tint;
-  v += 0.014 * tint;
-  return vec3(3 * u, 2 * v, 4 - u - 10 * v) / (2 * v);
+  vec2 uv = planckian_uv(kelvins) + vec2(-0.014, 0.014) * tint;
+  return xyz_from_uv(uv);
 }
 
 // Von Kries's scaling, in Bradford's cone space.

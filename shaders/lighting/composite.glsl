@@ -25,18 +25,6 @@ struct Layer {
 
 #include "shaders/materials/blend_modes.glsl"
 
-// A thin wall takes the sun from either side, and other bodies may let it in a little way.
-float sunlight_on(float t, vec3 position, vec3 normal, uint material_flags, float scatter_depth) {
-#if SCATTERING
-  float facing = dot(normal, shading.to_sun);
-  bool from_behind = facing < 0 && (material_flags & kLitFromBehind) != 0;
-  return sunlight(t, position, from_behind ? -normal : normal,
-                  scatter_depth * (1 - smoothstep(0.0, 0.3, facing)));
-#else
-  return sunlight(t, position, normal);
-#endif
-}
-
 // With `exact`, the base colour is the radiance, whatever the exposure.
 Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look look, bool exact) {
   MaterialPoint point = material_point(look, surface, false);
@@ -45,21 +33,15 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
   surround(point, pixel, camera, hit, BACKDROP != 0 ? view.size : shading.picture_size);
 #endif
   Bsdf bsdf = make_bsdf(point, -normalize(ray_at(pixel).direction));
+  receive_light(surface, point);
+  find_reflections(bsdf, surface, camera, BACKDROP != 0 ? view.size : shading.picture_size);
 
   vec3 radiance = point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
                   point.occlusion * reflect_environment(bsdf, surface.normal);
 #if SUN
   vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
 #if SHADOWS
-  vec3 receiver = surface.position;
-#if BILLBOARDS
-  // It casts its shadow facing the sun, and must not stand in that itself.
-  Instance instance = instance_at(hit.instance);
-  if ((instance.flags >> kBillboardShift & 3u) != 0)
-    receiver += 2 * instance.radius * shading.to_sun;
-#endif
-  sun *=
-      sunlight_on(hit.t, receiver, surface.normal, point.values.flags, point.values.scatter_depth);
+  sun *= sunlight();
 #endif
 #if SURROUNDINGS
   sun *= around.sun;

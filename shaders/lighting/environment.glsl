@@ -1,8 +1,16 @@
 // Light from all around: a gradient, or an image. With the option at 2, the image is only seen.
 //! option ENVIRONMENT_IMAGE 1 2
 #include "shaders/effects/surroundings/lookup.glsl"
+#include "shaders/lighting/directions.glsl"
 #include "shaders/lighting/shading.glsl"
 #include "shaders/materials/bsdf.glsl"
+
+vec3 in_environment(vec3 direction) { return direction * mat3(shading.environment_axes); }
+
+// A rough lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
+vec3 lobe_direction(vec3 mirrored, vec3 normal, float alpha) {
+  return mix(normal, mirrored, (1 - alpha) * (sqrt(1 - alpha) + alpha));
+}
 
 #if ENVIRONMENT_IMAGE
 
@@ -11,10 +19,7 @@ layout(binding = kEnvironmentUnit) uniform sampler2DArray environment_image;
 // The mean radiance over a cosine lobe.
 layout(binding = kIrradianceUnit) uniform sampler2DArray irradiance_image;
 
-vec3 image_place(vec3 direction) {
-  vec3 d = direction * mat3(shading.environment_axes);
-  return vec3(0.5 - atan(d.y, d.x + 1e-30) / (2 * kPi), atan(length(d.xy), d.z) / kPi, 0);
-}
+vec3 image_place(vec3 direction) { return vec3(panorama_place(in_environment(direction)), 0); }
 
 float image_level(float alpha) { return max(shading.roughest_level + log2(max(alpha, 1e-6)), 0); }
 
@@ -40,9 +45,8 @@ vec3 diffuse_environment(vec3 normal) {
   return shading.environment_scale * textureLod(irradiance_image, image_place(normal), 0).rgb;
 }
 
-// A rough lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
 vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
-  vec3 direction = mix(normal, mirrored, (1 - alpha) * (sqrt(1 - alpha) + alpha));
+  vec3 direction = lobe_direction(mirrored, normal, alpha);
   return shading.environment_scale *
          textureLod(environment_image, image_place(direction), image_level(alpha)).rgb;
 }
@@ -53,6 +57,8 @@ vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
 
 #endif
 
+#include "shaders/lighting/reflections.glsl"
+// Which this uses.
 #include "shaders/materials/ambient.glsl"
 
 // What lies beyond all surfaces, as seen through a lobe. Behind a transparent background, that is

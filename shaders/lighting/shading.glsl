@@ -10,6 +10,7 @@ layout(std140, binding = kShadingBlock) uniform ShadingBlock { Shading bound_sha
   X(vec3, shading, sun_right)          \
   X(vec3, shading, sun_down)           \
   X(float, shading, shadow_tile_size)  \
+  X(float, shading, lamp_shadow_size)  \
   X(float, shading, exposure)          \
   X(mat3x4, shading, environment_axes) \
   X(vec3, shading, environment_mean)   \

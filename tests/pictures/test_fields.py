@@ -15,17 +15,29 @@ CAMERA = MODELS["look_at"].camera(EYE, TARGET)
 EFFECT_TABLE = Path(__file__).parents[2] / "renderer/effects/table.cpp"
 FXAA = {"fxaa.enabled": True}
 SPOT = {"kind": "spot"}
+PANEL = {"kind": "rectangle", "size": (3, 0.5), "direction": (0.1, 0, -1)}
+CASTING = {"shadows": True}
+PROBE = {"kind": "probe"}
+BOXED = PROBE | {"box_projection": True, "box_min": (-3, -3, 0), "box_max": (3, 3, 3)}
+SOFT = {"sun.angular_diameter": 20}
+GROUND = {"ground_reflection.enabled": True}
 
 # For each field: values that must all look different, and the other fields that it needs to show.
 SETTINGS = {
-    "preset": (["fast", "balanced", "high", "ultra"], {}),
+    "preset": (["fast", "balanced", "high", "ultra"], {"global_illumination.resolution": 12}),
     "sun.enabled": ([True, False], {}),
     "sun.direction": ([(0, 0, -1), (1, 0, -1), (0, 1, -1)], {}),
     "sun.intensity": ([1, 2], {}),
     "sun.color": ([(1, 1, 1), (0, 1, 1), (1, 0, 1), (1, 1, 0)], {}),
+    "sun.angular_diameter": ([0, 5, 20], {}),
     "shadows.enabled": ([True, False], {}),
     "shadows.detail": ([0.125, 1, 4], {}),
     "shadows.smooth": ([True, False], {}),
+    "shadows.samples": ([4, 32], SOFT),
+    "ground_reflection.enabled": ([False, True], {}),
+    "ground_reflection.height": ([0, 1], GROUND),
+    "ground_reflection.strength": ([0, 0.5], GROUND),
+    "ground_reflection.blur": ([0, 1], GROUND),
     "environment.intensity": ([1, 2], {}),
     "environment.rotation": ([0, 90, -90], {"environment.up": (1, 0, 0)}),
     "environment.up": ([(0, 0, 1), (0, 1, 0), (1, 0, 0)], {}),
@@ -47,7 +59,7 @@ SETTINGS = {
     "textures.anisotropy": ([1, 16], {}),
 }
 LIGHT = {
-    "kind": (["point", "spot", "directional"], {}),
+    "kind": (["point", "spot", "directional", "rectangle", "disc", "probe"], {"size": (3, 3)}),
     "enabled": ([True, False], {}),
     "position": ([(0, 0, 2), (1, 0, 2), (0, 1, 2)], {}),
     "direction": ([(0, 0, -1), (1, 0, -1)], SPOT),
@@ -56,6 +68,21 @@ LIGHT = {
     "range": ([0, 3], {}),
     "inner_angle": ([0, 25], SPOT),
     "outer_angle": ([30, 60], SPOT),
+    "up": ([(0, 1, 0), (1, 0, 0)], PANEL),
+    "temperature": ([0, 2000, 12000], {}),
+    "size": ([(1, 1), (3, 1), (1, 3)], PANEL),
+    "projector": (["dark", "bright"], SPOT),
+    "shadows": ([False, True], {}),
+    "radius": ([0, 0.3], CASTING),
+    "angular_diameter": ([0, 20], CASTING | {"kind": "directional"}),
+    "fade_distance": ([0, 3.5, 1], {}),
+    "shadow_distance": ([0, 3.5, 1], CASTING),
+    "fade_share": ([0.1, 0.9], {"fade_distance": 5}),
+    "strength": ([1, 3], PROBE),
+    "resolution": ([8, 64], PROBE),
+    "box_projection": ([False, True], BOXED),
+    "box_min": ([(-3, -3, 0), (-3, -3, -9)], BOXED),
+    "box_max": ([(3, 3, 3), (9, 9, 9)], BOXED),
     "world": ([0, 1], {}),
 }
 
@@ -74,7 +101,7 @@ def test_every_field_has_a_row():
     settings = {path for path in declared("SettingsFields") if path.split(".")[0] not in effects}
     # The tests of materials and of the wind have these.
     settings = {path for path in settings if not re.match(r"materials\.|wind\.|.*unit_limit", path)}
-    assert settings == {*SETTINGS, "geometry.rasterizer", "environment.image"}
+    assert settings == {*SETTINGS, "geometry.rasterizer", "environment.image", "lights.cutoff"}
     assert declared("LightFields") == set(LIGHT)
 
 
@@ -127,6 +154,10 @@ def test_a_light_field_changes_the_picture(scene, field):
     add_still_life(scene)
     scene.set({"sun.enabled": False})
     light = scene.add_light("lamp", "point")
+    chrome = scene.add_material("chrome", metallic=1, roughness=0.1)
+    scene.add("mirror", oriel.Sphere(0.5), material=chrome, xyz=(1.3, -0.8, 0.5))
     values, context = LIGHT[field]
+    if field == "projector":
+        values = [scene.add_texture(np.full((2, 2), byte, np.uint8)) for byte in (60, 200)]
     context = {"position": (0, 0, 2)} | context
     assert_each_value_shows(scene, lambda fields: light.set(**fields), field, values, context)

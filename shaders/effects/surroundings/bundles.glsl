@@ -5,6 +5,7 @@
 #include "shaders/effects/surroundings/bundle_records.glsl"
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/lighting/environment.glsl"
+#include "shaders/gl/shared_exponent.glsl"
 
 // A BundleHeader, a BundleAxis for each axis and one for the sun, and then `nearest_axis`'s table.
 layout(binding = kBundleAxisUnit) uniform usamplerBuffer bundle_table;
@@ -30,18 +31,6 @@ int nearest_axis(vec3 direction, int axes) {
   vec2 at = unpackSnorm2x16(pack_normal(direction)) * 0.5 + 0.5;
   ivec2 cell = min(ivec2(at * kAxisTableSide), kAxisTableSide - 1);
   return int(bundle_texel(2 + 5 * (axes + 1) + cell.y * kAxisTableSide + cell.x).x);
-}
-
-// Three mantissas of 9 bits, and one exponent.
-uint pack_radiance(vec3 c) {
-  c = clamp(c, 0.0, kMostRadiance);
-  float exponent = clamp(floor(log2(max(brightest(c), 1e-9))) + 16, 0.0, 31.0);
-  uvec3 m = min(uvec3(c * exp2(24 - exponent) + 0.5), 511u);
-  return m.r | m.g << 9 | m.b << 18 | uint(exponent) << 27;
-}
-
-vec3 unpack_radiance(uint bits) {
-  return vec3(uvec3(bits, bits >> 9, bits >> 18) & 511u) * exp2(float(bits >> 27) - 24);
 }
 
 // Once it is shaded, an entry holds the direct light of its front and back; then a word with its

@@ -2,6 +2,7 @@
 //! option SEE_THROUGH 1
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/geometry/coverage.glsl"
+#include "shaders/lighting/ground.glsl"
 
 layout(location = 0) uniform int layer;
 layout(location = 0) out uvec4 surface_texel;
@@ -9,6 +10,9 @@ layout(location = 0) out uvec4 surface_texel;
 void emit(Hit hit) {
   ivec3 texel = ivec3(gl_FragCoord.xy, layer);
   uint flags = instance_at(hit.instance).flags;
+#if ABOVE_GROUND
+  if (is_under_mirror(vec2(texel.xy), hit.t)) discard;
+#endif
 #if SEE_THROUGH
   if (!covers(texel.xy, hit, flags)) discard;
 #endif
