@@ -5,6 +5,7 @@
 #include "renderer/annotations/annotated_nodes.hpp"
 #include "renderer/geometry/instance_table.hpp"
 #include "renderer/lighting/environment_store.hpp"
+#include "renderer/lighting/scene_reflections.hpp"
 #include "renderer/lighting/shadow_cache.hpp"
 #include "renderer/renderer.hpp"
 
@@ -20,12 +21,14 @@ struct Resources {
     meshes.drop_unused();
     textures.drop_unused();
     environments.drop_unused();
+    panoramas.drop_unused();
   }
 
   Workshop workshop;
   MeshStore meshes;
   TextureStore textures{workshop};
   EnvironmentStore environments{workshop, filter_environment};
+  PanoramaStore panoramas{workshop};
 };
 
 /// The device's copy of one scene, at the version that was drawn last. If `update` throws, the copy
@@ -63,6 +66,7 @@ class DeviceScene {
   InstanceTable& instances() { return instances_; }
   const AnnotatedNodes& annotated_nodes() const { return annotated_nodes_; }
   ShadowCaches& shadows() { return shadows_; }
+  SceneReflections& reflections() { return reflections_; }
 
  private:
   VersionPtr version_ = std::make_shared<const SceneVersion>();
@@ -75,6 +79,7 @@ class DeviceScene {
   InstanceTable instances_;
   AnnotatedNodes annotated_nodes_;
   ShadowCaches shadows_;
+  SceneReflections reflections_;
   std::uint64_t most_instances_ = 0;
 };
 

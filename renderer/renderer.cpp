@@ -55,7 +55,8 @@ class Renderer::State {
 
   bool has_environment(const RenderJob& job) {
     const TexturePtr& image = job.settings.environment.image;
-    return image == nullptr || resources.environments.request(image);
+    const bool projectors = Lighting::request(*job.version, resources.textures);
+    return (image == nullptr || resources.environments.request(image)) && projectors;
   }
 
   DeviceScene& update(const RenderJob& job) {

@@ -53,7 +53,7 @@ class ResourceCache {
     return entry.resident;
   }
 
-  void drop_unused() {
+  void drop_unused(std::size_t most_idle = kMostIdle) {
     std::erase_if(entries_, [](const auto& entry) { return entry.first.expired(); });
     std::vector<typename Entries::iterator> idle;
     for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
@@ -61,7 +61,7 @@ class ResourceCache {
     }
     std::sort(idle.begin(), idle.end(),
               [](auto a, auto b) { return a->second.last_use > b->second.last_use; });
-    for (std::size_t i = kMostIdle; i < idle.size(); ++i) entries_.erase(idle[i]);
+    for (std::size_t i = most_idle; i < idle.size(); ++i) entries_.erase(idle[i]);
   }
 
  private:

@@ -6,15 +6,16 @@
 
 #include "protocol/field_bytes.hpp"
 #include "protocol/lens.hpp"
+#include "renderer/lighting/placed_lights.hpp"
 
 namespace oriel {
 
 std::string Understudy::role_of(const RenderJob& job, const SceneFeatures& features) {
   const auto lenses = std::count_if(job.cameras.begin(), job.cameras.end(), has_lens);
-  std::string role =
-      fmt::format("{} {} {} {} {} {} {}", features.all.bits(), features.see_through.bits(),
-                  job.channels.bits, lenses > 0, lenses < std::ssize(job.cameras),
-                  job.version->lights.capacity() > 0, job.settings.environment.image != nullptr);
+  std::string role = fmt::format(
+      "{} {} {} {} {} {} {}", features.all.bits(), features.see_through.bits(), job.channels.bits,
+      lenses > 0, lenses < std::ssize(job.cameras),
+      LightFeatures(*job.version, job.settings).bits(), job.settings.environment.image != nullptr);
   // Real numbers and seeds are uniforms; any other setting may be an option of some shader.
   Settings settings = job.settings;
   for (const Field& field : settings_fields().fields) {

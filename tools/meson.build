@@ -4,6 +4,7 @@ oriel_exe = executable(
     'bench/effects.cpp',
     'bench/large.cpp',
     'bench/materials.cpp',
+    'bench/lights.cpp',
     'bench/measure.cpp',
     'bench/relay.cpp',
     'bench/stage.cpp',

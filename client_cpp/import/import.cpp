@@ -10,6 +10,7 @@
 #include "client_cpp/import/foliage.hpp"
 #include "client_cpp/import/gltf/gltf.hpp"
 #include "client_cpp/import/mesh_file.hpp"
+#include "client_cpp/import/sidecars.hpp"
 #include "client_cpp/import/urdf.hpp"
 #include "protocol/error.hpp"
 #include "protocol/limits.hpp"
@@ -69,6 +70,7 @@ Model run_importer(const std::filesystem::path& path, const ImportOptions& optio
   }
   Model model = format->import(path, options);
   check_variant(model, options.variant);
+  add_sidecars(model, path, options);
   detect_foliage(model, path);
   ImportReport& report = model.report;
   for (auto* lines : {&report.found, &report.guessed, &report.missing, &report.warnings}) {

@@ -102,6 +102,7 @@ void ComputeRasterizer::rasterize(const RasterPass& pass, const Batch& batch) {
   const bool two_rounds = surfaces && !device_.has_wide_atomics();
   gl::Options options;
   options.set("LENS", pass.lens).set("WIDE_ATOMICS", surfaces && !two_rounds);
+  options.set("ABOVE_GROUND", pass.above_ground);
   options.set("PASS", surfaces ? glsl::kOpaquePass : pass.kind);
   if (see_through) pass.features.see_through.add_coverage_options(options.set("SEE_THROUGH", true));
   if (pass.kind == glsl::kShadowPass) pass.target.bind_word_image(glsl::kTargetImage);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "tools/bench/lights.hpp"
 #include "tools/bench/materials.hpp"
 #include "tools/bench/stage.hpp"
 #include "tools/cli/flags.hpp"
@@ -130,6 +131,8 @@ Advance add_cloth(const Client& scene, double fraction) {
 Advance add_large_workload(const Client& scene, std::string_view name, double fraction) {
   if (name == "materials_500") return add_textured_materials(scene, fraction);
   if (name == "forest_63k") return add_forest(scene, fraction);
+  if (name == "lights_256") return add_lights_workload(scene, 256, fraction);
+  if (name == "lights_1k") return add_lights_workload(scene, 1000, fraction);
   if (name == "bodies_1m") return add_bodies(scene, fraction);
   return name == "points_10m" ? add_points(scene, fraction) : add_cloth(scene, fraction);
 }
