@@ -19,12 +19,13 @@ def toward_middle(*position: float) -> dict[str, object]:
     return {"position": position, "direction": np.subtract((0, 0, 0.3), position), "shadows": True}
 
 
-def add_props(scene: oriel.Scene, floor_roughness: float = 0.8) -> None:
+def add_props(scene: oriel.Scene, floor_roughness: float = 0.8, metallic: float = 0) -> None:
     floor = scene.add_material("floor", base_color=(0.45,) * 3, roughness=floor_roughness)
-    steel = scene.add_material("steel", base_color=(0.9,) * 3, metallic=1, roughness=0.12)
+    color = (0.9, 0.9, 0.9) if metallic else (0.05, 0.35, 0.2)
+    gloss = scene.add_material("gloss", base_color=color, metallic=metallic, roughness=0.1)
     paint = scene.add_material("paint", base_color=(0.7, 0.1, 0.06), roughness=0.3)
     scene.add("floor", oriel.Plane((60, 60)), material=floor)
-    scene.add("ball", oriel.Sphere(0.5), material=steel, xyz=(0.1, -0.3, 0.5), layer="moving")
+    scene.add("ball", oriel.Sphere(0.5), material=gloss, xyz=(0.1, -0.3, 0.5), layer="moving")
     scene.add("crate", oriel.Box((0.7,) * 3), paint, xyz=(-1.15, 0.2, 0.35), wxyz=(1, 0, 0, 0.3))
     scene.add("post", oriel.Cylinder(0.11, 1.5), color=(0.2, 0.4, 0.8), xyz=(1.1, 0.4, 0.75))
 
@@ -32,7 +33,7 @@ def add_props(scene: oriel.Scene, floor_roughness: float = 0.8) -> None:
 def area_lights(scene: oriel.Scene) -> None:
     add_props(scene, 0.25)
     scene.set(NIGHT)
-    panel = toward_middle(-1.4, 3, 1.3) | {"size": (1.6, 0.7), "temperature": 9000}
+    panel = toward_middle(0.6, 3, 1.3) | {"size": (2.4, 0.5), "temperature": 9000}
     scene.add_light("panel", "rectangle", intensity=4, **panel)
     scene.add_light("disc", "disc", intensity=28, temperature=4000, **toward_middle(2.4, -2, 2.6))
 
@@ -71,18 +72,20 @@ def many_lights(scene: oriel.Scene) -> None:
 
 
 def probe(scene: oriel.Scene) -> None:
-    add_props(scene, 0.15)
+    add_props(scene, 0.3, metallic=1)
     scene.set({"sun.enabled": False, "environment.intensity": 0.5})
     walls = {(-3, 0): (0.7, 0.2, 0.1), (3, 0): (0.1, 0.5, 0.2), (0, 2): (0.7, 0.7, 0.7)}
     for (x, y), color in walls.items():
-        scene.add(f"{x}", oriel.Box((0.02, 9, 3) if x else (6, 0.02, 3)), color=color, xyz=(x, y, 1.5))
+        scene.add(
+            f"{x}", oriel.Box((0.02, 9, 3) if x else (6, 0.02, 3)), color=color, xyz=(x, y, 1.5)
+        )
     scene.add_light("lamp", "disc", position=(0, -0.5, 2.9), intensity=16, shadows=True)
     box = {"box_projection": True, "box_min": (-3, -7, 0), "box_max": (3, 2, 3)}
     scene.add_light("probe", "probe", position=(0.1, -0.3, 0.6), resolution=256, range=1.2, **box)
 
 
 def own_environment(scene: oriel.Scene) -> None:
-    add_props(scene)
+    add_props(scene, metallic=1)
     row, column = np.indices((256, 512))
     sunset = np.where(row[..., None] < 128, (1.6, 0.6, 0.2), (0.1, 0.05, 0.1))
     stripes = 0.4 + 0.6 * (column // 32 % 2)
@@ -111,9 +114,11 @@ def draw(address: str, caption: str) -> NDArray[np.uint8]:
     with oriel.connect(address, scene=f"panel-{list(PANELS).index(caption)}") as scene:
         PANELS[caption](scene)
         style = {"text_place": "center", "text_size": 13}
-        scene.add("caption", oriel.Labels([(0, -1.75, 0)], [caption]), layer="text", style=style)
+        scene.add("caption", oriel.Labels([(-0.75, -1.9, 0)], [caption]), layer="text", style=style)
         camera = oriel.Camera.look_at((0, -5.2, 2.3), (0, 0, 0.3), fov=31, size=(400, 270))
-        return scene.capture(camera, settings={"preset": "high"}).color
+        return scene.capture(
+            camera, settings={"msaa.samples": 4, "shadows.detail": 2, "shadows.samples": 32}
+        ).color
 
 
 def main(path: str) -> None:

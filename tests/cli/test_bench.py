@@ -63,7 +63,7 @@ def test_the_plain_report():
 
 
 def test_the_large_workloads_draw_their_content():
-    names = ["bodies_1m", "points_10m", "cloth_100k"]
+    names = ["bodies_1m", "points_10m", "cloth_100k", "lights_256"]
     *timed, memory = bench(*names, "memory", "--fraction", "0.001")
     assert [row["workload"] for row in timed] == names
     for name in names:

@@ -39,12 +39,16 @@ def eroded(mask, pixels):
 def test_shadows_are_those_of_traced_rays_at_any_scale(daemon, kind, rasterizer):
     model = MODELS["look_at"]
     for scale, offset in [(1, (0, 0, 0)), (1e-3, (0, 0, 0)), (1e3, (0, 0, 0)), (1, (4e6, 6e6, 0))]:
-        with oriel.connect(daemon, scene=f"traced-{kind}-{rasterizer}-{scale}-{offset[0]}") as scene:
+        with oriel.connect(
+            daemon, scene=f"traced-{kind}-{rasterizer}-{scale}-{offset[0]}"
+        ) as scene:
             solids = add_still_life(scene, scale, offset)
             scene.set(DARK | {"geometry.rasterizer": rasterizer, "shadows.detail": 3})
             lamp, eye, target = (scale * point + offset for point in (LAMP, EYE, TARGET))
             fields = {"position": lamp, "direction": AXIS, "outer_angle": 50, "shadows": True}
-            light = scene.add_light("lamp", kind, intensity=scale ** (2 * (kind[0] != "d")), **fields)
+            light = scene.add_light(
+                "lamp", kind, intensity=scale ** (2 * (kind[0] != "d")), **fields
+            )
             camera = model.camera(eye, target)
             shaded = radiance(scene, camera)[..., 0]
             light.set(shadow_distance=1e-3 * scale)

@@ -30,7 +30,10 @@ def patches(kind, position, direction, size, count=48):
     u, v = (grid.ravel() for grid in np.meshgrid(*[(np.arange(count) + 0.5) / count] * 2))
     a, b = 2 * u - 1, 2 * v - 1
     if kind == "disc":
-        a, b = np.sqrt(u) * np.cos(2 * np.pi * (v + 7 * u)), np.sqrt(u) * np.sin(2 * np.pi * (v + 7 * u))
+        a, b = (
+            np.sqrt(u) * np.cos(2 * np.pi * (v + 7 * u)),
+            np.sqrt(u) * np.sin(2 * np.pi * (v + 7 * u)),
+        )
     return position + np.outer(a * size[0] / 2, right) + np.outer(b * size[1] / 2, up)
 
 
@@ -67,7 +70,9 @@ def test_a_rectangle_gives_the_irradiance_of_its_form_factor(scene, height):
     add_floor(scene)
     scene.add_light("panel", "rectangle", position=(0, 0, height), size=(2, 1), intensity=6)
     factor = sum(
-        corner_factor((1 + i * X) / height, (0.5 + j * Y) / height) for i in (-1, 1) for j in (-1, 1)
+        corner_factor((1 + i * X) / height, (0.5 + j * Y) / height)
+        for i in (-1, 1)
+        for j in (-1, 1)
     )
     assert_allclose(irradiance(scene)[..., 0], np.pi * 3 * factor, rtol=2e-3, atol=1e-3 / height)
 
@@ -152,7 +157,9 @@ def planckian_xy(kelvins):
         return np.exp(-0.5 * ((nm - peak) / np.where(nm < peak, below, above)) ** 2)
 
     observer = [
-        1.056 * bell(599.8, 37.9, 31) + 0.362 * bell(442, 16, 26.7) - 0.065 * bell(501.1, 20.4, 26.2),
+        1.056 * bell(599.8, 37.9, 31)
+        + 0.362 * bell(442, 16, 26.7)
+        - 0.065 * bell(501.1, 20.4, 26.2),
         0.821 * bell(568.8, 46.9, 40.5) + 0.286 * bell(530.9, 16.3, 31.1),
         1.217 * bell(437, 11.8, 36) + 0.681 * bell(459, 26, 13.8),
     ]

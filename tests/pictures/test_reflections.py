@@ -85,7 +85,9 @@ def test_a_probe_of_the_bare_sky_changes_little(scene, roughness):
     scene.set({"environment.sky_color": (2, 1, 0), "environment.ground_color": (1, 1, 1)})
     chrome = scene.add_material("chrome", **CHROME | {"roughness": roughness})
     scene.add("ball", oriel.Sphere(1), material=chrome)
-    probe = scene.add_light("probe", "probe", radius=1.01, position=(0, 0, 0), strength=1, range=0.1)
+    probe = scene.add_light(
+        "probe", "probe", radius=1.01, position=(0, 0, 0), strength=1, range=0.1
+    )
     plain = radiance(scene, ball_camera())
     probe.set(range=0)
     assert 0 < np.abs(radiance(scene, ball_camera()) - plain).max() < 0.01 + 0.1 * roughness
@@ -128,7 +130,10 @@ def test_a_nodes_environment_lights_it_as_the_scenes_would(scene):
 
 @pytest.mark.parametrize(
     ("name", "rasterizer"),
-    [("look_at", "hardware"), *((name, "compute") for name in ("orthographic", "skewed", "pincushion", "fisheye"))],
+    [
+        ("look_at", "hardware"),
+        *((name, "compute") for name in ("orthographic", "skewed", "pincushion", "fisheye")),
+    ],
 )
 def test_the_ground_shows_a_body_at_its_mirrored_place(scene, name, rasterizer):
     add_floor(scene, offset=(0, 0, 0.2)).set(**CHROME)

@@ -13,6 +13,7 @@ SCHEMA = (Path(__file__).parents[2] / "schemas/style.fbs").read_text()
 FIELDS = dict(re.findall(r"^  (\w+): (\S+?)[ ;]", SCHEMA, re.MULTILINE))
 ENUMS = {name: body.split(", ") for name, body in re.findall(r"enum (\w+).*{ (.*) }", SCHEMA)}
 
+RED = oriel.color_map([(1.0, 0, 0), (1, 0, 0)])
 # Values that differ from the default, for each field that is no enum.
 VALUES = {
     "visible": False,
@@ -27,6 +28,8 @@ VALUES = {
     "visibility_fade": 18,
     "exact_color": True,
     "true_size": True,
+    "environment": RED,
+    "environment_intensity": 3,
     "color_map_image": oriel.color_map([(1.0, 0, 0), (1, 1, 0)]),
     "scalar_range": (-5, 5),
     "nan_color": (1, 0, 1),
@@ -43,6 +46,7 @@ NEEDS = {
     "wire_width": {"wireframe": "over"},
     "wire_color": {"wireframe": "over"},
     "visibility_fade": {"visibility_range": (0, 20)},
+    "environment_intensity": {"environment": RED},
     "legend_title": {"legend": True},
 }
 
