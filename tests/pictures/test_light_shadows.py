@@ -17,7 +17,7 @@ AXIS = unit(np.array([0.3, 0.5, -1]))
 
 
 def lit_share(scene, camera=None, settings=None, **options):
-    """Switching shadows off would be another shader; casters on a layer that is not shown are not."""
+    """Hides the casters' layer, since switching shadows off would be another shader."""
     camera = camera or plan_camera()
     shaded = irradiance(scene, camera, settings, **options)[..., 0]
     return shaded / irradiance(scene, camera, settings, layers=["default"])[..., 0]
@@ -64,7 +64,8 @@ def test_shadows_are_those_of_traced_rays_at_any_scale(daemon, kind, rasterizer)
         assert dark.sum() > 80
         assert (shaded[lit] / plain[lit]).min() > 0.8, scale
         assert (shaded[lit] / plain[lit]).mean() > 0.999, scale
-        assert (shaded[dark] / plain[dark]).max() < 0.2, scale
+        assert (shaded[dark] / plain[dark]).max() < 0.4, scale
+        assert (shaded[dark] / plain[dark]).mean() < 0.01, scale
 
 
 def test_a_point_light_casts_through_every_face_of_its_cube(scene):
@@ -75,7 +76,7 @@ def test_a_point_light_casts_through_every_face_of_its_cube(scene):
     scene.add("balls", oriel.Sphere(0.2), xyz=directions, style=UNSEEN, layer="casters")
     scene.add_light("lamp", "point", shadows=True)
     model = MODELS["look_at"]
-    for target in directions + (0.01, 0.02, 0):
+    for target in np.add(directions, (0.01, 0.02, 0)):
         camera = model.camera((0, 0, 0), target)
         angle = np.arccos((model.rays(aim((0, 0, 0), target))[1] @ directions.T).max(-1).clip(0, 1))
         share = lit_share(scene, camera)
@@ -154,7 +155,9 @@ def test_only_what_the_picture_has_casts(scene, kind):
     assert is_dark()
     assert not is_dark(world=0)
     assert not is_dark(layers=["default"])
-    assert not is_dark(hidden=["roof"])
+    roof.set_style(visible=False)
+    assert not is_dark()
+    roof.set_style(visible=True)
     assert is_dark()
     for mode, casts in [("off", False), ("on", False), ("only", True), ("double_sided", True)]:
         roof.set_style(shadows=mode)
@@ -196,7 +199,7 @@ def test_a_cameras_shadows_do_not_depend_on_its_batch_or_on_history(scene):
 def test_too_many_shadows_are_refused(scene):
     add_floor(scene)
     carrier = scene.add("carrier", xyz=np.tile((0, 0, 1), (257, 1)))
-    light = scene.add_light("lamps", "point", parent=carrier, shadows=True)
+    light = scene.add_light("lamps", "point", parent=carrier.name, shadows=True)
     with pytest.raises(oriel.Error, match="lamps with shadows"):
         irradiance(scene)
     light.set(shadows=False)

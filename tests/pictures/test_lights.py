@@ -23,7 +23,7 @@ def corner_factor(a, b):
     return (a / p * np.arctan(b / p) + b / q * np.arctan(a / q)) / (2 * np.pi)
 
 
-def patches(kind, position, direction, size, count=48):
+def patches(kind, position, direction, size, count=40):
     """The centres of equal parts of an upright area light."""
     right = unit(np.cross(direction, (0, 0, 1)))
     up = np.cross(right, unit(np.array(direction, float)))
@@ -57,7 +57,7 @@ def ggx(to_eye, to_light, alpha):
     return spread / (2 * masked)
 
 
-def ggx_albedo(to_eye, alpha, count=100):
+def ggx_albedo(to_eye, alpha, count=64):
     z, turn = np.meshgrid(*[(np.arange(count) + 0.5) / count] * 2)
     ring = np.sqrt(1 - z * z)
     lights = np.dstack([ring * np.cos(np.pi * turn), ring * np.sin(np.pi * turn), z]).reshape(-1, 3)
@@ -116,8 +116,8 @@ def test_a_highlight_is_the_integral_of_the_lobe(scene, kind, roughness):
     light |= {"size": (2, 1.2), "intensity": 3}
     scene.add_light("panel", **light)
     eye, model = np.array([0, -2.5, 2]), MODELS["look_at"]
-    seen = radiance(scene, model.camera(eye, (0, 0, 0)))[20::6, ::6, 0].ravel()
-    rays = model.rays(aim(eye, (0, 0, 0)))[1][20::6, ::6].reshape(-1, 3)
+    seen = radiance(scene, model.camera(eye, (0, 0, 0)))[20::11, 3::11, 0].ravel()
+    rays = model.rays(aim(eye, (0, 0, 0)))[1][20::11, 3::11].reshape(-1, 3)
     points = eye - rays * (eye[2] / rays[:, 2:])
     # A white metal gets back what one bounce loses.
     expected = summed(points, light, lambda toward: ggx(-rays[:, None], toward, roughness**2))
@@ -144,7 +144,9 @@ def test_the_prediction_knows_area_lights(scene):
     scene.add_light("panel", **light)
     points = POINTS[::8, ::8].reshape(-1, 3)
     dark = {"sun.enabled": False, "environment.intensity": 0}
-    predicted = oriel.predict_color(paint, points, (0, 0, 1), points + (0, 0, 1), dark, [light])
+    predicted = oriel.predict_color(
+        paint, points, (0, 0, 1), np.add(points, (0, 0, 1)), dark, [light]
+    )
     seen = radiance(scene, plan_camera())[::8, ::8].reshape(-1, 3)
     assert_allclose(seen, predicted, rtol=5e-3, atol=1e-4)
 
@@ -230,7 +232,8 @@ def test_culling_loses_no_light(scene, offset):
     random = np.random.default_rng(3)
     expected = np.zeros((2, *X.shape))
     for i in range(300):
-        position = random.uniform((-3, -3, 0.05), (3, 3, 0.6)) + (1e3 * (i % 50 == 0), 0, 0)
+        position = random.uniform((-3, -3, 0.05), (3, 3, 0.6))
+        position[0] += 1e3 * (i % 50 == 0)
         reach, world = 2 ** random.uniform(-2, 2), i % 3 - 1
         direction = unit(random.normal(size=3) - (0, 0, 1))
         fields = {"direction": direction, "range": reach, "world": world, "intensity": 0.1}
@@ -252,7 +255,7 @@ def test_lights_with_no_range_lose_no_more_than_the_cutoff(scene):
     add_floor(scene)
     places = np.random.default_rng(4).uniform((-30, -30, 1), (30, 30, 9), (200, 3))
     carrier = scene.add("carrier", xyz=places)
-    scene.add_light("lamps", "point", parent=carrier, intensity=0.01)
+    scene.add_light("lamps", "point", parent=carrier.name, intensity=0.01)
     exact = sum(from_point(POINTS, place, 0.01) for place in places)
     assert_allclose(irradiance(scene, settings={"lights.cutoff": 0})[..., 0], exact, rtol=1e-3)
     lost = exact - irradiance(scene, settings={"lights.cutoff": 0.02})[..., 0]

@@ -39,7 +39,7 @@ def ball_camera(center=(0, 0, 0), world=0):
 
 
 def ball_rays():
-    """For that camera: the points of a unit ball, the directions that they mirror, and where it is."""
+    """For that camera: the points of a unit ball, what they mirror, and where it is."""
     x, y = X / 2, Y / 2
     normals = np.dstack([x, y, np.sqrt(np.maximum(1 - x * x - y * y, 0))])
     return normals, 2 * normals[..., 2:] * normals - (0, 0, 1), np.hypot(x, y) < 0.95
@@ -74,10 +74,12 @@ def test_box_projection_puts_the_walls_where_they_are(scene):
     # In the carrier's frame, which is turned and twice as large.
     carrier = scene.add("carrier", xyz=(1, 0, 0), wxyz=(1, 0, 0, 1), scale=2)
     box = {"box_projection": True, "box_min": (-2, -1.5, -2), "box_max": (2, 2.5, 2)}
-    scene.add_light("probe", "probe", parent=carrier, position=(0, 0.75, 0), resolution=128, **box)
+    scene.add_light(
+        "probe", "probe", parent=carrier.name, position=(0, 0.75, 0), resolution=128, **box
+    )
     normals, mirrored, on_ball = ball_rays()
     seen = radiance(scene, ball_camera((2, 1.5, -1)))
-    assert_walls_show(seen, normals + (2, 1.5, -1), mirrored, on_ball)
+    assert_walls_show(seen, np.add(normals, (2, 1.5, -1)), mirrored, on_ball)
 
 
 @pytest.mark.parametrize("roughness", [0, 0.5, 1])
