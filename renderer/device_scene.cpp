@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "protocol/style.hpp"
 #include "schemas/material.hpp"
 
 namespace oriel {
@@ -34,6 +35,10 @@ std::uint64_t bytes_given_up(const SceneVersion& earlier, const SceneVersion& ve
 DeviceScene::Lack DeviceScene::request(const SceneVersion& version, Resources& resources) const {
   Lack lack;
   version.nodes.for_each_change(version_->nodes, [&](Slot slot, auto* before, auto* now) {
+    if (now != nullptr && now->style != nullptr && now->geometry.kind != ShapeKind::none) {
+      const TexturePtr& own = now->style->values.environment;
+      if (own != nullptr && !resources.panoramas.request(own)) lack.nodes.push_back(slot);
+    }
     if (now == nullptr || now->geometry.mesh == nullptr) return;
     if (before != nullptr && same_geometry(*before, *now)) return;
     if (!resources.meshes.request(*now)) lack.nodes.push_back(slot);

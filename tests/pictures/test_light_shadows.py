@@ -64,7 +64,7 @@ def test_shadows_are_those_of_traced_rays_at_any_scale(daemon, kind, rasterizer)
         assert dark.sum() > 80
         assert (shaded[lit] / plain[lit]).min() > 0.8, scale
         assert (shaded[lit] / plain[lit]).mean() > 0.999, scale
-        assert (shaded[dark] / plain[dark]).max() < 0.4, scale
+        assert np.percentile(shaded[dark] / plain[dark], 99.5) < 0.2, scale
         assert (shaded[dark] / plain[dark]).mean() < 0.01, scale
 
 

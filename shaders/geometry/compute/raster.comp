@@ -12,6 +12,7 @@
 #include "shaders/geometry/compute/primitive.glsl"
 #include "shaders/geometry/coverage.glsl"
 #include "shaders/geometry/lens_bounds.glsl"
+#include "shaders/lighting/ground.glsl"
 
 layout(local_size_x = 64) in;
 
@@ -104,7 +105,7 @@ bool is_beaten(ivec3 texel, float t) {
 
 void draw_pixel(ivec2 pixel) {
   float t;
-  if (!has_ray(pixel) || !intersect(pixel, t)) return;
+  if (!has_ray(pixel) || !intersect(pixel, t) || is_under_mirror(vec2(pixel), t)) return;
   ivec3 texel = ivec3(pixel, first_layer + view_index);
 #if PASS == 4
   Hit hit = complete_hit(primitive, pixel, t);
