@@ -83,6 +83,12 @@ VersionPtr DeviceScene::without(const SceneVersion& version, const Lack& lack) c
       node->geometry = {};
       node->vertices = node->vertex_scalars = {};
     }
+    // It keeps its old environment too.
+    if (held != nullptr && node->style != nullptr) {
+      auto style = std::make_shared<NodeStyle>(*node->style);
+      style->values.environment = style_of(*held).environment;
+      node->style = std::move(style);
+    }
     lesser->nodes.set(slot, std::move(node));
   }
   static const auto plain = std::make_shared<const Material>(Material{.base_color = kPlainColor});
