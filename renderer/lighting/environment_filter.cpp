@@ -9,7 +9,7 @@
 namespace oriel {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
+constexpr double kHalfTurn = std::numbers::pi;
 /// The level with an alpha of 1. Width times alpha is the same for all that are blurred.
 constexpr int kRoughestWidth = 16;
 constexpr int kWidestBlurred = 1024;
@@ -59,7 +59,7 @@ double lobe(double cosine, double alpha) {
 template <class Weight>
 Panorama convolved(const Panorama& image, double reach, Weight weight_at) {
   const int width = image.width;
-  const double texel = 2 * kPi / width;
+  const double texel = 2 * kHalfTurn / width;
   const auto rows = static_cast<int>(reach / texel);
   const double least_cosine = std::cos(reach);
   const double edge = weight_at(least_cosine);
@@ -93,7 +93,7 @@ Panorama convolved(const Panorama& image, double reach, Weight weight_at) {
 }
 
 Panorama whole_lobe(const Panorama& image, double alpha) {
-  return convolved(image, kPi / 2, [alpha](double cosine) { return lobe(cosine, alpha); });
+  return convolved(image, kHalfTurn / 2, [alpha](double cosine) { return lobe(cosine, alpha); });
 }
 
 Panorama lobe_core(const Panorama& image) {
