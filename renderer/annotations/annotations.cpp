@@ -14,7 +14,7 @@ namespace oriel {
 namespace {
 
 /// From a view's sample to the centre of its pixel.
-glm::vec2 principal_pixel(const glsl::View& view, const Camera& camera) {
+glm::vec2 to_pixel_center(const glsl::View& view, const Camera& camera) {
   if (has_lens(camera)) return -view.jitter;
   const glm::vec4 axis =
       view.orthographic != 0 ? glm::vec4(0, 0, 0, 1) : glm::vec4(view.forward, 0);
@@ -105,7 +105,7 @@ class Annotations::State {
       marks_.start({{0, strip.top()}, {strip.camera.width, strip.camera.height}});
       add_legends(*job_, legends_, whole, typesetter_, marks_);
       add_labels(*job_, shown_.labels, whole, typesetter_, marks_);
-      pages[i] = {.center = principal_pixel(views[i], strip.camera),
+      pages[i] = {.center = to_pixel_center(views[i], strip.camera),
                   .first_tile = static_cast<std::uint32_t>(lists_.size()),
                   .tile_columns = static_cast<std::uint32_t>(marks_.tile_columns()),
                   .first_grid = append(sheet_, grids),
