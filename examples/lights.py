@@ -6,6 +6,7 @@ tools/run python examples/lights.py OUT.jpg
 import colorsys
 import sys
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import oriel
@@ -15,7 +16,7 @@ from PIL import Image
 NIGHT = {"sun.enabled": False, "environment.intensity": 0.06}
 
 
-def toward_middle(*position: float) -> dict[str, object]:
+def toward_middle(*position: float) -> dict[str, Any]:
     return {"position": position, "direction": np.subtract((0, 0, 0.3), position), "shadows": True}
 
 
@@ -66,7 +67,7 @@ def many_lights(scene: oriel.Scene) -> None:
     add_props(scene)
     scene.set(NIGHT)
     for i, (x, y) in enumerate(np.ndindex(16, 16)):
-        fields = {"color": colorsys.hsv_to_rgb(0.382 * i % 1, 0.7, 1), "range": 0.7}
+        fields: dict[str, Any] = {"color": colorsys.hsv_to_rgb(0.382 * i % 1, 0.7, 1), "range": 0.7}
         position = (0.6 * x - 4.5, 0.6 * y - 2.5, 0.2)
         scene.add_light(f"{i}", "point", position=position, intensity=0.2, **fields)
 
@@ -80,7 +81,7 @@ def probe(scene: oriel.Scene) -> None:
             f"{x}", oriel.Box((0.02, 9, 3) if x else (6, 0.02, 3)), color=color, xyz=(x, y, 1.5)
         )
     scene.add_light("lamp", "disc", position=(0, -0.5, 2.9), intensity=16, shadows=True)
-    box = {"box_projection": True, "box_min": (-3, -7, 0), "box_max": (3, 2, 3)}
+    box: dict[str, Any] = {"box_projection": True, "box_min": (-3, -7, 0), "box_max": (3, 2, 3)}
     scene.add_light("probe", "probe", position=(0.1, -0.3, 0.6), resolution=256, range=1.2, **box)
 
 
@@ -113,7 +114,7 @@ PANELS: dict[str, Callable[[oriel.Scene], None]] = {
 def draw(address: str, caption: str) -> NDArray[np.uint8]:
     with oriel.connect(address, scene=f"panel-{list(PANELS).index(caption)}") as scene:
         PANELS[caption](scene)
-        style = {"text_place": "center", "text_size": 13}
+        style: dict[str, object] = {"text_place": "center", "text_size": 13}
         scene.add("caption", oriel.Labels([(-0.75, -1.9, 0)], [caption]), layer="text", style=style)
         camera = oriel.Camera.look_at((0, -5.2, 2.3), (0, 0, 0.3), fov=31, size=(400, 270))
         return scene.capture(

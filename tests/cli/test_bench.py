@@ -67,7 +67,9 @@ def test_the_large_workloads_draw_their_content():
     *timed, memory = bench(*names, "memory", "--fraction", "0.001")
     assert [row["workload"] for row in timed] == names
     for name in names:
-        assert Image.open(f"out/oriel_msaa0_{name}.png").size == (192, 108)
+        assert Image.open(f"out/oriel_msaa0_{name}.png").size == (
+            (128, 72) if "lights" in name else (192, 108)
+        )
         assert colourful_fraction(f"out/oriel_msaa0_{name}.png") > 0.02
     assert memory.keys() >= {"bytes_per_instance", "device_bytes_per_instance"}
 
