@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "protocol/bounds.hpp"
 #include "protocol/transforms.hpp"
 
 namespace oriel {
@@ -26,20 +27,6 @@ Transform rigid_pose(const SceneVersion& version, const Rider& instance);
 
 /// Whether `node` is `ancestor`, or lies below it.
 bool descends_from(const SceneVersion& version, const SceneNode& node, const SceneNode& ancestor);
-
-struct Bounds {
-  glm::dvec3 low{std::numeric_limits<double>::infinity()};
-  glm::dvec3 high{-std::numeric_limits<double>::infinity()};
-
-  void add(const Bounds& other) {
-    low = glm::min(low, other.low);
-    high = glm::max(high, other.high);
-  }
-  bool empty() const { return low.x > high.x; }
-  glm::dvec3 centre() const { return (low + high) / 2.0; }
-  glm::dvec3 half() const { return (high - low) / 2.0; }
-  double radius() const { return glm::length(half()); }
-};
 
 Bounds transformed(const Bounds& bounds, const Transform& transform);
 

@@ -5,21 +5,12 @@
 #include <glm/glm.hpp>
 #include <limits>
 
+#include "protocol/bounds.hpp"
 #include "protocol/mirror.hpp"
 #include "protocol/transforms.hpp"
 
 namespace oriel::inline client {
 namespace {
-
-struct Box3 {
-  glm::dvec3 low{std::numeric_limits<double>::infinity()};
-  glm::dvec3 high{-std::numeric_limits<double>::infinity()};
-
-  void add(const glm::dvec3& least, const glm::dvec3& most) {
-    low = glm::min(low, least);
-    high = glm::max(high, most);
-  }
-};
 
 /// The greatest dot product of `d` with a point of the shape.
 double reach(const Geometry& shape, const glm::dvec3& d) {
@@ -41,13 +32,13 @@ double reach(const Geometry& shape, const glm::dvec3& d) {
 }
 
 /// Only vertices that a face uses count.
-Box3 box_of(const SceneNode& node, const glm::dmat3& linear) {
-  Box3 box;
+Bounds box_of(const SceneNode& node, const glm::dmat3& linear) {
+  Bounds box;
   if (const MeshPtr& mesh = node.geometry.mesh) {
     const Array<float>& xyz = node.vertices.empty() ? mesh->vertices : node.vertices;
     for (const std::size_t v : mesh->faces) {
       const glm::dvec3 point = linear * glm::dvec3(xyz[3 * v], xyz[3 * v + 1], xyz[3 * v + 2]);
-      box.add(point, point);
+      box.add_point(point);
     }
     return box;
   }
@@ -60,7 +51,7 @@ Box3 box_of(const SceneNode& node, const glm::dmat3& linear) {
 }
 
 /// Whether a box, so moved, lies inside `outer`.
-bool lies_inside(const Box3& box, const Transform& to, const Box3& outer) {
+bool lies_inside(const Bounds& box, const Transform& to, const Bounds& outer) {
   const glm::dvec3 centre = to.linear * ((box.low + box.high) / 2.0) + to.position;
   glm::dvec3 half{0};
   for (int axis = 0; axis < 3; ++axis) {
@@ -86,7 +77,7 @@ AssetSummary summarize(const Asset& asset) {
   const VersionPtr version = version_of(asset);
   const LayerFilter layers = LayerFilter::for_captures();
   AssetSummary summary;
-  Box3 bounds;
+  Bounds bounds;
   version->nodes.for_each([&](Slot, const SceneNode& node) {
     if (node.geometry.kind == ShapeKind::none || !layers.shows(node.layer)) return;
     if (node.geometry.mesh) {
@@ -96,13 +87,13 @@ AssetSummary summarize(const Asset& asset) {
     }
     // Most instances of a crowd need no pass over the vertices: they are inside, or only shifted.
     glm::dmat3 linear(1.0);
-    const Box3 local = box_of(node, linear);
-    Box3 turned = local;
+    const Bounds local = box_of(node, linear);
+    Bounds turned = local;
     for (std::uint32_t i = 0; i < node.count; ++i) {
       const Transform to = world_transform(*version, node, i);
       if (to.linear == glm::dmat3(0.0) || lies_inside(local, to, bounds)) continue;
       if (std::exchange(linear, to.linear) != to.linear) turned = box_of(node, linear);
-      bounds.add(turned.low + to.position, turned.high + to.position);
+      bounds.add({turned.low + to.position, turned.high + to.position});
     }
   });
   if (bounds.low.x <= bounds.high.x) {

@@ -5,8 +5,8 @@ Open a scene with `connect` or `local`, add nodes, then set their poses and `com
 Z is up, and colours are linear.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+import importlib as _importlib
+import typing as _typing
 
 from ._oriel import (
     GUEST,
@@ -64,7 +64,7 @@ from ._oriel import (
     shading_path,
 )
 
-if TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from . import mujoco as mujoco
     from . import pybullet as pybullet
 
@@ -125,10 +125,10 @@ __all__ = [
 ]
 
 # Type checkers would take any name for an attribute.
-if not TYPE_CHECKING:
+if not _typing.TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """`oriel.mujoco` and `oriel.pybullet` import their simulator when they are first used."""
         if name in ("mujoco", "pybullet"):
-            return import_module(f".{name}", __name__)
+            return _importlib.import_module(f".{name}", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

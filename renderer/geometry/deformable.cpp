@@ -89,15 +89,14 @@ Deformable prepare_deformable(const MeshData& mesh, const std::stop_token& stop)
 
 void fit_outline(const std::vector<std::vector<std::uint32_t>>& piece_sources,
                  std::span<const float> positions, MeshOutline& outline) {
-  Box3 whole;
+  FloatBounds whole;
   for (std::size_t i = 0; i < piece_sources.size(); ++i) {
-    Box3 box;
+    FloatBounds box;
     outline.spheres[i] = sphere_around(
         piece_sources[i], [&](std::uint32_t source) { return vec3_at(positions, source); }, box);
-    whole.add(box.low);
-    whole.add(box.high);
+    whole.add(box);
   }
-  outline.origin = whole.far_center();
+  outline.origin = far_center(whole);
   for (Sphere3& sphere : outline.spheres) sphere.center -= outline.origin;
 }
 

@@ -6,6 +6,7 @@
 #include <glm/glm.hpp>
 #include <limits>
 #include <span>
+#include "protocol/bounds.hpp"
 
 namespace oriel {
 
@@ -14,30 +15,19 @@ struct Sphere3 {
   float radius = 0;
 };
 
-struct Box3 {
-  glm::vec3 low{std::numeric_limits<float>::max()};
-  glm::vec3 high{std::numeric_limits<float>::lowest()};
-
-  void add(const glm::vec3& point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], point[axis]);
-      high[axis] = std::max(high[axis], point[axis]);
-    }
-  }
-  glm::vec3 center() const { return 0.5F * low + 0.5F * high; }
-  /// The centre, if that is much farther from 0 than the box is large; otherwise 0. A tree's crown
-  /// so keeps the frame in which the wind bends it.
-  glm::vec3 far_center() const {
-    return glm::length(center()) > 64 * glm::length(high - low) ? center() : glm::vec3(0);
-  }
-};
+/// The centre, if that is much farther from 0 than the box is large; otherwise 0. A tree's crown so
+/// keeps the frame in which the wind bends it.
+inline glm::vec3 far_center(const FloatBounds& box) {
+  return glm::length(box.centre()) > 128 * box.radius() ? box.centre() : glm::vec3(0);
+}
 
 /// Around `point_at(index)` for each index. Also gives their box.
 template <class PointAt>
-Sphere3 sphere_around(std::span<const std::uint32_t> indices, PointAt point_at, Box3& bounds) {
-  Box3 box;
-  for (const std::uint32_t index : indices) box.add(point_at(index));
-  const glm::vec3 center = box.center();
+Sphere3 sphere_around(std::span<const std::uint32_t> indices, PointAt point_at,
+                      FloatBounds& bounds) {
+  FloatBounds box;
+  for (const std::uint32_t index : indices) box.add_point(point_at(index));
+  const glm::vec3 center = box.centre();
   float radius2 = std::numeric_limits<float>::min();
   for (const std::uint32_t index : indices) {
     const glm::vec3 away = point_at(index) - center;

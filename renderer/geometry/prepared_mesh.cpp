@@ -30,8 +30,8 @@ void cut(std::span<SortedFace> faces, std::vector<std::size_t>& sizes) {
     sizes.push_back(faces.size());
     return;
   }
-  Box3 box;
-  for (const SortedFace& face : faces) box.add(face.middle);
+  FloatBounds box;
+  for (const SortedFace& face : faces) box.add_point(face.middle);
   const glm::vec3 size = box.high - box.low;
   const int wider = size.x > size.y ? 0 : 1;
   const int axis = size[wider] > size.z ? wider : 2;
@@ -73,9 +73,9 @@ std::vector<std::size_t> cut_into_pieces(WeldedMesh& mesh, const MeshData& sourc
 }
 
 glm::vec3 recentre(std::vector<glsl::Vertex>& vertices) {
-  Box3 box;
-  for (const glsl::Vertex& vertex : vertices) box.add(vertex.position);
-  const glm::vec3 center = box.far_center();
+  FloatBounds box;
+  for (const glsl::Vertex& vertex : vertices) box.add_point(vertex.position);
+  const glm::vec3 center = far_center(box);
   for (glsl::Vertex& vertex : vertices) vertex.position -= center;
   return center;
 }
@@ -102,7 +102,7 @@ PieceLevels make_levels(const PreparedMesh& mesh, std::span<const std::uint32_t>
     level.push_back(std::lower_bound(used.begin(), used.end(), index) - used.begin());
   }
 
-  Box3 box;
+  FloatBounds box;
   const Sphere3 sphere =
       sphere_around(used, [&](std::uint32_t index) { return mesh.vertices[index].position; }, box);
   const float scale = meshopt_simplifyScale(&positions[0].x, used.size(), sizeof(glm::vec3));

@@ -53,7 +53,7 @@ LampAim aim_at(const LampSphere& sphere) {
 }  // namespace
 
 LampPlan plan_lamp(const Light& light, const Casters& casters, const glm::dvec3& eye,
-                   const SeenBox& seen, int side) {
+                   const Bounds& seen, int side) {
   if (casters.low.x > casters.high.x || seen.low.x > seen.high.x) return {};
   for (const double limit : {light.fade_distance, light.shadow_distance}) {
     if (limit > 0 && glm::distance(eye, light.position) >= limit) return {};

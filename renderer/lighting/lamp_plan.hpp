@@ -25,6 +25,6 @@ struct LampPlan {
 
 /// `seen` is around what the camera at `eye` sees, and `side` is the maps'.
 LampPlan plan_lamp(const Light& light, const Casters& casters, const glm::dvec3& eye,
-                   const SeenBox& seen, int side);
+                   const Bounds& seen, int side);
 
 }  // namespace oriel

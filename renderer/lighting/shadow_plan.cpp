@@ -17,7 +17,7 @@ constexpr int kCoarsestLevel = 50;
 /// A part of sun space in which the camera sees surfaces that want one level.
 struct SeenPatch {
   int level;
-  SeenBox box;
+  Bounds box;
 };
 
 /// Every ray of a block of pixels, in sun space, from the eye.
@@ -27,7 +27,7 @@ struct Beam {
   glm::vec3 direction{0};
   glm::vec3 direction_reach{0};
 
-  SeenBox between(float t0, float t1) const {
+  Bounds between(float t0, float t1) const {
     const glm::vec3 a = origin + t0 * direction;
     const glm::vec3 b = origin + t1 * direction;
     const glm::vec3 a_reach = origin_reach + t0 * direction_reach;
@@ -93,7 +93,7 @@ void add_penumbrae(std::vector<SeenPatch>& patches, int coarsening, double top, 
                                     2 * texel, glsl::kWidestPenumbra * texel);
     const auto widened = [&](double by) {
       const glm::dvec3 margin(by + texel, by + texel, 0);
-      return SeenBox{patch.box.low - margin, patch.box.high + margin};
+      return Bounds{patch.box.low - margin, patch.box.high + margin};
     };
     const double narrow = glsl::kNarrowPenumbra * texel;
     patches[i].box = widened(std::min(reach, narrow));
@@ -127,9 +127,9 @@ std::optional<ShadowPlan> cover(std::vector<SeenPatch> patches, int coarsening, 
       std::minmax_element(patches.begin(), patches.end(),
                           [](const SeenPatch& a, const SeenPatch& b) { return a.level < b.level; });
   plan.first_level = finest->level - 1;
-  std::vector<SeenBox> bounds(coarsest->level + 2 - plan.first_level);
+  std::vector<Bounds> bounds(coarsest->level + 2 - plan.first_level);
   for (const SeenPatch& patch : patches) bounds[patch.level - plan.first_level].add(patch.box);
-  for (const SeenBox& box : bounds) {
+  for (const Bounds& box : bounds) {
     ShadowPlan::Window& window = plan.windows.emplace_back();
     if (box.low.x > box.high.x) continue;
     const glm::dvec3 size = box.high - box.low + 1.0;
@@ -165,8 +165,8 @@ ShadowSizes::ShadowSizes(glm::ivec2 picture)
       block(tile >= 256 ? 64 : 32),
       blocks((picture + block - 1) / block) {}
 
-SeenBox seen_box(const Sighting& sighting) {
-  SeenBox box;
+Bounds seen_box(const Sighting& sighting) {
+  Bounds box;
   for (const SeenPatch& patch : visible_patches(sighting, glm::mat3(1))) box.add(patch.box);
   return {box.low + eye_of(sighting.view), box.high + eye_of(sighting.view)};
 }

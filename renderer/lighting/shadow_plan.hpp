@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "protocol/bounds.hpp"
 #include "renderer/geometry/lens_map.hpp"
 #include "renderer/lighting/sun_frame.hpp"
 
@@ -29,16 +30,6 @@ struct DepthRange {
   std::uint32_t unused;
 };
 
-struct SeenBox {
-  glm::dvec3 low{Extent::kFar};
-  glm::dvec3 high{-Extent::kFar};
-
-  void add(const SeenBox& other) {
-    low = glm::min(low, other.low);
-    high = glm::max(high, other.high);
-  }
-};
-
 /// The depths that one camera sees.
 struct Sighting {
   const glsl::View& view;
@@ -49,7 +40,7 @@ struct Sighting {
 };
 
 /// Around all that it sees, in the world.
-SeenBox seen_box(const Sighting& sighting);
+Bounds seen_box(const Sighting& sighting);
 
 /// The shadow tiles that cover what one camera sees, with texels about the size of its pixels. It
 /// depends on that camera and its world alone.

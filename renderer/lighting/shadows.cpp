@@ -86,7 +86,7 @@ Shadows::CameraPlan Shadows::plan_camera(const Work& work, const Sighting& sight
     const SunSettings& sun = work.settings.sun;
     result.distant.push_back({0, {sun.direction, sun.angular_diameter, extent, instances, eye}});
   }
-  const SeenBox seen = lighting_.features().lamp_shadows ? seen_box(sighting) : SeenBox();
+  const Bounds seen = lighting_.features().lamp_shadows ? seen_box(sighting) : Bounds();
   const int side = lamp_size(sighting.view.size, work.settings);
   for (const Light* light : lighting_.casters(sighting.view.world)) {
     const std::size_t slot = result.slots++;

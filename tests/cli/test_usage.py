@@ -23,7 +23,7 @@ COMMANDS = (
 
 
 def test_version_is_the_projects():
-    (version,) = re.findall(r"\bversion: '(.*)'", (ROOT / "meson.build").read_text())
+    (version,) = re.findall(r"\n  version: '(.*)'", (ROOT / "meson.build").read_text())
     assert oriel("--version") == f"oriel {version}\n"
 
 

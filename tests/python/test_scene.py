@@ -197,7 +197,7 @@ def test_the_stubs_and_the_docstrings_cover_the_module():
         return {n.name: n for n in body if isinstance(n, ast.ClassDef | ast.FunctionDef)}
 
     stubs = definitions(ast.parse(Path(oriel.__file__).with_name("_oriel.pyi").read_text()).body)
-    assert set(stubs) == public(dir(oriel)) - {"GUEST"}
+    assert set(stubs) == public(dir(oriel)) - {"GUEST", "mujoco", "pybullet"}
     for name, stub in stubs.items():
         real = getattr(oriel, name)
         assert real.__doc__, name

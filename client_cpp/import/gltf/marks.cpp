@@ -8,6 +8,7 @@
 #include <map>
 
 #include "client_cpp/import/point_radius.hpp"
+#include "protocol/bounds.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
 
@@ -16,19 +17,6 @@ namespace {
 
 /// As a share of the model's extent.
 constexpr double kLineRadius = 0.002;
-
-struct Box {
-  void add(const glm::dvec3& point) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
-  glm::dvec3 corner(int bits) const {
-    return glm::mix(low, high, glm::bvec3(bits & 1, bits & 2, bits & 4));
-  }
-
-  glm::dvec3 low{HUGE_VAL};
-  glm::dvec3 high{-HUGE_VAL};
-};
 
 glm::dvec3 apply(const Transform& transform, const glm::dvec3& point) {
   return transform.linear * point + transform.position;
@@ -50,16 +38,16 @@ void append(std::vector<T>& numbers, const glm::vec<N, T>& vector) {
 }  // namespace
 
 double extent_of(std::span<const Placed> primitives) {
-  std::map<const PrimitiveData*, Box> boxes;
-  Box all;
+  std::map<const PrimitiveData*, Bounds> boxes;
+  Bounds all;
   for (const auto& [data, copies] : primitives) {
     const Array<float>& xyz = data->mesh ? data->mesh->vertices : data->positions;
     const auto [box, fresh] = boxes.try_emplace(data);
     for (std::size_t i = 0; fresh && i < xyz.size(); i += 3) {
-      box->second.add(glm::make_vec3(&xyz[i]));
+      box->second.add_point(glm::make_vec3(&xyz[i]));
     }
     for (const Transform& copy : copies) {
-      for (int bits = 0; bits < 8; ++bits) all.add(apply(copy, box->second.corner(bits)));
+      for (int bits = 0; bits < 8; ++bits) all.add_point(apply(copy, box->second.corner(bits)));
     }
   }
   const double extent = glm::distance(all.low, all.high);
