@@ -1,13 +1,14 @@
 #include "protocol/buffer.hpp"
 
 #include <pthread.h>
-#include <sys/mman.h>
 
 #include <bit>
 #include <cstdint>
 #include <deque>
 #include <mutex>
 #include <new>
+
+#include "protocol/huge_pages.hpp"
 
 namespace oriel {
 namespace {
@@ -23,14 +24,9 @@ std::size_t block_size(std::size_t bytes) {
   return (bytes + step - 1) / step * step;
 }
 
-/// Page faults are most of the cost of filling a large block, so it asks for huge pages.
 void* fresh_block(std::size_t size) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  auto* memory = static_cast<std::byte*>(::operator new(size));
-  if (size >= 2 * kHugePage) {
-    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
-    madvise(memory + skip, (size - skip) / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
+  void* memory = ::operator new(size);
+  prefer_huge_pages(memory, size);
   return memory;
 }
 

@@ -12,6 +12,7 @@ oriel_exe = executable(
     'bench/watcher.cpp',
     'bench/workloads.cpp',
     'cli/doctor.cpp',
+    'cli/driver_memory.cpp',
     'cli/flags.cpp',
     'cli/info.cpp',
     'cli/json.cpp',

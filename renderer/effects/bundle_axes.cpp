@@ -13,7 +13,7 @@ namespace {
 constexpr int kColumns = 128;
 constexpr int kRows = 64;
 
-glm::vec3 direction_at(float column, float row) {
+glm::vec3 bundle_direction_at(float column, float row) {
   const float z = 1 - 2 * row / kRows;
   const float longitude = 2 * glsl::kPi * (0.5F - column / kColumns);
   return {glm::vec2(std::cos(longitude), std::sin(longitude)) * std::sqrt(1 - z * z), z};
@@ -103,7 +103,7 @@ BundleAxes::BundleAxes(const Settings& settings, const glm::mat3& frame, int cou
     const int first = static_cast<int>(row) * kColumns;
     const float column = place_among(std::span(densities).subspan(first, kColumns), random.y);
     const int cell = first + static_cast<int>(column);
-    axes.push_back({.forward = frame * direction_at(column, row),
+    axes.push_back({.forward = frame * bundle_direction_at(column, row),
                     .solid_angle = static_cast<float>(2 * glsl::kPi / (count * densities[cell])),
                     .sky_ahead = {cells[cell], 0},
                     .sky_behind = {cells[opposite(cell)], 0}});

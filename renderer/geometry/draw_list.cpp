@@ -9,7 +9,7 @@ namespace {
 /// Every desktop driver draws points of at least this size.
 constexpr int kLargestSquare = 64;
 constexpr int kSmallestTile = 8;
-constexpr std::size_t kMostListed = 1 << 16;
+constexpr std::size_t kMostListed = 1 << 14;
 constexpr int kStateShift = 56;
 constexpr int kLodBits = 3;
 static_assert(glsl::kMaxLods == 1 << kLodBits);

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
 namespace oriel {
 namespace {
@@ -68,13 +69,17 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
   for (int view = 0; view < pass.views.size(); ++view) {
     begin_view(pass, view);
     DrawList::Cursor cursor;
+    std::optional<gl::Fence> drawn;
     for (bool more = true; more;) {
       more = list_.build(pass, view, meshes_, cursor);
+      // Or else the driver would queue all lists, at many bytes an instance.
+      if (drawn) drawn->wait();
       mesh_instances_.assign(list_.mesh_instances);
       for (unsigned state = 0; state < DrawList::kMeshStates; ++state) {
         draw_meshes(pass, pass.first_layer + view, state);
         draw_shapes(pass, pass.first_layer + view, state);
       }
+      if (more) drawn.emplace();
     }
   }
   glDisable(GL_DEPTH_TEST);
