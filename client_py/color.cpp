@@ -17,13 +17,11 @@ const Frame& to_frame(py::handle object) {
 }  // namespace
 
 void bind_color(py::module_& module) {
-  py::class_<ChartPatch>(module, "ChartPatch",
-                         "One patch of the calibration chart: its linear `radiance` before "
-                         "exposure, and its\nmean `color` and `linear`, or None for a channel "
-                         "that the frame lacks.")
-      .def_readonly("radiance", &ChartPatch::radiance)
-      .def_readonly("color", &ChartPatch::color)
-      .def_readonly("linear", &ChartPatch::linear);
+  py::class_<ChartPatch>(module, "ChartPatch", "One patch of the calibration chart.")
+      .def_readonly("radiance", &ChartPatch::radiance, "Linear, before exposure.")
+      .def_readonly("color", &ChartPatch::color,
+                    "Its mean in that channel, or None without the channel.")
+      .def_readonly("linear", &ChartPatch::linear, "The same.");
   module.def(
       "read_cube", [](py::handle path) { return Texture{read_cube(to_path(path))}; }, "path"_a,
       "A .cube file's table, for the setting \"color_grade.lut\".");

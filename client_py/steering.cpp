@@ -12,8 +12,10 @@ py::tuple tuple_of(const Point& point) { return py::make_tuple(point[0], point[1
 template <class T>
 py::class_<Owned<T>> bind_control(py::module_& module, const char* name, const char* doc) {
   return py::class_<Owned<T>>(module, name, doc)
-      .def_property_readonly("name", [](const Owned<T>& self) { return self.item.name(); })
-      .def("remove", [](const Owned<T>& self) { self.item.remove(); });
+      .def_property_readonly(
+          "name", [](const Owned<T>& self) { return self.item.name(); }, "As the viewer shows it.")
+      .def(
+          "remove", [](const Owned<T>& self) { self.item.remove(); }, "Take it out of the viewer.");
 }
 
 void bind_controls(py::module_& module, SceneClass& scene) {
@@ -22,16 +24,22 @@ void bind_controls(py::module_& module, SceneClass& scene) {
           "presses", [](const Owned<Button>& self) { return self.item.presses(); },
           "How often it has been pressed since the last call.");
   bind_control<Toggle>(module, "Toggle", "A switch in the viewer, from `Scene.add_toggle`.")
-      .def_property_readonly("value", [](const Owned<Toggle>& self) { return self.item.value(); })
-      .def("set", [](const Owned<Toggle>& self, bool value) { self.item.set(value); }, "value"_a);
+      .def_property_readonly(
+          "value", [](const Owned<Toggle>& self) { return self.item.value(); },
+          "As it was last set, here or in a viewer.")
+      .def(
+          "set", [](const Owned<Toggle>& self, bool value) { self.item.set(value); }, "value"_a,
+          "Switch it, as a viewer can.");
   bind_control<Slider>(module, "Slider", "A slider in the viewer, from `Scene.add_slider`.")
-      .def_property_readonly("value", [](const Owned<Slider>& self) { return self.item.value(); })
+      .def_property_readonly(
+          "value", [](const Owned<Slider>& self) { return self.item.value(); },
+          "As it was last set, here or in a viewer.")
       .def(
           "set",
           [](const Owned<Slider>& self, py::handle value) {
             self.item.set(to_number(value, "value"));
           },
-          "value"_a);
+          "value"_a, "Move it, as a viewer can.");
 
   scene
       .def(
@@ -61,17 +69,19 @@ void bind_controls(py::module_& module, SceneClass& scene) {
       .def("should_step", &Client::should_step,
            "False while a viewer has paused the run, but for once after each single step. The\n"
            "first call shows those two controls.")
-      .def_property_readonly("paused", &Client::paused)
+      .def_property_readonly("paused", &Client::paused, "Whether the run is paused.")
       .def("set_paused", &Client::set_paused, "paused"_a, "Pause or resume, as a viewer can.");
 }
 
 template <class T>
 py::class_<T> bind_pointed(py::module_& module, const char* name, const char* doc) {
   return py::class_<T>(module, name, doc)
-      .def_readonly("id", &T::id)
-      .def_readonly("node", &T::node)
-      .def_readonly("index", &T::index)
-      .def_property_readonly("point", [](const T& self) { return tuple_of(self.point); })
+      .def_readonly("id", &T::id, "As in the id channel.")
+      .def_readonly("node", &T::node, "The name of the node.")
+      .def_readonly("index", &T::index, "The instance of that node.")
+      .def_property_readonly(
+          "point", [](const T& self) { return tuple_of(self.point); },
+          "On the body, in the world's frame.")
       .def("__repr__", [name](const T& self) {
         return py::str("<oriel.{} {!r}[{}] at {}>")
             .format(name, self.node, self.index, tuple_of(self.point));
@@ -80,12 +90,18 @@ py::class_<T> bind_pointed(py::module_& module, const char* name, const char* do
 
 void bind_pointer(py::module_& module, SceneClass& scene) {
   bind_pointed<Pick>(module, "Pick", "A click on instance `index` of `node`, in the world's frame.")
-      .def_property_readonly("normal", [](const Pick& self) { return tuple_of(self.normal); });
+      .def_property_readonly(
+          "normal", [](const Pick& self) { return tuple_of(self.normal); },
+          "Of the surface there.");
   bind_pointed<Drag>(module, "Drag",
                      "A body that is held at `local`, in its own frame, and pulled toward\n"
                      "`target`. `point` is where `local` was in the world when the pointer moved.")
-      .def_property_readonly("local", [](const Drag& self) { return tuple_of(self.local); })
-      .def_property_readonly("target", [](const Drag& self) { return tuple_of(self.target); });
+      .def_property_readonly(
+          "local", [](const Drag& self) { return tuple_of(self.local); },
+          "Where it is held, in its own frame.")
+      .def_property_readonly(
+          "target", [](const Drag& self) { return tuple_of(self.target); },
+          "Where that is pulled to, in the world's frame.");
   scene
       .def(
           "picks",
