@@ -50,9 +50,7 @@ export class Scene {
     const catchUp = () => {
       if (!latest || document.hidden) return;
       this.state.value = latest;
-      // Nodes that began with no instances have their first bounds now.
-      const filled = known?.instances === 0 && latest.instances > 0;
-      if (latest.tree !== known?.tree || filled) treeChanged();
+      if (latest.tree !== known?.tree || latest.instances !== known.instances) treeChanged();
       if (latest.materials !== known?.materials) materialsChanged();
       if (latest.settings !== known?.settings) settingsChanged();
       known = latest;
