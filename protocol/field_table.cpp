@@ -112,6 +112,25 @@ void assign(const FieldTable& table, const Patch& layer, void* root) {
   }
 }
 
+/// A factor that is 0 by default would hide its map, so a map makes the default 1.
+Patch implied_factors(const Patch& layer) {
+  static constexpr std::array kFactors{"metallic",   "emissive",      "transmission", "refraction",
+                                       "clearcoat",  "sheen_color",   "anisotropy",   "iridescence",
+                                       "subsurface", "transmittance", "backlight",    "rim"};
+  Patch implied;
+  for (const auto& [path, value] : layer) {
+    if (value.get<TexturePtr>() == nullptr) continue;
+    std::string factor = path.substr(0, path.find("_texture."));
+    if (factor == "orm" || factor == "metallic_roughness") factor = "metallic";
+    if (std::ranges::find(kFactors, factor) == kFactors.end()) continue;
+    implied[factor] = material_fields().at(factor).type == FieldType::rgb ? Value(1, 1, 1) : 1;
+  }
+  // Then the map is added to the factor.
+  const auto operation = layer.find("emission_operator");
+  if (operation != layer.end() && operation->second == Value("add")) implied.erase("emissive");
+  return implied;
+}
+
 std::array<Settings, 4> make_presets() {
   std::array<Settings, 4> presets;
   for (std::size_t i = 0; i < presets.size(); ++i) {
@@ -235,7 +254,11 @@ Settings resolve_settings(const Patch& scene, const Patch& picture) {
 
 Material resolve_material(const Patch& layer) {
   Material material;
+  assign(material_fields(), implied_factors(layer), &material);
   assign(material_fields(), layer, &material);
+  if (material.wind_tip < material.wind_root) {
+    throw Error(ErrorCode::out_of_range, "wind_tip", "must not be below wind_root");
+  }
   return material;
 }
 

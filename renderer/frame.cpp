@@ -108,7 +108,9 @@ void FramePasses::draw_group(Group& group) {
 
 void FramePasses::deliver(const Group& group, gl::Texture* color, gl::Texture* linear) {
   const Settings& settings = group.job.settings;
-  if (color != nullptr && settings.fxaa.enabled) {
+  const bool debugs =
+      settings.debug.view != DebugView::none || settings.materials.debug_view != MaterialView::none;
+  if (color != nullptr && settings.fxaa.enabled && !debugs) {
     gl::Texture* smoothed = group.output(Channel::color, group.targets->smoothed);
     fxaa(screen_, settings.fxaa, views_, group.cameras(), *color, *smoothed);
     color = smoothed;

@@ -6,8 +6,7 @@
 namespace oriel::inline client {
 
 Array<float> LoadedModel::Part::tinted(const Array<float>& tints) const {
-  const Array<float> tint =
-      copy && tints.size() > 4 ? tints.slice(std::size_t{4} * *copy, 4) : tints;
+  Array<float> tint = copy && tints.size() > 4 ? tints.slice(std::size_t{4} * *copy, 4) : tints;
   if (colors.empty()) return tint;
   if (tint.empty()) return colors;
   std::vector<float> product(std::max(colors.size(), tint.size()));

@@ -81,6 +81,9 @@ std::string_view shown_by_debug_view(const Settings& settings) {
 std::span<const Effect> all_effects() { return kEffects; }
 
 ActiveEffects::ActiveEffects(const Settings& settings) {
+  // That view shows values, which any effect would falsify.
+  if (settings.materials.debug_view != MaterialView::none && settings.debug.view == DebugView::none)
+    return;
   static const auto offsets = switch_offsets();
   const std::string_view shown = shown_by_debug_view(settings);
   for (std::size_t row = 0; row < kEffects.size(); ++row) {

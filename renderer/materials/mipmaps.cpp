@@ -5,8 +5,8 @@
 #include <bit>
 #include <utility>
 
-#include "protocol/srgb.hpp"
 #include "protocol/materials/records.hpp"
+#include "protocol/srgb.hpp"
 
 namespace oriel {
 namespace {

@@ -32,6 +32,7 @@ Passage passage(std::span<const SentFrame> frames, double round_trip, Clock::tim
                 Clock::time_point end) {
   // The link may have been idle between the frames, so each tail of them gives a lower bound.
   Passage all;
+  // NOLINTNEXTLINE(modernize-loop-convert): clang cannot parse all of GCC 12's views.
   for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
     const Clock::time_point start = std::max(frame->time + from_seconds(round_trip), free);
     all.bits += 8 * static_cast<double>(frame->bytes);

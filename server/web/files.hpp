@@ -14,7 +14,7 @@ struct File {
   std::string_view content;
 };
 
-/// client_web/, as embed.py has put it into the program.
+/// client_web/, as embed_viewer.py has put it into the program.
 const std::vector<File>& viewer_files();
 
 }  // namespace oriel::server::web

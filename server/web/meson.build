@@ -2,7 +2,7 @@ viewer_files = custom_target(
   'viewer_files',
   output: 'viewer_files.cpp',
   depfile: 'viewer_files.d',
-  command: [import('python').find_installation(), files('embed.py'), '@OUTPUT@', '@DEPFILE@'],
+  command: [import('python').find_installation(), files('embed_viewer.py'), '@OUTPUT@', '@DEPFILE@'],
 )
 
 web_sources = [

@@ -46,7 +46,8 @@ def test_fingers_pinch_orbit_and_select_on_a_narrow_dense_screen(visit, scene, c
     swipe([(0, 0)], [(0, 2)])
     viewer.until(lambda: viewer.view()["pitch"] < 80)
 
-    viewer.button("Stats").tap()
+    # Chromium may take a tap just after a swipe for the end of its fling.
+    viewer.button("Stats").click()
     viewer.labelled("Resolution").select_option("screen")
     viewer.shows_text(f"720 \u00d7 {round(2 * viewer.box()['height'])}")
 

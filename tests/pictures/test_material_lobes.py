@@ -227,6 +227,8 @@ def test_a_material_reports_its_path(scene):
     assert path(material) == ("simple", "opaque", False)
     assert oriel.shading_path(material).unused_textures == ("clearcoat_texture", "normal_texture")
     material.set(shading_model=None)
+    assert oriel.shading_path(material).unused_textures == ()
+    material.set(clearcoat=0)
     assert oriel.shading_path(material).unused_textures == ("clearcoat_texture",)
     with pytest.raises(oriel.Error, match="gold"):
         made.metal("cheese")

@@ -72,6 +72,7 @@ def test_each_debug_view_shows_its_input(scene):
     for view, (slot, needs, _) in VIEWS.items():
         swatches.add(view, needs | {f"{slot}_texture": flat(*TEXEL)})
     scene.set({"tone.exposure": 3, "sun.enabled": False})
+    scene.set({f"{effect}.enabled": True for effect in ("auto_exposure", "specular_aa", "fxaa")})
     for view, (_, _, value) in VIEWS.items():
         frame = scene.capture(
             spot(swatches.worlds[view]), ("linear", "color"), {"materials.debug_view": view}
@@ -79,6 +80,19 @@ def test_each_debug_view_shows_its_input(scene):
         expected = np.multiply(value, (1, 0.5, 1) if view == "base_color" else 1)
         assert_allclose(frame.linear[0, 0], expected, atol=1e-3, err_msg=view)
         assert_allclose(to_linear(frame.color[0, 0]), expected, atol=0.01, err_msg=view)
+
+
+@pytest.mark.parametrize("operator", ["multiply", "add"])
+def test_a_map_shows_without_its_factor(scene, operator):
+    fields = {"emissive_texture": flat(255, 0, 255), "emission_operator": operator}
+    Swatches(scene).add("card", fields)
+    dark = {"sun.enabled": False, "environment.intensity": 0}
+    assert_allclose(scene.capture(spot(0), ("linear",), dark).linear[0, 0], (1, 0, 1), atol=1e-3)
+
+
+def test_a_plant_whose_tip_is_below_its_root_is_refused(scene):
+    with pytest.raises(oriel.Error, match="wind_tip"):
+        scene.add_material("vine", wind_root=2, wind_tip=1)
 
 
 def test_too_few_texture_units_are_an_error_and_no_lesser_picture(scene):

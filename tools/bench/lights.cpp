@@ -57,7 +57,7 @@ Advance add_lights_workload(const Client& scene, std::size_t count, double fract
   const auto unit = static_cast<std::uint32_t>(80 * std::sqrt(std::max(fraction, 0.01)));
   const Camera camera = Camera::look_at({0.3 * side, -0.65 * side, 0.5 * side},
                                         {0.03 * side, -0.08 * side, 0}, 45, {16 * unit, 9 * unit});
-  return [carriers = std::move(carriers), camera](std::size_t k) {
+  return [carriers = std::move(carriers), camera](std::size_t k) -> const Camera& {
     for (const auto& [node, xyz] : carriers) node.set_poses({.xyz = xyz[k]});
     return camera;
   };

@@ -233,6 +233,12 @@ class MaterialReader {
       if (row.kind == Carried::color) patch_[row.field] = layer.numbers(row.key, {0, 0, 0});
       if (row.kind == Carried::texture) set_slot(row.field, reference(layer.child(row.key)));
     }
+    // Where the file gives a map alone, glTF's factor is 0, and Oriel's would be 1.
+    for (const std::string factor : {"anisotropy", "clearcoat", "iridescence", "transmission"}) {
+      if (extension(factor.c_str()).has((factor + "Texture").c_str()))
+        patch_.try_emplace(factor, 0);
+    }
+    if (extension("sheen").has("sheenColorTexture")) patch_.try_emplace("sheen_color", 0, 0, 0);
     const Properties normals = extension("clearcoat").child("clearcoatNormalTexture");
     set_normals("clearcoat_normal", reference(normals), normals.number("scale", 1));
     if (const Properties layer = extension("anisotropy")) {

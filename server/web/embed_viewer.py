@@ -1,4 +1,4 @@
-"""Writes the viewer's files into a C++ source: embed.py OUTPUT DEPFILE."""
+"""Writes the viewer's files into a C++ source: embed_viewer.py OUTPUT DEPFILE."""
 
 import hashlib
 import sys
