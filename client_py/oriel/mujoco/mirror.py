@@ -29,7 +29,8 @@ class Mirror:
     With no `scene`, it connects to the running daemon. All that it adds is named `name/...`.
     Environments of a batch are worlds, or with a `spacing`, stand that many metres apart on a grid.
     `groups` are the groups that pictures show by default. With `lights=False` the scene's lighting
-    and background are left alone.
+    and background are left alone. `reflections` shows a floor's `reflectance`, which may double the
+    cost of a picture: by default, unless the daemon renders on the CPU.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Mirror:
         tendons: bool = True,
         contacts: bool = False,
         lights: bool = True,
+        reflections: bool | None = None,
     ) -> None:
         if not isinstance(model, MjModel):
             reason = f"must be a mujoco.MjModel, not {type(model).__name__}"
@@ -54,6 +56,9 @@ class Mirror:
         self.scene = connect() if scene is None else scene
         self._name, self._spacing, self._groups = name, spacing, frozenset(groups)
         self._shows = {"sites": sites, "tendons": tendons, "contacts": contacts, "lights": lights}
+        if reflections is None:  # asking for the device waits for the daemon
+            reflections = lights and model.mat_reflectance.any() and not self.scene.software
+        self._reflections = bool(reflections)
         self._state = rest_state(model)
         self._puller = Puller()
         self._build()
@@ -141,7 +146,7 @@ class Mirror:
             self._parts += tendons_of(stage, self._materials)
         if shows["contacts"]:
             self._parts.append(ContactMarks(stage))
-        self._lights = Lights(stage, rest) if shows["lights"] else None
+        self._lights = Lights(stage, rest, self._reflections) if shows["lights"] else None
         if self._lights:
             self._parts.append(self._lights)
         if not self._state.datas:  # stacked arrays may leave parts out
