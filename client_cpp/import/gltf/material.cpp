@@ -235,8 +235,7 @@ class MaterialReader {
     }
     // Where the file gives a map alone, glTF's factor is 0, and Oriel's would be 1.
     for (const std::string factor : {"anisotropy", "clearcoat", "iridescence", "transmission"}) {
-      if (extension(factor.c_str()).has((factor + "Texture").c_str()))
-        patch_.try_emplace(factor, 0);
+      if (extension(factor).has(factor + "Texture")) patch_.try_emplace(factor, 0);
     }
     if (extension("sheen").has("sheenColorTexture")) patch_.try_emplace("sheen_color", 0, 0, 0);
     const Properties normals = extension("clearcoat").child("clearcoatNormalTexture");
