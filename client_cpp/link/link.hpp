@@ -48,6 +48,8 @@ struct ViewState {
   Clock::time_point arrived;
   std::shared_ptr<ViewDecoder> decoder = std::make_shared<ViewDecoder>();
   std::optional<Error> error;
+  /// The error has been raised, so the next call asks the daemon again.
+  bool refused = false;
 };
 
 /// A connection that is made again when it is lost. Any thread may use it.

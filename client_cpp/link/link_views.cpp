@@ -47,6 +47,13 @@ std::optional<Frame> Link::next_frame(std::uint32_t view, const Patience& patien
     const auto found = views_.find(view);
     return found == views_.end() || !found->second.unread.empty() || found->second.error;
   };
+  // The cause, such as a camera's missing parent, may be gone by now. Asking any sooner could bring
+  // the same refusal again, after the caller has removed it.
+  if (const std::lock_guard lock(mutex_);
+      views_.contains(view) && std::exchange(views_.at(view).refused, false)) {
+    views_.at(view).changed = true;
+    exchange(false);
+  }
   std::optional<Frame> frame;
   while (!frame && wait(has_news, patience, "view")) {
     std::unique_lock lock(mutex_);
@@ -54,8 +61,7 @@ std::optional<Frame> Link::next_frame(std::uint32_t view, const Patience& patien
     if (found == views_.end()) break;
     ViewState& state = found->second;
     if (state.error) {
-      // The cause, such as a camera's missing parent, may be gone by the next call.
-      state.changed = true;
+      state.refused = true;
       throw Error(*std::exchange(state.error, std::nullopt));
     }
     const std::shared_ptr<ViewDecoder> decoder = state.decoder;

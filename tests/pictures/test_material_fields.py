@@ -38,7 +38,7 @@ FIELDS = {
     "metallic": ([0, 0.5, 1], {}),
     "roughness": ([0.1, 0.5, 1], {}),
     "emissive": ([(0, 0, 0), (0.5, 0, 0)], {}),
-    "emission_operator": (["multiply", "add"], {"emissive_texture": NOISE}),
+    "emission_operator": (["multiply", "add"], {"emissive_texture": NOISE, "emissive": (0, 0, 0)}),
     "ior": ([1, 1.5, 3], {}),
     "alpha_mode": (["opaque", "mask", "blend", "hash"], FAINT | {"alpha_cutoff": 0.8}),
     "alpha_cutoff": ([0.6, 0.8], FAINT | {"alpha_mode": "mask"}),

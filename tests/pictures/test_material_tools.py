@@ -109,7 +109,7 @@ def test_the_log_lists_shaders_and_textures(monkeypatch):
         import oriel
         with oriel.local() as scene:
             image = scene.add_texture([[0, 255]])
-            paint = scene.add_material("paint", base_color_texture=image, rim_texture=image)
+            paint = scene.add_material("paint", base_color_texture=image, rim_texture=image, rim=0)
             scene.add("ball", oriel.Sphere(1), paint)
             scene.capture(oriel.Framing(size=(8, 8)))
     """
