@@ -116,6 +116,13 @@ void check_limit(std::size_t count, std::size_t limit, const char* things, const
               fmt::format("{} {} are more than the limit of {}", count, things, limit));
 }
 
+void check_temporary(std::optional<double> seconds) {
+  constexpr double kYear = 365 * 24 * 3600;
+  if (!seconds || (*seconds >= 0 && *seconds <= kYear)) return;
+  throw Error(ErrorCode::out_of_range, "temporary",
+              fmt::format("must be from 0 to {} seconds, not {}", kYear, *seconds));
+}
+
 Error under(const std::string& parent, const Error& error) {
   return {error.code(), error.path().empty() ? parent : parent + "." + error.path(),
           error.reason()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,9 @@ void check_radiance(std::span<const float> rgb, const char* path);
 
 /// Throws `limit_exceeded` if there are more than `limit` of `things`.
 void check_limit(std::size_t count, std::size_t limit, const char* things, const char* path);
+
+/// Of `Login::temporary`.
+void check_temporary(std::optional<double> seconds);
 
 /// The same error, with its path placed under `parent`.
 Error under(const std::string& parent, const Error& error);

@@ -53,7 +53,10 @@ Login read(WireReader& r, const wire::Login& m) {
               .process = m.process(),
               .id_base = optional_of(m.id_base()),
               .shared_memory = m.shared_memory(),
-              .steering = m.steering()};
+              .steering = m.steering(),
+              .temporary = optional_of(m.temporary()),
+              .follow = m.follow()};
+  check_temporary(login.temporary);
   check_name(login.scene, "scene");
   if (!login.producer.empty()) check_name(login.producer, "producer");
   return login;
@@ -92,6 +95,17 @@ QueryStatus read(WireReader& /*r*/, const wire::QueryStatus& /*m*/) { return {};
 Done read(WireReader& /*r*/, const wire::Done& /*m*/) { return {}; }
 StepAck read(WireReader& /*r*/, const wire::StepAck& m) { return {m.step()}; }
 
+DeleteScene read(WireReader& /*r*/, const wire::DeleteScene& /*m*/) { return {}; }
+Poll read(WireReader& /*r*/, const wire::Poll& m) { return {m.at_once()}; }
+
+Topic read(WireReader& r, const wire::Topic& m) {
+  return {r.text(m.scene()), r.text(m.producer()), m.connected()};
+}
+
+Transition read(WireReader& r, const wire::Transition& m) {
+  return {r.bulk(m.bytes(), 1, "bytes"), m.steps()};
+}
+
 FrameAck read(WireReader& /*r*/, const wire::FrameAck& m) {
   return {m.view(), m.sequence(), m.held_ms()};
 }
@@ -122,9 +136,17 @@ Status read(WireReader& r, const wire::Status& m) {
     return ProducerStatus{r.text(producer->name()), producer->step(), producer->connected()};
   };
   const auto read_scene = [&](const wire::SceneStatus* s) {
-    return SceneStatus{r.text(s->name()),   s->step(),  s->time(),
-                       s->episode(),        s->nodes(), s->instances(),
-                       s->resource_bytes(), s->views(), r.each(s->producers(), read_producer)};
+    return SceneStatus{r.text(s->name()),
+                       s->step(),
+                       s->time(),
+                       s->episode(),
+                       s->nodes(),
+                       s->instances(),
+                       s->resource_bytes(),
+                       s->views(),
+                       r.each(s->producers(), read_producer),
+                       s->memory_bytes(),
+                       optional_of(s->temporary())};
   };
   return {.version = r.text(m.version()),
           .device = r.text(m.device()),
@@ -145,7 +167,10 @@ Status read(WireReader& r, const wire::Status& m) {
           .device_memory_bytes = m.device_memory_bytes(),
           .passes = r.each(m.passes(), read_pass),
           .scenes = r.each(m.scenes(), read_scene),
-          .frames_shared = m.frames_shared()};
+          .frames_shared = m.frames_shared(),
+          .source = r.text(m.source()),
+          .caught_up = m.caught_up(),
+          .replicas = m.replicas()};
 }
 
 }  // namespace
@@ -153,16 +178,16 @@ Status read(WireReader& r, const wire::Status& m) {
 Message decode(const Bytes& packet) {
   WireReader r(packet);
   const wire::Message& m = r.message();
-  return {
-      m.request(),
-      read_union<Body, wire::BodyTraits, wire::Step, wire::Hello, wire::Challenge, wire::Login,
-                 wire::Welcome, wire::AcceptSharedMemory, wire::Release, wire::QueryResources,
-                 wire::Upload, wire::Flush, wire::Capture, wire::SetView, wire::CloseView,
-                 wire::FrameAck, wire::QueryNames, wire::QueryStatus, wire::Done, wire::Failure,
-                 wire::StepAck, wire::MissingResources, wire::Segment, wire::Frames, wire::Names,
-                 wire::Status, wire::Ping, wire::Panel, wire::Samples, wire::ControlInput,
-                 wire::Pick, wire::Drag, wire::Demand, wire::Locate, wire::Location>(
-          m.body_type(), m.body(), "body", [&](const auto& body) { return read(r, body); })};
+  return {m.request(),
+          read_union<Body, wire::BodyTraits, wire::Step, wire::Hello, wire::Challenge, wire::Login,
+                     wire::Welcome, wire::AcceptSharedMemory, wire::Release, wire::QueryResources,
+                     wire::Upload, wire::Flush, wire::Capture, wire::SetView, wire::CloseView,
+                     wire::FrameAck, wire::QueryNames, wire::QueryStatus, wire::Done, wire::Failure,
+                     wire::StepAck, wire::MissingResources, wire::Segment, wire::Frames,
+                     wire::Names, wire::Status, wire::Ping, wire::Panel, wire::Samples,
+                     wire::ControlInput, wire::Pick, wire::Drag, wire::Demand, wire::Locate,
+                     wire::Location, wire::DeleteScene, wire::Poll, wire::Topic, wire::Transition>(
+              m.body_type(), m.body(), "body", [&](const auto& body) { return read(r, body); })};
 }
 
 Message refusal(const Bytes& packet, const Error& error) {

@@ -74,7 +74,7 @@ Camera read_camera(WireReader& r, const wire::Camera* m) {
 }
 
 Capture read(WireReader& r, const wire::Capture& m) {
-  Capture capture{read_picture(r, m.picture())};
+  Capture capture{read_picture(r, m.picture()), m.lenient()};
   if (capture.picture.encoding == Encoding::h264) {
     throw Error(ErrorCode::invalid_argument, "encoding", "h264 is for views, not captures");
   }

@@ -147,7 +147,9 @@ auto write(WireWriter& w, const Frames& m) {
                             m.sequence, m.dropped, w.CreateVectorOfStrings(m.diverged), stream);
 }
 
-auto write(WireWriter& w, const Capture& m) { return wire::CreateCapture(w, write(w, m.picture)); }
+auto write(WireWriter& w, const Capture& m) {
+  return wire::CreateCapture(w, write(w, m.picture), m.lenient);
+}
 
 auto write(WireWriter& w, const SetView& m) {
   return wire::CreateSetView(w, m.view, write(w, m.picture), m.max_fps, m.adaptive, m.input);
@@ -167,7 +169,7 @@ auto write(WireWriter& w, const Challenge& m) {
 auto write(WireWriter& w, const Login& m) {
   return wire::CreateLogin(w, w.numbers(m.proof), w.CreateString(m.scene),
                            w.CreateString(m.producer), m.process, optional(m.id_base),
-                           m.shared_memory, m.steering);
+                           m.shared_memory, m.steering, optional(m.temporary), m.follow);
 }
 
 auto write(WireWriter& w, const Welcome& m) {
@@ -197,7 +199,17 @@ auto write(WireWriter& w, const CloseView& m) { return wire::CreateCloseView(w, 
 auto write(WireWriter& w, const StepAck& m) { return wire::CreateStepAck(w, m.step); }
 auto write(WireWriter& w, const Flush& /*m*/) { return wire::CreateFlush(w); }
 auto write(WireWriter& w, const QueryStatus& /*m*/) { return wire::CreateQueryStatus(w); }
+auto write(WireWriter& w, const DeleteScene& /*m*/) { return wire::CreateDeleteScene(w); }
+auto write(WireWriter& w, const Poll& m) { return wire::CreatePoll(w, m.at_once); }
 auto write(WireWriter& w, const Done& /*m*/) { return wire::CreateDone(w); }
+
+auto write(WireWriter& w, const Topic& m) {
+  return wire::CreateTopic(w, w.text(m.scene), w.text(m.producer), m.connected);
+}
+
+auto write(WireWriter& w, const Transition& m) {
+  return wire::CreateTransition(w, w.bulk(m.bytes), m.steps);
+}
 
 auto write(WireWriter& w, const QueryNames& m) {
   return wire::CreateQueryNames(w, w.CreateVector(m.ids));
@@ -225,13 +237,14 @@ auto write(WireWriter& w, const Status& m) {
       return wire::CreateProducerStatus(w, w.text(p.name), p.step, p.connected);
     });
     return wire::CreateSceneStatus(w, w.text(s.name), s.step, s.time, s.episode, s.nodes,
-                                   s.instances, s.resource_bytes, s.views, producers);
+                                   s.instances, s.resource_bytes, s.views, producers,
+                                   s.memory_bytes, optional(s.temporary));
   });
-  return wire::CreateStatus(w, w.text(m.version), w.text(m.device), m.software, m.uptime_seconds,
-                            m.connections, m.views, m.steps_applied, m.steps_merged,
-                            m.steps_refused, m.captures, m.frames_sent, m.frames_dropped,
-                            m.bytes_received, m.bytes_sent, m.bytes_shared, m.memory_bytes,
-                            m.device_memory_bytes, passes, scenes, m.frames_shared);
+  return wire::CreateStatus(
+      w, w.text(m.version), w.text(m.device), m.software, m.uptime_seconds, m.connections, m.views,
+      m.steps_applied, m.steps_merged, m.steps_refused, m.captures, m.frames_sent, m.frames_dropped,
+      m.bytes_received, m.bytes_sent, m.bytes_shared, m.memory_bytes, m.device_memory_bytes, passes,
+      scenes, m.frames_shared, w.text(m.source), m.caught_up, m.replicas);
 }
 
 template <class T>

@@ -49,6 +49,11 @@ struct Login {
   bool shared_memory = false;
   /// A producer asks for `Pick`, `Drag` and `Demand`.
   bool steering = false;
+  /// If this client makes the scene's first edit, the scene is deleted once nobody has been
+  /// connected to it for so many seconds.
+  std::optional<double> temporary;
+  /// It is a replica, which sends `Poll` and names scenes by `Topic`.
+  bool follow = false;
 };
 
 /// A small file of the daemon's that starts with a nonce. A client that can read it is on the same
@@ -103,6 +108,8 @@ struct Flush {};
 /// the answers to later requests may overtake.
 struct Capture {
   Picture picture;
+  /// Diverged bodies are shown and named as in a view, and are no failure.
+  bool lenient = false;
 };
 
 /// Opens the view of that number, which the client chooses, or replaces all its properties.
@@ -140,6 +147,32 @@ struct QueryNames {
 
 /// Answered by `Status`.
 struct QueryStatus {};
+
+/// Removes all that the scene holds. To a replica, it says that the topic's scene is gone.
+struct DeleteScene {};
+
+// ---- Between a replica and its source.
+
+/// The source sends what has changed since its last answer, and then `Done`.
+struct Poll {
+  /// Or else it waits, for a second at most, until something has changed.
+  bool at_once = false;
+};
+
+/// Says which scene, and which of its producers, the messages after it are about.
+struct Topic {
+  std::string scene;
+  std::string producer;
+  /// Of that producer.
+  bool connected = false;
+};
+
+/// Takes the topic's scene from its last state on this connection to the next, as in a recording.
+struct Transition {
+  Bytes bytes;
+  /// How many steps that stands for.
+  std::uint64_t steps = 0;
+};
 
 // ---- From the daemon.
 
@@ -206,7 +239,7 @@ struct Frames {
   std::uint32_t view = 0;
   std::uint64_t sequence = 0;
   std::uint64_t dropped = 0;
-  /// For a view: bodies that are shown at their last good pose.
+  /// For a view or a lenient capture: bodies that are shown at their last good pose.
   std::vector<std::string> diverged;
   StreamInfo stream;
 };
@@ -221,7 +254,8 @@ using Body =
     std::variant<Hello, Challenge, Login, Welcome, AcceptSharedMemory, Release, QueryResources,
                  Upload, Step, Flush, Capture, SetView, CloseView, FrameAck, QueryNames,
                  QueryStatus, Done, Failure, StepAck, MissingResources, Segment, Frames, Names,
-                 Status, Ping, Panel, Samples, ControlInput, Pick, Drag, Demand, Locate, Location>;
+                 Status, Ping, Panel, Samples, ControlInput, Pick, Drag, Demand, Locate, Location,
+                 DeleteScene, Poll, Topic, Transition>;
 
 struct Message {
   /// Chosen by the client, and repeated in the answer. A request that is not 0 gets exactly one

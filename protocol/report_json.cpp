@@ -22,6 +22,8 @@ Json scene_json(const SceneStatus& scene) {
                       {"nodes", scene.nodes},
                       {"instances", scene.instances},
                       {"resource_bytes", scene.resource_bytes},
+                      {"memory_bytes", scene.memory_bytes},
+                      {"temporary", scene.temporary},
                       {"views", scene.views},
                       {"producers", producers}});
 }
@@ -73,6 +75,9 @@ Json json_of(const Status& status) {
                       {"bytes_shared", status.bytes_shared},
                       {"memory_bytes", status.memory_bytes},
                       {"device_memory_bytes", status.device_memory_bytes},
+                      {"source", status.source.empty() ? Json{} : to_json(status.source)},
+                      {"caught_up", status.caught_up},
+                      {"replicas", status.replicas},
                       {"passes", json_of(status.passes)},
                       {"scenes", scenes}});
 }

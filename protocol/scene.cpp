@@ -109,7 +109,7 @@ void Scene::leave(Writer writer) {
   if (seat.holder == writer.key) seat.holder = 0;
 }
 
-const VersionPtr& Scene::apply(Writer handle, const Step& step) {
+const VersionPtr& Scene::apply(Writer handle, const Step& step, const Admission& admit) {
   WriterState& writer = state_->writers.at(handle.key);
   SceneEditor& editor = state_->editor;
   Seat& seat = state_->seats[writer.owner];
@@ -136,6 +136,7 @@ const VersionPtr& Scene::apply(Writer handle, const Step& step) {
   try {
     if (starts) editor.start_producer(writer.owner, seat.name);
     for (const Edit& edit : step.edits) editor.apply(writer.owner, edit);
+    if (admit) admit(editor.draft());
     editor.publish(writer.owner, number, step.time, step.cut);
   } catch (...) {
     editor.roll_back();

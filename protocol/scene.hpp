@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,9 @@ struct Writer {
   /// Added to the `first_id` of its nodes: 0 for `main`, else a multiple of `kIdBlockSize`.
   std::uint32_t id_base = 0;
 };
+
+/// Sees the version that a valid step would lead to, and may throw to refuse the step.
+using Admission = std::function<void(const SceneVersion& next)>;
 
 struct InstanceName {
   std::string node;
@@ -55,7 +59,7 @@ class Scene {
 
   /// Validates and applies a step, at a cost that follows the change. Gives the new `version()`.
   /// An error's path starts with what was edited, as in `nodes["balls"].xyz`.
-  const VersionPtr& apply(Writer writer, const Step& step);
+  const VersionPtr& apply(Writer writer, const Step& step, const Admission& admit = {});
 
   /// Never null. It is another pointer after every step that was applied.
   const VersionPtr& version() const;

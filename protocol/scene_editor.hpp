@@ -34,6 +34,7 @@ class SceneEditor {
   void roll_back();
 
   const VersionPtr& version() const { return version_; }
+  const SceneVersion& draft() const { return draft_; }
   const SceneNode* find_node(std::string_view name) const;
   const SceneMaterial* find_material(Slot owner, const std::string& name) const {
     return draft_.materials.get(materials_.find(owner, name));

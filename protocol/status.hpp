@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,10 @@ struct SceneStatus {
   std::uint64_t resource_bytes = 0;
   std::uint32_t views = 0;
   std::vector<ProducerStatus> producers;
+  /// What counts against its quota.
+  std::uint64_t memory_bytes = 0;
+  /// See `Login::temporary`.
+  std::optional<double> temporary;
 };
 
 /// A daemon's diagnostics. Counts run from its start.
@@ -58,6 +63,11 @@ struct Status {
   std::vector<SceneStatus> scenes;
   /// Of `frames_sent`, those that were drawn and encoded for another view.
   std::uint64_t frames_shared = 0;
+  /// Of a replica: the HOST:PORT that it follows, and whether it is in step with it.
+  std::string source;
+  bool caught_up = false;
+  /// Those that follow this daemon.
+  std::uint32_t replicas = 0;
 };
 
 }  // namespace oriel

@@ -52,7 +52,7 @@ std::vector<Body> samples() {
                                   {Channel::color, Encoding::raw, {}, 1, 64, 4}};
   return {Hello{1, nonce},
           Challenge{nonce, {4}, {5}},
-          Login{nonce, "s", "", 6, 0, true},
+          Login{nonce, "s", "", 6, 0, true, true, 2.5, true},
           Welcome{Role::edit, "v", "d", true, 7, "t", SharedMemoryOffer{"/p"}},
           AcceptSharedMemory{nonce},
           Release{8},
@@ -69,7 +69,11 @@ std::vector<Body> samples() {
           Demand{true},
           Locate{7, 2, {1, 2, 3}},
           Location{"balls", 3, {1, 2, 3}, {4, 5, 6}, {-1, -2, -3}, {7, 8, 9}},
-          Capture{picture},
+          Capture{picture, true},
+          DeleteScene{},
+          Poll{true},
+          Topic{"s", "p", true},
+          Transition{array({1}).as<std::byte>(), 3},
           SetView{1, picture, 30, true, 7},
           CloseView{2},
           FrameAck{3, 4, 5},
@@ -111,8 +115,11 @@ std::vector<Body> samples() {
                  13,
                  14,
                  {{"p", 15}},
-                 {{"s", 16, 17, 18, 19, 20, 21, 22, {{"main", 23, true}}}},
-                 24}};
+                 {{"s", 16, 17, 18, 19, 20, 21, 22, {{"main", 23, true}}, 25, 26}},
+                 24,
+                 "h:1",
+                 true,
+                 27}};
 }
 
 /// Does with any bytes what a daemon would, short of drawing.
