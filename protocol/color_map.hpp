@@ -13,6 +13,9 @@ namespace oriel {
 
 struct Style;
 
+/// For a node with neither a material nor colours.
+inline constexpr glm::vec4 kPlainColor{0.6F, 0.6F, 0.6F, 1};
+
 /// Linear r, g, b at even steps from one end of a style's colour map to the other. The style must
 /// outlive them.
 std::span<const float> color_map_of(const Style& style);

@@ -7,6 +7,7 @@
 
 #include "protocol/error.hpp"
 #include "protocol/field_bytes.hpp"
+#include "protocol/materials/povray_look.hpp"
 #include "protocol/text.hpp"
 #include "schemas/light.hpp"
 #include "schemas/material.hpp"
@@ -256,6 +257,13 @@ Material resolve_material(const Patch& layer) {
   Material material;
   assign(material_fields(), implied_factors(layer), &material);
   assign(material_fields(), layer, &material);
+  if (has_povray_description(layer)) {
+    if (material.povray.ior < 0 && material.povray.ior != -1) {
+      throw Error(ErrorCode::out_of_range, "povray.ior", "must be -1, or 0 or more");
+    }
+    take_nearest_look(material);
+    assign(material_fields(), layer, &material);
+  }
   if (material.wind_tip < material.wind_root) {
     throw Error(ErrorCode::out_of_range, "wind_tip", "must not be below wind_root");
   }

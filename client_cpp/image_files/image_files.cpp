@@ -2,27 +2,17 @@
 
 #include <fmt/format.h>
 #include <strings.h>
-#include <unistd.h>
 
-#include <atomic>
 #include <bit>
-#include <cerrno>
-#include <fstream>
 
 #include "client_cpp/image_files/encoders.hpp"
+#include "client_cpp/image_files/staged_files.hpp"
 #include "protocol/error.hpp"
 
 namespace oriel {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void cannot_write(const fs::path& path, std::error_code cause) {
-  throw Error(ErrorCode::io, "",
-              fmt::format("cannot write {}: {}", path.string(), cause.message()));
-}
-
-std::error_code last_error() { return {errno, std::generic_category()}; }
 
 void check_holds(ImageFormat format, Channel channel) {
   const bool refused = format == ImageFormat::jpeg
@@ -34,48 +24,6 @@ void check_holds(ImageFormat format, Channel channel) {
                             format == ImageFormat::png ? "PNG" : "JPEG"));
   }
 }
-
-/// Files that are written under hidden names, and get their own only when all are whole.
-class StagedFiles {
- public:
-  StagedFiles() = default;
-  StagedFiles(const StagedFiles&) = delete;
-  StagedFiles& operator=(const StagedFiles&) = delete;
-  ~StagedFiles() {
-    for (const File& file : files_) ::unlink(file.hidden.c_str());
-  }
-
-  void add(const fs::path& path, std::string_view bytes) {
-    static std::atomic<unsigned> serial;
-    std::error_code cause;
-    // A symbolic link is written through, not replaced.
-    const fs::path target = fs::weakly_canonical(path, cause);
-    if (cause) cannot_write(path, cause);
-    if (fs::is_directory(target)) cannot_write(path, make_error_code(std::errc::is_a_directory));
-    files_.push_back(
-        {target.parent_path() / fmt::format(".oriel-{}-{}", ::getpid(), serial++), target});
-    std::ofstream stream(files_.back().hidden, std::ios::binary);
-    stream << bytes;
-    stream.close();
-    if (!stream) cannot_write(path, last_error());
-  }
-
-  void publish() {
-    for (const File& file : files_) {
-      std::error_code cause;
-      fs::rename(file.hidden, file.target, cause);
-      if (cause) cannot_write(file.target, cause);
-    }
-    files_.clear();
-  }
-
- private:
-  struct File {
-    fs::path hidden;
-    fs::path target;
-  };
-  std::vector<File> files_;
-};
 
 std::vector<Channel> members(Channels channels) {
   std::vector<Channel> result;
@@ -112,7 +60,7 @@ ImageFormat image_format(const fs::path& path) {
 void check_can_save(const fs::path& path, Channels channels) {
   const ImageFormat format = image_format(path);
   for (const Channel channel : members(channels)) check_holds(format, channel);
-  if (::access((path.parent_path() / ".").c_str(), W_OK) != 0) cannot_write(path, last_error());
+  check_can_write(path);
 }
 
 std::string encode_image(const ImageView& image, ImageFormat format) {

@@ -1,7 +1,7 @@
 image_files_dep = declare_dependency(
   link_with: static_library(
     'oriel_image_files',
-    files('exr.cpp', 'image_files.cpp', 'jpeg.cpp', 'npy.cpp', 'png.cpp'),
+    files('exr.cpp', 'image_files.cpp', 'jpeg.cpp', 'npy.cpp', 'png.cpp', 'staged_files.cpp'),
     dependencies: [
       protocol_dep,
       glm_dep,

@@ -3,5 +3,6 @@ material_model_sources = files(
   'draw_state.cpp',
   'illumination.cpp',
   'material_record.cpp',
+  'povray_look.cpp',
   'slots.cpp',
 )

@@ -1,31 +1,11 @@
 #include "renderer/geometry/mesh_vertices.hpp"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <cstring>
 #include <numeric>
 
 namespace oriel {
 namespace {
-
-constexpr float kCreaseCosine = 0.819F;
-/// Around a point with more corners than this, such as the hub of a fan, each face keeps its own
-/// normal, and time stays linear.
-constexpr std::size_t kMostCorners = 64;
-
-/// For each corner, a number that it shares with all corners at the same position.
-std::vector<std::uint32_t> points_of(const MeshData& mesh, std::size_t& point_count) {
-  // Adding zero turns -0 into 0, since positions are compared as bytes.
-  std::vector<float> xyz(mesh.vertices.begin(), mesh.vertices.end());
-  for (float& coordinate : xyz) coordinate += 0.0F;
-  std::vector<std::uint32_t> remap(xyz.size() / 3);
-  point_count = meshopt_generateVertexRemap(remap.data(), mesh.faces.data(), mesh.faces.size(),
-                                            xyz.data(), remap.size(), sizeof(glm::vec3));
-  std::vector<std::uint32_t> points(mesh.faces.size());
-  meshopt_remapIndexBuffer(points.data(), mesh.faces.data(), points.size(), remap.data());
-  return points;
-}
 
 /// SplitMix64's finaliser.
 std::uint64_t edge_hash(std::uint32_t from, std::uint32_t to) {
@@ -67,34 +47,6 @@ bool is_solid(const MeshData& mesh, const std::vector<std::uint32_t>& points,
   return *least >= 0 && *most > 0;
 }
 
-/// A corner's face normal, and its angle, by which it weighs in a vertex's normal.
-struct Wedge {
-  glm::vec3 normal{0, 0, 1};
-  float angle = 0;
-};
-
-Wedge wedge_at(const MeshData& mesh, std::uint32_t corner) {
-  const auto at = [&](std::uint32_t turn) {
-    return glm::dvec3(
-        vec3_at(mesh.vertices.span(), mesh.faces[corner - corner % 3 + (corner + turn) % 3]));
-  };
-  const glm::dvec3 a = at(1) - at(0);
-  const glm::dvec3 b = at(2) - at(0);
-  const glm::dvec3 normal = glm::cross(a, b);
-  const double area = glm::length(normal);
-  if (area == 0) return {};
-  return {normal / area, static_cast<float>(std::atan2(area, glm::dot(a, b)))};
-}
-
-glm::vec3 smooth_normal(const std::vector<Wedge>& wedges, const Wedge& own) {
-  if (wedges.size() > kMostCorners || own.angle == 0) return own.normal;
-  glm::vec3 sum(0);
-  for (const Wedge& wedge : wedges) {
-    if (glm::dot(wedge.normal, own.normal) > kCreaseCosine) sum += wedge.angle * wedge.normal;
-  }
-  return sum;
-}
-
 glm::vec2 uv_at(const Array<float>& uv, std::size_t index) {
   return uv.empty() ? glm::vec2(0) : glm::vec2(uv[2 * index], uv[2 * index + 1]);
 }
@@ -132,40 +84,21 @@ glsl::Vertex vertex_of(const MeshData& mesh, std::size_t index, const glm::vec3&
 }  // namespace
 
 WeldedMesh weld(const MeshData& mesh, bool keep_apart) {
-  std::size_t point_count = 0;
-  const std::vector<std::uint32_t> points = points_of(mesh, point_count);
-  WeldedMesh welded{.faces = std::vector<std::uint32_t>(points.size()),
-                    .solid = is_solid(mesh, points, point_count)};
-
-  // Sorts the corners by point, after which ends[p] is where point p's corners end.
-  std::vector<std::uint32_t> ends(point_count + 1);
-  for (const std::uint32_t point : points) ++ends[point + 1];
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<std::uint32_t> corners(points.size());
-  for (std::uint32_t corner = 0; corner < points.size(); ++corner) {
-    corners[ends[points[corner]]++] = corner;
-  }
-
+  MeshPoints points(mesh);
+  WeldedMesh welded{.faces = std::vector<std::uint32_t>(mesh.faces.size()),
+                    .solid = is_solid(mesh, points.of_corners(), points.count())};
   const bool has_extras =
       !mesh.tangents.empty() || std::any_of(mesh.more_uv.begin(), mesh.more_uv.end(),
                                             [](const auto& uv) { return !uv.empty(); });
-  std::vector<Wedge> wedges;
-  for (std::size_t point = 0, begin = 0; point < point_count; begin = ends[point++]) {
-    const auto around = std::span(corners).subspan(begin, ends[point] - begin);
+  for (std::size_t point = 0; point < points.count(); ++point) {
+    const std::span<const std::uint32_t> around = points.corners_at(point);
     const std::size_t first_vertex = welded.vertices.size();
-    wedges.clear();
     for (std::size_t i = 0; i < around.size(); ++i) {
       const std::uint32_t source = mesh.faces[around[i]];
-      glm::vec3 normal = mesh.normals.empty() ? glm::vec3(0) : vec3_at(mesh.normals.span(), source);
-      if (normal == glm::vec3(0)) {
-        while (wedges.size() < around.size())
-          wedges.push_back(wedge_at(mesh, around[wedges.size()]));
-        normal = smooth_normal(wedges, wedges[i]);
-      }
-      const glsl::Vertex vertex = vertex_of(mesh, source, normal);
+      const glsl::Vertex vertex = vertex_of(mesh, source, points.normal(point, i));
       const glsl::VertexExtras extras = has_extras ? extras_of(mesh, source) : glsl::VertexExtras{};
       const std::size_t end = welded.vertices.size();
-      std::size_t same = end - std::min(end - first_vertex, kMostCorners);
+      std::size_t same = end - std::min(end - first_vertex, MeshPoints::kMostCorners);
       while (same < end && (!same_bytes(welded.vertices[same], vertex) ||
                             (has_extras && !same_bytes(welded.extras[same], extras)) ||
                             (keep_apart && welded.sources[same] != source))) {

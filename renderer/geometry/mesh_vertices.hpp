@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "protocol/mesh_points.hpp"
 #include "protocol/resources.hpp"
 #include "renderer/shared_glsl.hpp"
 
@@ -24,9 +25,5 @@ struct WeldedMesh {
 /// Merges equal vertices, unless `keep_apart`. Where the mesh gives no normal, one is made that is
 /// smooth across edges flatter than 35 degrees.
 WeldedMesh weld(const MeshData& mesh, bool keep_apart);
-
-inline glm::vec3 vec3_at(std::span<const float> xyz, std::size_t index) {
-  return {xyz[3 * index], xyz[3 * index + 1], xyz[3 * index + 2]};
-}
 
 }  // namespace oriel

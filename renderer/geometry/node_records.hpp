@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "protocol/color_map.hpp"
 #include "protocol/scene_version.hpp"
 #include "renderer/geometry/features.hpp"
 #include "renderer/geometry/mesh_store.hpp"
@@ -10,9 +11,6 @@
 #include "renderer/styles/style_table.hpp"
 
 namespace oriel {
-
-/// For a node with neither a material nor colours.
-inline constexpr glm::vec4 kPlainColor{0.6F, 0.6F, 0.6F, 1};
 
 /// Enough instances to be worth a thread.
 inline constexpr std::uint32_t kThreadShare = 1 << 14;

@@ -179,7 +179,9 @@ for name, (values, needs) in SLOT_FIELDS.items():
 
 
 def test_every_field_has_a_row():
-    assert declared("MaterialFields") == {name for name in FIELDS if "." not in name}
+    # tests/povray has those of POV-Ray.
+    drawn = {name for name in declared("MaterialFields") if not name.startswith("povray.")}
+    assert drawn == {name for name in FIELDS if "." not in name}
     assert declared("TextureSlotFields") == {"image", *SLOT_FIELDS}
 
 
