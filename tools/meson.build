@@ -1,6 +1,7 @@
 oriel_exe = executable(
   'oriel',
   files(
+    'bench/device_timer.cpp',
     'bench/effects.cpp',
     'bench/large.cpp',
     'bench/materials.cpp',

@@ -89,3 +89,17 @@ def test_the_slow_link_is_as_distant_as_it_claims_and_an_idle_daemon_sends_nothi
     assert colourful_fraction("out/oriel_msaa0_slow_link.png") > 0.02
     assert idle["n"] == 0
     assert Image.open("out/oriel_msaa0_idle.png").size == (1280, 720)
+
+
+def test_the_robot_workload_times_views_and_captures_of_the_given_robot(tmp_path):
+    box = '<visual><geometry><box size="0.9 0.5 0.3"/></geometry><material name="red">'
+    red = '<color rgba="1 0 0 1"/></material></visual>'
+    joint = '<joint name="j" type="continuous"><parent link="a"/><child link="b"/></joint>'
+    urdf = tmp_path / "robot.urdf"
+    urdf.write_text(
+        f'<robot name="r"><link name="a"/><link name="b">{box}{red}</link>{joint}</robot>'
+    )
+    (row,) = bench("robot", "--robot", str(urdf), "--fraction", "0.001", "--msaa", "4")
+    for preset in ("balanced", "high", "ultra"):
+        assert row[f"{preset}_view_ms"] > 0 and row[f"{preset}_capture_ms"] > 0
+    assert colourful_fraction("out/oriel_msaa4_robot.png") > 0.02

@@ -30,25 +30,6 @@ double milliseconds_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
 
-Times summarise(std::vector<double> ms) {
-  std::ranges::sort(ms);
-  return {.count = ms.size(),
-          .median = (ms[(ms.size() - 1) / 2] + ms[ms.size() / 2]) / 2,
-          .min = ms.front(),
-          .max = ms.back()};
-}
-
-Times time_steps(double seconds, const std::function<void()>& step) {
-  std::vector<double> ms;
-  const Clock::time_point start = Clock::now();
-  while (ms.size() < kMinSteps || milliseconds_since(start) < seconds * 1e3) {
-    const Clock::time_point before = Clock::now();
-    step();
-    ms.push_back(milliseconds_since(before));
-  }
-  return summarise(std::move(ms));
-}
-
 /// Filling and draining the queue are timed too, so no work is left out.
 double time_in_flight(Stage& stage, double seconds) {
   std::deque<Future> flying;
@@ -187,10 +168,32 @@ void check(const std::vector<std::string>& workloads, const Options& options) {
   if (!(options.fraction > 0 && options.fraction <= 1)) {
     throw Error(ErrorCode::out_of_range, "--fraction", "must be above 0 and at most 1");
   }
+  if (options.robot.empty() && std::ranges::count(workloads, "robot") != 0) {
+    throw Error(ErrorCode::invalid_argument, "--robot", "the workload `robot` needs a URDF file");
+  }
   settings_of(options);
 }
 
 }  // namespace
+
+Times summarise(std::vector<double> ms) {
+  std::ranges::sort(ms);
+  return {.count = ms.size(),
+          .median = (ms[(ms.size() - 1) / 2] + ms[ms.size() / 2]) / 2,
+          .min = ms.front(),
+          .max = ms.back()};
+}
+
+Times time_steps(double seconds, const std::function<void()>& step) {
+  std::vector<double> ms;
+  const Clock::time_point start = Clock::now();
+  while (ms.size() < kMinSteps || milliseconds_since(start) < seconds * 1e3) {
+    const Clock::time_point before = Clock::now();
+    step();
+    ms.push_back(milliseconds_since(before));
+  }
+  return summarise(std::move(ms));
+}
 
 void measure(std::vector<std::string> workloads, const Options& options,
              const std::function<void(const Result&)>& report) {
@@ -201,6 +204,7 @@ void measure(std::vector<std::string> workloads, const Options& options,
     if (!local(cli::own_daemon(options.device)).software()) {
       workloads.insert(workloads.end(), kLargeWorkloads.begin(), kLargeWorkloads.end());
     }
+    if (options.robot.empty()) std::erase(workloads, "robot");
   }
   if (!options.picture_folder.empty()) std::filesystem::create_directories(options.picture_folder);
   for (const std::string& name : workloads) {
@@ -209,6 +213,7 @@ void measure(std::vector<std::string> workloads, const Options& options,
                     : name == "cold_start" ? measure_cold_start(options)
                     : name == "ingest"     ? measure_ingest(options)
                     : name == "effects"    ? measure_effects(options)
+                    : name == "robot"      ? measure_robot(options)
                     : name == "memory"     ? measure_memory(options)
                                            : measure_pictures(name, options);
     result.workload = name;

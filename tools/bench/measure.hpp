@@ -29,6 +29,8 @@ struct Options {
   double fraction = 1;
   /// PATH=VALUE, over the workload's own settings.
   std::vector<std::string> assignments;
+  /// The URDF file of the workload `robot`, which runs only if there is one.
+  std::string robot;
   /// Empty to save no picture.
   std::string picture_folder;
   /// Measure nothing, but print the device's name as soon as pile_1k has pixels.
@@ -42,6 +44,11 @@ struct Times {
   double min = 0;
   double max = 0;
 };
+
+Times summarise(std::vector<double> ms);
+
+/// Repeats a step for so long, and at least five times.
+Times time_steps(double seconds, const std::function<void()>& step);
 
 struct Result {
   std::string workload;

@@ -209,6 +209,8 @@ void add_bench(CLI::App& app, Arguments& in) {
       ->type_name("S");
   command.add_option("--fraction", in.bench.fraction, "Shrink the large workloads to this share")
       ->type_name("F");
+  command.add_option("--robot", in.bench.robot, "The URDF of the workload `robot`")
+      ->type_name("FILE");
   add_device(command, in.bench.device);
   add_assignments(command, in.bench.assignments);
   command.add_flag(bench::kFirstFrameFlag, in.bench.first_frame)->group("");  // hidden

@@ -81,6 +81,7 @@ void print(const bench::Result& result) {
     fmt::print("{:9} frames", result.times.count);
     for (const auto& [name, value] : result.figures) fmt::print(", {} {:.4g}", name, value);
     fmt::print("\n");
+    if (!result.passes.empty()) fmt::print("{:<16}passes: {}\n", "", describe(result.passes));
     return;
   }
   if (result.poses_per_second) {

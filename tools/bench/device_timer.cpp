@@ -1,0 +1,75 @@
+#include "tools/bench/device_timer.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace oriel::bench {
+namespace {
+
+/// Commits a step and waits for its picture.
+class Drawer {
+ public:
+  Drawer(const Client& scene, const Camera& camera, const TimedPicture& picture)
+      : scene_(scene), camera_(camera), options_{.settings = picture.settings} {
+    if (picture.live) view_ = scene.view(camera, {.picture = options_});
+  }
+
+  void draw(std::size_t number) const {
+    const std::uint64_t step = scene_.commit({.time = static_cast<double>(number) / 60});
+    if (!view_) {
+      scene_.capture(camera_, options_);
+      return;
+    }
+    std::optional<Frame> frame = view_->next();
+    while (frame && frame->step < step) frame = view_->next();
+  }
+
+ private:
+  const Client& scene_;
+  const Camera& camera_;
+  CaptureOptions options_;
+  std::optional<View> view_;
+};
+
+}  // namespace
+
+Result time_on_device(const Client& scene, const Camera& camera,
+                      const std::function<void(std::size_t)>& pose,
+                      std::span<const TimedPicture> pictures, double seconds) {
+  Result result{.device = scene.device()};
+  const auto step = [&](const Drawer& drawer) {
+    pose(++result.times.count);
+    drawer.draw(result.times.count);
+  };
+  // A GPU that has idled, as it does while shaders compile, runs at a fraction of its clock rate
+  // until it has worked for some seconds. So all compiling comes first, and then that work.
+  for (const TimedPicture& picture : pictures) {
+    step({scene, camera, {.settings = picture.settings}});
+    const Drawer drawer(scene, camera, picture);
+    for (int frame = 0; frame < 2 && picture.live; ++frame) step(drawer);
+  }
+  if (!scene.software()) {
+    const Drawer drawer(scene, camera, {.settings = pictures.back().settings});
+    time_steps(seconds, [&] { step(drawer); });
+  }
+
+  for (const TimedPicture& picture : pictures) {
+    const Drawer drawer(scene, camera, picture);
+    std::vector<double> totals;
+    std::map<std::string, std::vector<double>> passes;
+    time_steps(seconds / static_cast<double>(pictures.size()), [&] {
+      step(drawer);
+      result.passes = scene.status().passes;
+      double& total = totals.emplace_back();
+      for (const auto& [name, milliseconds] : result.passes) {
+        passes[name].push_back(milliseconds);
+        if (name != "update" && name != "read back") total += milliseconds;
+      }
+    });
+    result.figures.emplace_back(picture.name + "_ms", summarise(totals).median);
+    for (PassStatus& pass : result.passes) pass.milliseconds = summarise(passes[pass.name]).median;
+  }
+  return result;
+}
+
+}  // namespace oriel::bench
