@@ -20,10 +20,17 @@ int selection_width(int picture_height, float pixel_scale) {
   return std::clamp(static_cast<int>(std::lround(shown * pixel_scale)), 1, kWidestSelection);
 }
 
+/// Those views show values, which a material's outline would falsify.
+bool shows_material_outlines(const Settings& settings) {
+  return settings.debug.view == DebugView::none &&
+         settings.materials.debug_view == MaterialView::none;
+}
+
 }  // namespace
 
 int outline_reach(const RenderJob& job) {
   int reach = job.selected.empty() ? 0 : kWidestSelection;
+  if (!shows_material_outlines(job.settings)) return reach;
   job.version->materials.for_each([&](Slot, const SceneMaterial& material) {
     if (material.values->stencil_mode != StencilMode::outline) return;
     reach = std::max(reach, material.values->outline_width);
@@ -54,7 +61,7 @@ void OutlineSeeds::find(gl::Device& device, ScreenPass& screen, const RenderJob&
   textures.reaches.bind_image(glsl::kReachImage);
   screen.use("annotations/seeds.pass.glsl", options);
   glUniform1ui(1, kSelectionColor | selection_width(picture_height, job.pixel_scale) << 24);
-  glUniform1f(2, std::min(job.pixel_scale, 1.0F));
+  glUniform1f(2, shows_material_outlines(job.settings) ? std::min(job.pixel_scale, 1.0F) : 0);
   screen.run(views, 0, cameras, {&textures.seeds});
   gl::barrier();
   textures.seeds.bind(glsl::kSeedUnit);

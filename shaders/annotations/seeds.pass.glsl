@@ -7,6 +7,7 @@
 layout(binding = kSelectedUnit) uniform usamplerBuffer selected_ids;
 layout(binding = kReachImage, r32ui) uniform uimage2DArray reaches;
 layout(location = 1) uniform uint selection_outline;
+// Of materials' outlines; 0 leaves them out.
 layout(location = 2) uniform float pixel_scale;
 
 UINT_OUTPUT(0, seed);
@@ -31,7 +32,7 @@ uint outline_of(uint instance) {
   if (instance == kNothing) return 0u;
   Look look = look_at(instance);
   if (is_selected(look.id)) return selection_outline;
-  uint own = draw_at(look.material).outline;
+  uint own = pixel_scale > 0 ? draw_at(look.material).outline : 0u;
   return (own & 0xffffffu) | uint(ceil(float(own >> 24) * pixel_scale)) << 24;
 }
 

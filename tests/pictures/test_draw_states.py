@@ -178,6 +178,9 @@ def test_an_outline_has_its_width_and_colour(scene):
     row = swatches.shoot(channels=("color",))["square"].color[SIDE // 2]
     assert_array_equal(np.flatnonzero(row[:, 1]), [5, 6, 7, 24, 25, 26])
     assert_array_equal(row[5], (0, 255, 0))
+    scene.set({"debug.view": "normal"})
+    row = swatches.shoot(channels=("color",))["square"].color[SIDE // 2]
+    assert_array_equal(np.flatnonzero(row[:, 1]), np.arange(8, 24))
 
 
 def test_each_triangle_takes_the_material_of_its_id(swatches):
