@@ -40,7 +40,7 @@ const std::vector<Row>& help() {
       {.label = "Picture", .tone = Tone::accent},
       {"X", "Hide the selection; with Shift, show all"},
       {"L", "Next preset"},
-      {"C", "Colour, depth, ids or normals"},
+      {"C", "Colour, or the next debug view"},
       {"Page Up, Down", "Another world"},
       {"P", "Screenshot"},
       {"I", "Statistics"},

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "protocol/field_table.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::viewer {
@@ -13,9 +14,10 @@ namespace {
 constexpr double kNoticeSeconds = 4;
 /// While something moves by itself. Swapping buffers paces it further.
 constexpr double kTickSeconds = 1.0 / 120;
-// The first of each leaves the choice to the scene.
+// The first leaves the choice to the scene.
 constexpr std::array kPresets{"the scene's", "fast", "balanced", "high", "ultra"};
-constexpr std::array kChannels{"the scene's", "depth", "id", "normal"};
+
+auto debug_views() { return settings_fields().at("debug.view").choices; }
 
 }  // namespace
 
@@ -74,8 +76,8 @@ void Viewer::next_preset() {
 }
 
 void Viewer::next_channel() {
-  channel_ = (channel_ + 1) % kChannels.size();
-  notify(fmt::format("Showing {}", channel_ == 0 ? "colour" : kChannels[channel_]));
+  channel_ = (channel_ + 1) % debug_views().size();
+  notify(fmt::format("Showing {}", channel_ == 0 ? "colour" : debug_views()[channel_]));
 }
 
 void Viewer::take_news() {
@@ -127,7 +129,7 @@ Picture Viewer::picture() const {
   wanted.cameras[0].world = world_;
   if (selection_) wanted.selected = {selection_->id};
   if (preset_ != 0) wanted.settings["preset"] = kPresets[preset_];
-  if (channel_ != 0) wanted.settings["debug.view"] = kChannels[channel_];
+  if (channel_ != 0) wanted.settings["debug.view"] = std::string(debug_views()[channel_]);
   return wanted;
 }
 
