@@ -24,9 +24,9 @@ struct Content {
   }
 };
 
-Content content_of(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
-  Content content;
-  std::vector<Bounds> level;  // thin and horizontal, so possibly the ground
+/// What is thin and horizontal, and so possibly the ground, goes to `level`.
+void gather_content(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers,
+                    Content& content, std::vector<Bounds>& level) {
   LocalBounds local_bounds;
 
   version.nodes.for_each([&](Slot, const SceneNode& node) {
@@ -47,7 +47,14 @@ Content content_of(const SceneVersion& version, std::uint32_t world, const Layer
       }
     }
   });
+}
 
+Content content_of(const std::vector<const SceneVersion*>& versions, std::uint32_t world,
+                   const LayerFilter& layers) {
+  Content content;
+  std::vector<Bounds> level;
+  for (const SceneVersion* version : versions)
+    gather_content(*version, world, layers, content, level);
   std::sort(level.begin(), level.end(),
             [](const Bounds& a, const Bounds& b) { return a.radius() < b.radius(); });
   for (const Bounds& bounds : level) {
@@ -80,18 +87,33 @@ glm::dvec3 fitted_eye(const Content& content, const glm::dvec3& target, const Fr
   return target + distance * back;
 }
 
+Framing completed(const std::vector<const SceneVersion*>& versions, Framing framing,
+                  const LayerFilter& layers) {
+  if (framing.eye && framing.target) return framing;
+  const Content content = content_of(versions, framing.world, layers);
+  if (!framing.target) framing.target = to_point(content.whole.centre());
+  if (!framing.eye)
+    framing.eye = to_point(fitted_eye(content, to_vector(*framing.target), framing));
+  return framing;
+}
+
 }  // namespace
 
+Framing completed_framing(std::span<const VersionPtr> versions, Framing framing,
+                          const LayerFilter& layers) {
+  std::vector<const SceneVersion*> all;
+  for (const VersionPtr& version : versions) all.push_back(version.get());
+  return completed(all, std::move(framing), layers);
+}
+
 Bounds scene_bounds(const SceneVersion& version, std::uint32_t world, const LayerFilter& layers) {
-  return content_of(version, world, layers).whole;
+  return content_of({&version}, world, layers).whole;
 }
 
 Camera frame_scene(const SceneVersion& version, const Framing& framing, const LayerFilter& layers) {
-  const Content content =
-      framing.eye && framing.target ? Content{} : content_of(version, framing.world, layers);
-  const glm::dvec3 target = framing.target ? to_vector(*framing.target) : content.whole.centre();
-  const glm::dvec3 eye =
-      framing.eye ? to_vector(*framing.eye) : fitted_eye(content, target, framing);
+  const Framing whole = completed({&version}, framing, layers);
+  const glm::dvec3 eye = to_vector(*whole.eye);
+  const glm::dvec3 target = to_vector(*whole.target);
   Camera camera = Camera::look_at(to_point(eye), to_point(target), framing.fov, framing.size);
   camera.near = std::clamp(1e-3 * glm::distance(eye, target), 1e-15, camera.near);
   camera.world = framing.world;

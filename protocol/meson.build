@@ -26,6 +26,7 @@ protocol_lib = static_library(
   'frame_scene.cpp',
   'framing.cpp',
   'handshake.cpp',
+  'interpolate.cpp',
   'json.cpp',
   'lens.cpp',
   'machine.cpp',

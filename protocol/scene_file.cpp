@@ -172,7 +172,8 @@ class SceneReader {
 
 }  // namespace
 
-std::vector<Step> parse_scene_file(std::string_view text, std::string_view file) {
+void read_json_text(std::string_view text, std::string_view file,
+                    const std::function<void(const Json&)>& read) {
   const std::string name = printable(file, kMaxNameBytes);
   check_limit(text.size(), kMaxSceneFileBytes, "bytes", name.c_str());
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
@@ -180,10 +181,16 @@ std::vector<Step> parse_scene_file(std::string_view text, std::string_view file)
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   try {
-    return SceneReader().read(parse_json(text));
+    read(parse_json(text));
   } catch (const JsonError& error) {
     throw Error(error.code, name + ":" + position_of(text, error.offset), error.what());
   }
+}
+
+std::vector<Step> parse_scene_file(std::string_view text, std::string_view file) {
+  std::vector<Step> steps;
+  read_json_text(text, file, [&](const Json& root) { steps = SceneReader().read(root); });
+  return steps;
 }
 
 std::vector<Step> read_scene_file(const std::filesystem::path& path) {

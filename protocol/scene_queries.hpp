@@ -24,6 +24,10 @@ std::vector<Camera> resolve_cameras(const SceneVersion& version, const Picture& 
 /// instance, so a view should frame once and keep the camera.
 Camera frame_scene(const SceneVersion& version, const Framing& framing, const LayerFilter& layers);
 
+/// With the eye and the target that `frame_scene` would choose to show all of these versions.
+Framing completed_framing(std::span<const VersionPtr> versions, Framing framing,
+                          const LayerFilter& layers);
+
 /// Throws `diverged`, naming the body, if one is in the world of any of these cameras. It is free
 /// when nothing has diverged. Captures call it; views call `diverged_bodies`.
 void check_not_diverged(const SceneVersion& version, std::span<const Camera> cameras);

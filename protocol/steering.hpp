@@ -30,6 +30,7 @@ struct Control {
   double step = 0;
 
   bool is_pressed() const { return kind == ControlKind::button || kind == ControlKind::step; }
+  bool operator==(const Control&) const = default;
 };
 
 /// All of a producer's controls as they now are. The producer has the true values: a viewer sees
@@ -38,6 +39,8 @@ struct Panel {
   std::vector<Control> controls;
   /// The producer polls for picks or drags.
   bool steerable = false;
+
+  bool operator==(const Panel&) const = default;
 };
 
 /// A logged number, with the number and the simulation time of the step that committed it.

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <fstream>
 
 #include "protocol/error.hpp"
+#include "protocol/handshake.hpp"
 
 namespace oriel {
 namespace {
@@ -31,16 +31,19 @@ StagedFiles::~StagedFiles() {
   for (const File& file : files_) ::unlink(file.hidden.c_str());
 }
 
-void StagedFiles::add(const fs::path& path, std::string_view bytes) {
-  static std::atomic<unsigned> serial;
+fs::path StagedFiles::reserve(const fs::path& path) {
   std::error_code cause;
   // A symbolic link is written through, not replaced.
-  const fs::path target = fs::weakly_canonical(path, cause);
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), cause);
   if (cause) cannot_write(path, cause);
   if (fs::is_directory(target)) cannot_write(path, make_error_code(std::errc::is_a_directory));
-  files_.push_back(
-      {target.parent_path() / fmt::format(".oriel-{}-{}", ::getpid(), serial++), target});
-  std::ofstream stream(files_.back().hidden, std::ios::binary);
+  // Process ids repeat among the machines that share a folder.
+  files_.push_back({target.parent_path() / (".oriel-" + random_token()), target});
+  return files_.back().hidden;
+}
+
+void StagedFiles::add(const fs::path& path, std::string_view bytes) {
+  std::ofstream stream(reserve(path), std::ios::binary);
   stream << bytes;
   stream.close();
   if (!stream) cannot_write(path, last_error());

@@ -18,6 +18,8 @@ class StagedFiles {
   ~StagedFiles();
 
   void add(const std::filesystem::path& path, std::string_view bytes);
+  /// Gives the hidden name, for a file that the caller has written by the time of `publish`.
+  std::filesystem::path reserve(const std::filesystem::path& path);
   void publish();
 
  private:

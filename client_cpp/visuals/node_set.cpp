@@ -169,6 +169,7 @@ void Node::set(const NodeArrays& given) const {
   if (visual != nullptr) {
     layout = {visual->items, visual->instances_an_item};
     if (reshaped) update.count = visual->count();
+    if (reshaped) update.teleport = visual->reused;
   } else {
     if (given.xyz) layout.items = row_count(given.xyz, 3);
     check_instances(layout.items, "xyz", name_);

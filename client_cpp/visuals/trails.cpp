@@ -26,6 +26,7 @@ class TrailSet : public Visual {
     }
     check_instances(next->items * instances_an_item, "xyz", node);
     next->width_.read(given.width, "width", node, next->items);
+    next->reused = {};
     if (given.xyz) next->extend(*this);
     return next;
   }
@@ -44,12 +45,15 @@ class TrailSet : public Visual {
     const std::size_t kept = std::min(before.items, items) * instances_an_item;
     glyphs.keep(before.instances, kept);
     for (std::size_t i = kept; i < count(); ++i) glyphs.hide(i);
+    std::vector<std::uint8_t> overwritten(count());
     for (std::size_t i = 0; 3 * i < last_.size(); ++i) {
       const glm::dvec3 to = point_at(last_, i);
       const glm::dvec3 from = 3 * i < before.last_.size() ? point_at(before.last_, i) : to;
       glyphs.line(i * instances_an_item + oldest_, std::isfinite(glm::length(from)) ? from : to, to,
                   width_[i]);
+      overwritten[i * instances_an_item + oldest_] = 1;
     }
+    if (before.items == items) reused = Array(std::move(overwritten));
     oldest_ = (oldest_ + 1) % instances_an_item;
     instances = std::move(glyphs).finish();
   }

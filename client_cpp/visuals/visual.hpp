@@ -53,6 +53,8 @@ class Visual {
   Instances instances;
   bool has_colors = false;
   Array<float> default_color;
+  /// A mask of the instances that this state has put to another use, and so has not moved; or none.
+  Array<std::uint8_t> reused;
 };
 
 /// The visuals of one client's nodes.
