@@ -79,6 +79,14 @@ py::dict to_dict(const SceneStatus& scene) {
                   "views"_a = scene.views, "producers"_a = producers);
 }
 
+py::dict to_dict(const GlassStatus& g) {
+  return py::dict("active"_a = g.active, "backend"_a = g.backend, "triangles"_a = g.triangles,
+                  "volumes"_a = g.volumes, "tree_nodes"_a = g.tree_nodes, "rebuilds"_a = g.rebuilds,
+                  "refits"_a = g.refits, "samples"_a = g.samples, "pixels"_a = g.pixels,
+                  "converged_pixels"_a = g.converged_pixels, "fewest_samples"_a = g.fewest_samples,
+                  "most_samples"_a = g.most_samples, "paths"_a = g.paths);
+}
+
 py::dict status_of(const Client& client) {
   const Status s = client.status();
   py::list passes;
@@ -96,7 +104,7 @@ py::dict status_of(const Client& client) {
                   "bytes_received"_a = s.bytes_received, "bytes_sent"_a = s.bytes_sent,
                   "bytes_shared"_a = s.bytes_shared, "memory_bytes"_a = s.memory_bytes,
                   "device_memory_bytes"_a = s.device_memory_bytes, "passes"_a = passes,
-                  "scenes"_a = scenes);
+                  "glass"_a = to_dict(s.glass), "scenes"_a = scenes);
 }
 
 py::dict statistics_of(const Client& client) {

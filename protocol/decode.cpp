@@ -128,6 +128,14 @@ Names read(WireReader& r, const wire::Names& m) {
   return names;
 }
 
+GlassStatus read_glass(WireReader& r, const wire::GlassStatus* g) {
+  if (g == nullptr) return {};
+  return {g->active(),     r.text(g->backend()),  g->triangles(),      g->volumes(),
+          g->tree_nodes(), g->rebuilds(),         g->refits(),         g->samples(),
+          g->pixels(),     g->converged_pixels(), g->fewest_samples(), g->most_samples(),
+          g->paths()};
+}
+
 Status read(WireReader& r, const wire::Status& m) {
   const auto read_pass = [&](const wire::PassStatus* pass) {
     return PassStatus{r.text(pass->name()), pass->milliseconds()};
@@ -170,7 +178,8 @@ Status read(WireReader& r, const wire::Status& m) {
           .frames_shared = m.frames_shared(),
           .source = r.text(m.source()),
           .caught_up = m.caught_up(),
-          .replicas = m.replicas()};
+          .replicas = m.replicas(),
+          .glass = read_glass(r, m.glass())};
 }
 
 }  // namespace

@@ -240,11 +240,15 @@ auto write(WireWriter& w, const Status& m) {
                                    s.instances, s.resource_bytes, s.views, producers,
                                    s.memory_bytes, optional(s.temporary));
   });
+  const GlassStatus& g = m.glass;
+  const auto glass = wire::CreateGlassStatus(
+      w, g.active, w.text(g.backend), g.triangles, g.volumes, g.tree_nodes, g.rebuilds, g.refits,
+      g.samples, g.pixels, g.converged_pixels, g.fewest_samples, g.most_samples, g.paths);
   return wire::CreateStatus(
       w, w.text(m.version), w.text(m.device), m.software, m.uptime_seconds, m.connections, m.views,
       m.steps_applied, m.steps_merged, m.steps_refused, m.captures, m.frames_sent, m.frames_dropped,
       m.bytes_received, m.bytes_sent, m.bytes_shared, m.memory_bytes, m.device_memory_bytes, passes,
-      scenes, m.frames_shared, w.text(m.source), m.caught_up, m.replicas);
+      scenes, m.frames_shared, w.text(m.source), m.caught_up, m.replicas, glass);
 }
 
 template <class T>

@@ -28,6 +28,22 @@ Json scene_json(const SceneStatus& scene) {
                       {"producers", producers}});
 }
 
+Json glass_json(const GlassStatus& glass) {
+  return json_object({{"active", glass.active},
+                      {"backend", glass.backend},
+                      {"triangles", glass.triangles},
+                      {"volumes", glass.volumes},
+                      {"tree_nodes", glass.tree_nodes},
+                      {"rebuilds", glass.rebuilds},
+                      {"refits", glass.refits},
+                      {"samples", glass.samples},
+                      {"pixels", glass.pixels},
+                      {"converged_pixels", glass.converged_pixels},
+                      {"fewest_samples", glass.fewest_samples},
+                      {"most_samples", glass.most_samples},
+                      {"paths", glass.paths}});
+}
+
 /// The schema's text is read as JSON, because the field's own value is rounded to float32.
 Json value_json(const Field& field, std::string_view text) {
   if (field.type == FieldType::choice || field.type == FieldType::text) return to_json(text);
@@ -79,6 +95,7 @@ Json json_of(const Status& status) {
                       {"caught_up", status.caught_up},
                       {"replicas", status.replicas},
                       {"passes", json_of(status.passes)},
+                      {"glass", glass_json(status.glass)},
                       {"scenes", scenes}});
 }
 

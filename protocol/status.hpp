@@ -12,6 +12,29 @@ struct PassStatus {
   double milliseconds = 0;
 };
 
+/// What `geometry_refraction` did for one picture; all zeros if it traced nothing.
+struct GlassStatus {
+  bool active = false;
+  /// What finds where rays meet surfaces: "opengl".
+  std::string backend;
+  /// In the worlds that were seen: all meshes' triangles, solids of glass, and nodes of the trees.
+  std::uint64_t triangles = 0;
+  std::uint64_t volumes = 0;
+  std::uint64_t tree_nodes = 0;
+  /// How often one of the scene's worlds has needed new trees, and how often refitting would do.
+  std::uint64_t rebuilds = 0;
+  std::uint64_t refits = 0;
+  /// The paths that each pixel has been offered so far.
+  std::uint64_t samples = 0;
+  /// Those that see glass, and those of them that have stopped early.
+  std::uint64_t pixels = 0;
+  std::uint64_t converged_pixels = 0;
+  /// The paths that met glass: in one of those pixels, and in all.
+  std::uint64_t fewest_samples = 0;
+  std::uint64_t most_samples = 0;
+  std::uint64_t paths = 0;
+};
+
 struct ProducerStatus {
   std::string name;
   std::uint64_t step = 0;
@@ -68,6 +91,8 @@ struct Status {
   bool caught_up = false;
   /// Those that follow this daemon.
   std::uint32_t replicas = 0;
+  /// Of the last picture.
+  GlassStatus glass;
 };
 
 }  // namespace oriel

@@ -107,6 +107,7 @@ void DeviceScene::update(const VersionPtr& version, Resources& resources) {
   materials_.update(*version_, *version, resources.textures);
   if (instances_.update(*version_, *version, materials_, resources.meshes)) {
     for (auto& [key, cache] : shadows_) cache.clear();
+    trees_.note_change();
   }
   annotated_nodes_.update(*version_, *version);
   version_ = version;

@@ -4,6 +4,7 @@
 
 #include "renderer/annotations/annotated_nodes.hpp"
 #include "renderer/geometry/instance_table.hpp"
+#include "renderer/glass/scene_trees.hpp"
 #include "renderer/lighting/environment_store.hpp"
 #include "renderer/lighting/scene_reflections.hpp"
 #include "renderer/lighting/shadow_cache.hpp"
@@ -67,6 +68,7 @@ class DeviceScene {
   const AnnotatedNodes& annotated_nodes() const { return annotated_nodes_; }
   ShadowCaches& shadows() { return shadows_; }
   SceneReflections& reflections() { return reflections_; }
+  SceneTrees& trees() { return trees_; }
 
  private:
   VersionPtr version_ = std::make_shared<const SceneVersion>();
@@ -80,6 +82,7 @@ class DeviceScene {
   AnnotatedNodes annotated_nodes_;
   ShadowCaches shadows_;
   SceneReflections reflections_;
+  SceneTrees trees_;
   std::uint64_t most_instances_ = 0;
 };
 

@@ -9,7 +9,8 @@
 namespace oriel {
 
 FramePasses::FramePasses(bool prefers_compute, Resources& resources)
-    : environments_(resources.environments),
+    : resources_(resources),
+      environments_(resources.environments),
       panoramas_(resources.panoramas),
       lighting_(resources.textures),
       device_(prefers_compute),
@@ -27,6 +28,7 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
   std::vector<Images> images = read_back_.begin(job);
   blend_lists_.trim();
   annotations_.start(job, scene.annotated_nodes().shown(job), features);
+  begin_glass(job, features);
   begin_lighting(job, scene, features, timer);
   selections_.clear();
   const std::vector<bool> hidden = scene.instances().subtrees(*job.version, job.hidden);
@@ -37,8 +39,9 @@ std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
 
   for (const std::vector<Strip>& strips : group_strips(job)) {
     Group group{job, scene, timer, features, strips, &job.settings};
-    draw_group(group);
+    if (!tracer_.postpones(strips)) draw_group(group);
   }
+  if (tracer_.unfinished()) images.clear();
   gl::barrier();
   return images;
 }
@@ -77,7 +80,11 @@ void FramePasses::draw_group(Group& group) {
                         effects_.active().with(Effect::kReadsSurfaces) != nullptr;
   if (shaded && settings.ground_reflection.enabled) draw_mirror(group);
   if (effects_.active().needs_survey() && !surveys_in_passing(group)) survey_beforehand(group);
-  if (shaded && group.features.has(Features::kRefraction)) draw_backdrop(group);
+  if (tracer_.active()) {
+    if (!trace_glass(group)) return;
+  } else if (shaded && group.features.has(Features::kRefraction)) {
+    draw_backdrop(group);
+  }
   choose_targets(group);
   // Depth, id and normal come from the shaded surfaces only if those are the exact ones.
   const bool shared =
@@ -213,6 +220,7 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
   effects_.add_shading_options(options, surroundings_.first != nullptr);
   surroundings_.bind();
   shadows_.add_options(options, settings);
+  add_glass_options(group, outputs.backdrop, options);
   options.set("PROBES", lighting_.features().probes && aside_ != Aside::probe)
       .set("GROUND_MIRROR", settings.ground_reflection.enabled && aside_ == Aside::none)
       .set("COLOR", outputs.color != nullptr)

@@ -14,6 +14,7 @@
 #include "renderer/geometry/compute_rasterizer.hpp"
 #include "renderer/geometry/hardware_rasterizer.hpp"
 #include "renderer/gl/pass_timer.hpp"
+#include "renderer/glass/tracer.hpp"
 #include "renderer/lighting/shadows.hpp"
 #include "renderer/read_back.hpp"
 #include "renderer/screen_pass.hpp"
@@ -27,12 +28,17 @@ class FramePasses {
   FramePasses(bool prefers_compute, Resources& resources);
 
   /// The scene is up to date and bound. Shaders are built with what is `used`, which for a stand-in
-  /// is not the scene's. The pixels are there once a later fence has passed.
+  /// is not the scene's. The pixels are there once a later fence has passed. There are none if
+  /// the job needs another slice.
   std::vector<Images> draw(const RenderJob& job, DeviceScene& scene, const SceneFeatures& used,
                            gl::PassTimer& timer);
 
   /// Whether the last job was of a live view whose effects need more frames to converge.
-  bool unsettled() const { return effects_.unsettled(); }
+  bool unsettled() const { return effects_.unsettled() || tracer_.unsettled(); }
+
+  /// Starts on the trees that the job's glass needs. True if `draw` will not wait long for them.
+  bool request_trees(const RenderJob& job, DeviceScene& scene);
+  const GlassStatus& glass_status() const { return glass_status_; }
 
  private:
   /// Strips that are drawn together.
@@ -87,6 +93,13 @@ class FramePasses {
   void filter_whole_pictures(const Group& group);
   void finish(const Group& group);
 
+  // In frame_glass.cpp.
+  void begin_glass(const RenderJob& job, const SceneFeatures& features);
+  /// False if the job needs another slice for it.
+  bool trace_glass(const Group& group);
+  void add_glass_options(const Group& group, bool backdrop, gl::Options& options);
+  GlassStatus bind_glass(const Group& group, bool traced, gl::Options& options);
+
   // In frame_reflections.cpp.
   /// Binds the job's lights, probes and node environments, and draws the probes that are missing.
   void begin_lighting(const RenderJob& job, DeviceScene& scene, const SceneFeatures& features,
@@ -95,6 +108,7 @@ class FramePasses {
   /// Draws all cameras of the group's job into the first of so many layers.
   gl::Texture& draw_aside(Aside kind, Group group, int layers);
 
+  Resources& resources_;
   EnvironmentStore& environments_;
   PanoramaStore& panoramas_;
   Lighting lighting_;
@@ -107,6 +121,8 @@ class FramePasses {
   ScreenPass screen_{device_};
   EffectChain effects_{device_, screen_};
   std::optional<Bundles> bundles_;
+  Tracer tracer_{device_};
+  gl::Buffer glass_inputs_{"glass"};
   Annotations annotations_{device_};
   ReadBack read_back_{device_};
   gl::Texture albedo_table_;
@@ -120,6 +136,7 @@ class FramePasses {
   std::map<std::uint32_t, Selection> selections_;
   Aside aside_ = Aside::none;
   Surroundings surroundings_;
+  GlassStatus glass_status_;
 };
 
 }  // namespace oriel

@@ -67,6 +67,11 @@ class Renderer::State {
     return scene;
   }
 
+  /// For a job whose other resources are ready.
+  bool has_trees(const RenderJob& job) {
+    return media_of(*job.version).empty() || passes.request_trees(job, update(job));
+  }
+
   /// Whether somebody would notice a pause: another scene is being drawn, or this one is watched.
   bool has_company(const RenderJob& job) const {
     const auto recently = Clock::now() - std::chrono::seconds(10);
@@ -157,16 +162,18 @@ bool Renderer::prepare(const RenderJob& job) {
   State& state = *state_;
   state.booked.reset();
   try {
-    if (state.has_company(job)) return state.prepare_in_company(job);
+    if (state.has_company(job)) {
+      return state.prepare_in_company(job) && (state.booked || state.has_trees(job));
+    }
     state.scene_of(job).note_whole();
-    return state.request(job, false).empty() && state.has_environment(job);
+    return state.request(job, false).empty() && state.has_environment(job) && state.has_trees(job);
   } catch (...) {
     forget(job.scene);
     throw;
   }
 }
 
-void Renderer::submit(const RenderJob& asked) {
+bool Renderer::submit(const RenderJob& asked) {
   State& state = *state_;
   std::optional<State::Booking> booked = std::exchange(state.booked, {});
   if (booked && (asked.view == 0 || booked->in_place_of != asked.version)) booked.reset();
@@ -194,9 +201,11 @@ void Renderer::submit(const RenderJob& asked) {
                         .provisional = booked.has_value(),
                         .unsettled = (booked && booked->more_is_ready) || state.passes.unsettled()};
     gl::check_errors("drawing");
-    state.note_drawn(job, features);
+    const bool finished = !result.images.empty() || job.cameras.empty();
+    if (finished) state.note_drawn(job, features);
     state.flights.push_back(
         std::make_unique<State::Flight>(std::move(result), std::move(timer), update.count()));
+    return finished;
   } catch (...) {
     // The copy may be half updated, or list shadow tiles that were never drawn.
     forget(job.scene);
@@ -225,6 +234,8 @@ void Renderer::forget(std::uint64_t scene) {
   state_->stand_ins.forget(scene);
   state_->resources.drop_unused();
 }
+
+const GlassStatus& Renderer::glass_status() const { return state_->passes.glass_status(); }
 
 std::uint64_t Renderer::memory_bytes() const { return gl::allocated_bytes(); }
 

@@ -13,6 +13,7 @@
 #include "protocol/color_layout.hpp"
 #include "protocol/layer_filter.hpp"
 #include "protocol/scene_version.hpp"
+#include "protocol/status.hpp"
 #include "renderer/device.hpp"
 #include "renderer/pass_time.hpp"
 #include "schemas/settings.hpp"
@@ -45,6 +46,9 @@ struct RenderJob {
   /// cameras were then, or nothing if they stand still.
   VersionPtr earlier;
   std::vector<Camera> earlier_cameras;
+  /// If it is not null, a long trace through glass may take several calls of `submit`. The renderer
+  /// knows the job again by this, and drops the work once nobody holds it.
+  std::shared_ptr<const void> ticket;
 };
 
 struct RenderResult {
@@ -87,8 +91,9 @@ class Renderer {
   /// not have to wait for any.
   bool prepare(const RenderJob& job);
 
-  /// Draws the job and starts its read-back, which overlaps whatever is submitted next.
-  void submit(const RenderJob& job);
+  /// Draws the job and starts its read-back, which overlaps whatever is submitted next. False
+  /// if a job with a ticket must be submitted again, and this result has no images.
+  bool submit(const RenderJob& job);
 
   /// Whether the oldest job that was submitted and not collected has its pixels.
   bool ready();
@@ -101,6 +106,9 @@ class Renderer {
 
   /// Bytes in the buffers and textures that the renderer holds.
   std::uint64_t memory_bytes() const;
+
+  /// Of the job that was submitted last.
+  const GlassStatus& glass_status() const;
 
  private:
   class State;

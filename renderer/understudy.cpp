@@ -20,6 +20,8 @@ std::string Understudy::role_of(const RenderJob& job, const SceneFeatures& featu
   Settings settings = job.settings;
   for (const Field& field : settings_fields().fields) {
     if (field.path.ends_with("seed")) continue;
+    if (field.path.starts_with("geometry_refraction.") && !field.path.ends_with("enabled"))
+      continue;
     if (field.type == FieldType::boolean || field.type == FieldType::integer ||
         field.type == FieldType::choice) {
       role.append(static_cast<const char*>(field.member(&settings)), layout_of(field.type).size);
@@ -40,7 +42,9 @@ void Understudy::rehearse(const std::string& role, const RenderJob& job) {
   if (drawn_.valid()) return;
 
   // A failure stays in the future, unread: the real draw will meet it too, and report it.
-  std::packaged_task<void()> draw([this, job] {
+  std::packaged_task<void()> draw([this, job = job]() mutable {
+    job.ticket = nullptr;
+    job.settings.geometry_refraction.samples = 1;
     RendererOptions quiet = options_;
     quiet.on_prepared = nullptr;
     Renderer renderer(quiet);

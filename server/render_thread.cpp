@@ -47,6 +47,7 @@ void RenderThread::on_prepared(std::function<void()> call) {
 void RenderThread::report(Status& status) const {
   const std::lock_guard lock(mutex_);
   for (const PassTime& pass : passes_) status.passes.push_back({pass.name, pass.milliseconds});
+  status.glass = glass_;
   status.device_memory_bytes = device_bytes_;
 }
 
@@ -96,6 +97,7 @@ void RenderThread::draw(Renderer& renderer) {
                         const std::uint64_t bytes = renderer.memory_bytes();
                         const std::lock_guard lock(mutex_);
                         passes_ = std::move(passes);
+                        glass_ = renderer.glass_status();
                         device_bytes_ = bytes;
                       });
   for (Clock::time_point idle_until = Scheduler::kNever;;) {

@@ -90,6 +90,7 @@ class RenderThread {
   std::atomic<std::uint64_t> prepared_ = 0;
   std::function<void()> on_prepared_;
   std::vector<PassTime> passes_;
+  GlassStatus glass_;
   std::uint64_t device_bytes_ = 0;
 
   std::jthread thread_;

@@ -126,21 +126,23 @@ void Scheduler::submit(std::span<const FairQueue::Lane> lanes, const RenderJob& 
                 .prepared = prepared};
   queue_.start(lanes.front());
   bool submitted = false;
+  bool finished = true;
   try {
     // Most of a GPU's frame is the latency of its passes, which many cameras share.
     if (!cpu_ && lanes.size() > 1 && flight.parts.front().shot->kind() == Shot::Kind::view) {
       RenderJob job = slice;
       add_company(flight, job, lanes.subspan(1));
-      renderer_.submit(job);
+      finished = renderer_.submit(job);
     } else {
-      renderer_.submit(slice);
+      finished = renderer_.submit(slice);
     }
     submitted = true;
   } catch (const std::exception&) {
     for (const Part& part : flight.parts) part.shot->fail(current_error());
   }
-  for (const Part& part : flight.parts) {
-    if (!submitted || !part.shot->advance()) pop(part.lane);
+  for (Part& part : flight.parts) {
+    if (!finished) part.cameras = 0;
+    if (!submitted || (finished && !part.shot->advance())) pop(part.lane);
   }
   flight.seconds = to_seconds(Clock::now() - start);
   if (submitted) submitted_.push_back(std::move(flight));
@@ -162,7 +164,7 @@ void Scheduler::collect() {
         result.provisional, result.unsettled, flight.prepared};
     auto images = std::make_move_iterator(result.images.begin());
     for (const Part& part : flight.parts) {
-      queue_.charge(part.lane, drawing.seconds, part.cameras, now);
+      queue_.charge(part.lane, drawing.seconds, std::max<std::size_t>(part.cameras, 1), now);
       const auto own = std::exchange(images, images + static_cast<std::ptrdiff_t>(part.cameras));
       part.shot->deliver({own, images}, drawing, copier_, encoders_);
     }

@@ -46,6 +46,7 @@ class Scheduler {
   struct Part {
     FairQueue::Lane lane = nullptr;
     std::shared_ptr<Shot> shot;
+    /// 0 if the slice gives no pixels yet.
     std::size_t cameras = 0;
   };
 

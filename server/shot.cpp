@@ -155,6 +155,7 @@ void Shot::begin(bool on_cpu) {
 const RenderJob& Shot::slice(const SliceLimit& limit, bool on_cpu) {
   if (!job_) begin(on_cpu);
   if (!job_->cameras.empty()) return *job_;
+  job_->ticket = std::make_shared<char>();
   std::uint64_t pixels = 0;
   for (const CameraFrame& frame : std::span(frames_.frames).subspan(submitted_)) {
     pixels += pixels_of(frame.camera);
@@ -185,6 +186,7 @@ bool Shot::joins(const Shot& leader) {
   // Raw pixels that a viewer is slow to take would pin the memory of the whole job.
   if (kind_ != Kind::view || leader.kind_ != Kind::view ||
       first.picture->encoding == Encoding::raw || leader.job_->only_strip ||
+      leader.job_->settings.geometry_refraction.enabled ||
       ActiveEffects(leader.job_->settings).with(Effect::kRemembers | Effect::kFollowsMotion) !=
           nullptr) {
     return false;
@@ -208,6 +210,7 @@ bool Shot::advance() {
   }
   submitted_ += job_->cameras.size();
   job_->cameras.clear();
+  job_->ticket = nullptr;
   return submitted_ < frames_.frames.size();
 }
 
@@ -217,7 +220,7 @@ void Shot::deliver(std::vector<Images> images, const Drawing& drawing, ParallelC
   const bool first = drawing_.seconds == 0;
   drawing_ = {drawing_.seconds + drawing.seconds, drawing_.provisional || drawing.provisional,
               drawing.unsettled, first ? drawing.prepared : drawing_.prepared};
-  if (!add_strip(images.front())) return;
+  if (images.empty() || !add_strip(images.front())) return;
   if (delivered_ == 0 && wants_segment()) lease_ = segments_->acquire(segment_size());
 
   const std::span<CameraFrame> frames =

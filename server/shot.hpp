@@ -117,7 +117,7 @@ class Shot : public std::enable_shared_from_this<Shot> {
   bool advance();
   /// Whether the pixels are to go through shared memory.
   bool wants_segment() const { return segments_ && subject_.picture->encoding == Encoding::raw; }
-  /// Takes each slice's pixels, in order.
+  /// Takes each slice's pixels, if it has any, in order.
   void deliver(std::vector<Images> images, const Drawing& drawing, ParallelCopier& copier,
                const Executor& encoders);
 

@@ -1,7 +1,8 @@
 """Resolves the shaders' includes, and writes them as C++ strings or checks them with glslang.
 
 A shader declares each of its switches as `//! option NAME VALUE...`. A switch that a program does
-not set is 0. The values listed are the ones that are checked.
+not set is 0. The values listed are the ones that are checked. A shader that only reuses another's
+switches says `//! checked only as a whole`.
 """
 
 import argparse
@@ -59,9 +60,12 @@ def write_sources(build: Path, output: Path, depfile: Path) -> None:
     depfile.write_text(f"{output}: {' '.join(inputs)}\n")
 
 
-def variants(options: dict[str, list[str]]) -> list[dict[str, str]]:
+def variants(text: str) -> list[dict[str, str]]:
     """No switch, each value of each switch alone, and all at once."""
+    options = options_of(text)
     single = [{name: value} for name, values in options.items() for value in values]
+    if "//! checked only as a whole" in text:
+        single = []
     return [{}, *single, {name: values[-1] for name, values in options.items()}]
 
 
@@ -70,7 +74,7 @@ def lint(build: Path, validator: str, only: str) -> bool:
     for name in (name for name in entry_points() if only in name):
         text = source_of(name, build)
         stages = ["frag", "comp"] if name.endswith(".glsl") else [name.rsplit(".", 1)[1]]
-        for stage, variant in itertools.product(stages, variants(options_of(text))):
+        for stage, variant in itertools.product(stages, variants(text)):
             defines = "".join(f"#define {key} {value}\n" for key, value in variant.items())
             header = (
                 f"#version 450 core\n#define COMPUTE_STAGE {int(stage == 'comp')}\n"

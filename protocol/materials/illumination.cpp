@@ -55,6 +55,7 @@ glsl::LightRecord light_record(const Light& light, float exposure) {
       .cone = {0, 1},
       .half_size = is_area(light) ? light.size / 2.0F : glm::vec2(light.radius),
       .right = axes[0]};
+  if (directional) record.half_size = glm::vec2(std::tan(glm::radians(light.angular_diameter / 2)));
   if (light.kind == LightKind::spot) {
     const float outer = std::cos(glm::radians(light.outer_angle));
     const float scale = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-5F);

@@ -83,6 +83,18 @@ void MeshStore::write_vertices(const DeviceMesh& mesh, std::span<const glsl::Ver
       mesh.has_extras ? std::as_bytes(std::span(pairs)) : std::as_bytes(vertices));
 }
 
+void MeshStore::write_texels(std::unique_ptr<RangeAllocator::Lease>& rows,
+                             std::span<const glm::uvec4> texels) {
+  const std::size_t count = (texels.size() + 1) / 2;
+  if (rows == nullptr || rows->end() - rows->first() != count) {
+    rows.reset();
+    rows = std::make_unique<RangeAllocator::Lease>(vertex_runs_, count);
+    vertices_.reserve(rows->end() * sizeof(glsl::Vertex), true);
+  }
+  bind();
+  vertices_.buffer().write(2 * std::size_t{rows->first()}, texels);
+}
+
 void MeshStore::drop_unused() {
   rigid_.drop_unused();
   deformable_.drop_unused();

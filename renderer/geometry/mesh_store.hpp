@@ -49,6 +49,11 @@ class MeshStore {
   /// outline has moved.
   bool update(DeviceMesh& mesh, const SceneNode* before, const SceneNode& now);
 
+  /// Keeps other records in the vertex table, two texels to a row, and binds it again. The lease
+  /// is replaced unless it fits.
+  void write_texels(std::unique_ptr<RangeAllocator::Lease>& rows,
+                    std::span<const glm::uvec4> texels);
+
   void drop_unused();
   void bind() const;
 

@@ -57,11 +57,15 @@ std::uint32_t instance_flags_of(const Material& m, bool has_alpha) {
   const Coverage coverage = coverage_of(m, has_alpha);
   const bool both_sides = (cuts_by_alpha(m) && m.sides != Sides::front) ||
                           (coverage.blended && m.sides == Sides::both) || m.sides == Sides::back;
+  // Trees do not follow the wind, and a billboard turns to the light in a shadow map alone.
+  const bool glass =
+      m.transmission + m.refraction > 0 && !sways(m) && m.billboard == Billboard::disabled;
   // Only masked and blended surfaces are asked where they are, as an x-ray must be.
   return flag(coverage.masked, glsl::kMasked) | flag(coverage.blended, glsl::kBlended) |
          flag(m.stencil_mode == StencilMode::xray, glsl::kMasked | glsl::kXray) |
          flag(both_sides, glsl::kBothSides) | flag(m.sides == Sides::front, glsl::kFrontOnly) |
-         flag(sways(m), glsl::kSways) | static_cast<unsigned>(m.billboard) << glsl::kBillboardShift;
+         flag(glass, glsl::kGlass) | flag(sways(m), glsl::kSways) |
+         static_cast<unsigned>(m.billboard) << glsl::kBillboardShift;
 }
 
 }  // namespace oriel

@@ -25,6 +25,9 @@ SceneFeatures MaterialInputs::begin(const RenderJob& job, SceneFeatures features
                                     gl::Programs& programs) {
   const Settings& settings = job.settings;
   if (settings.materials.simple) simplify(features);
+  if (!settings.refraction.enabled) features.all.remove(Features::kRefraction);
+  features.all.add(Features::kRefraction,
+                   settings.geometry_refraction.enabled && features.has(Features::kTransmission));
   const bool windy = settings.wind.enabled && features.has(Features::kWind);
   programs.require(
       gl::Options().set("WIND", windy).set("BILLBOARDS", features.has(Features::kBillboards)),

@@ -41,7 +41,9 @@ SHARED Instance widened_to_show(IN(Instance) given) {
 }
 
 SHARED bool takes_part(int pass, uint flags) {
-  if ((flags & (pass == kShadowPass ? kShadowless : kUnseen)) != 0u) return false;
+  if ((flags & (pass >= kShadowPass ? kShadowless : kUnseen)) != 0u) return false;
+  // A map with a negative top row is of what shelters from the weather, as glass does.
+  if (pass == kShadowPass && view.top_row >= 0 && (flags & kGlass) != 0u) return false;
   if (pass == kExactPass && (flags & kGhost) != 0u) return false;
   bool blended = (flags & kBlended) != 0u;
   return pass == kOpaquePass ? !blended : (pass != kBlendPass || blended || (flags & kXray) != 0u);

@@ -1,30 +1,17 @@
 // What shows through glass that bends or scatters light: a blurred and shifted part of the
 // backdrop, which is the whole picture without its nearest such glass.
+#include "shaders/glass/kinds.glsl"
+#include "shaders/glass/traced.glsl"
 #include "shaders/lighting/environment.glsl"
-#include "shaders/materials/material.glsl"
-
-// With mipmaps. The background is still to be added, times 1 - alpha.
-layout(binding = kBackdropUnit) uniform sampler2DArray backdrop;
 
 const int kFrostTaps = 16;
 
-// The alpha of the lobe in which light leaves. Each of two faces turns a ray by (ior - 1) times its
-// tilt, where a mirror would turn it by twice that.
-float frost(MaterialPoint p) {
-  return p.roughness * p.roughness * min(sqrt(0.5) * (p.values.ior - 1), 1);
-}
+float frost(MaterialPoint p) { return frost(p.roughness * p.roughness, p.values.ior); }
 
 // Otherwise light passes straight through, and the surface simply blends.
 bool refracts(MaterialPoint p) {
   return p.values.transmission > 0 && !is_simple(p.values.flags) &&
          (p.values.thickness + p.values.refraction > 0 || frost(p) > 1e-4);
-}
-
-// The scale of a mesh's instance; a shape's axes hold its size too, so it has none.
-float thickness_scale(uint index) {
-  Instance instance = instance_at(index);
-  if ((instance.flags & kKindMask) != kMesh) return 1;
-  return (length(instance.axis_x) + length(instance.axis_y) + length(instance.axis_z)) / 3;
 }
 
 // How many pixels a point at depth t moves when it is shifted, to first order for a lens.
@@ -41,8 +28,8 @@ vec3 refracted(vec2 pixel, int camera, Hit hit, float behind, MaterialPoint p, B
   vec3 along = ray_at(pixel).direction;
   float exit_t = hit.t + path * dot(inside, along) / dot(along, along);
   vec2 center = pixel + pixels_per_metre(pixel, exit_t) * inside * path;
-  center -= 0.1 * shading.picture_size.y * p.values.refraction *
-            (b.normal * mat2x3(normalize(view.ray_x), normalize(view.ray_y)));
+  center -= min(glass_inputs.shift.x * shading.picture_size.y, glass_inputs.shift.y) *
+            p.values.refraction * (b.normal * mat2x3(normalize(view.ray_x), normalize(view.ray_y)));
 
   float alpha = frost(p);
   float far_t = behind > hit.t ? behind : hit.t + 2 * abs(hit.t);

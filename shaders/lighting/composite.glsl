@@ -4,10 +4,12 @@
 //! option SHADOWS 1
 //! option LIGHTS 1
 //! option BACKDROP 1
+//! option REFRACTION 1
 //! option NEXT_PASS 1
 #include "shaders/effects/surface_detail.glsl"
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/glass/refraction.glsl"
+#include "shaders/glass/shadows.glsl"
 #include "shaders/lighting/lights.glsl"
 #include "shaders/lighting/shadows.glsl"
 #include "shaders/materials/debug.glsl"
@@ -43,6 +45,9 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
 #if SHADOWS
   sun *= sunlight();
 #endif
+#if RAY_SHADOWS
+  sun = sun_past_casters(sun);
+#endif
 #if SURROUNDINGS
   sun *= around.sun;
 #endif
@@ -53,7 +58,7 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
 #endif
   Layer layer = Layer(radiance, (point.values.flags & kIgnoresAlpha) != 0 ? 1 : point.base_color.a,
                       bsdf.transmitted, TRANSMISSION != 0 && refracts(point));
-#if TRANSMISSION && !BACKDROP
+#if REFRACTION
   if (layer.refracts) {
     layer.radiance += refracted(pixel, camera, hit, behind, point, bsdf);
     layer.passed = vec3(0);
@@ -96,6 +101,10 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
   // touching any of them.
   vec3 through = vec3(1);
   float uncovered = 1;
+#if TRACED_GLASS
+  vec4 traced = traced_radiance(pixel, camera);
+  if (traced.a < 0) return vec4(traced.rgb, 1);
+#endif
 #if BLENDING
   Hit last = Hit(0, 0, 0, -3e38);
   uint glass = kNothing;
@@ -113,7 +122,13 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
 #endif
     bool final = last.instance == kNothing;
     if (final && opaque.instance == kNothing) break;
+#if TRACED_GLASS
+    Layer layer = Layer(traced.rgb, 1, vec3(0), false);
+    if (final || traced.a == 0 || !is_traced(flags_at(last.instance), look_at(last.instance)))
+      layer = shade_styled(pixel, camera, final ? opaque : last, opaque.t);
+#else
     Layer layer = shade_styled(pixel, camera, final ? opaque : last, opaque.t);
+#endif
 #if DRAW_ORDER
     if (!final && is_xray(last, draw_of(last.instance), opaque)) {
       // One flat layer, however many surfaces are hidden here.

@@ -56,7 +56,7 @@ struct LightRecord {
   // So are these lines, not squared, of the distance to the eye.
   vec2 fade;
   vec2 shadow_fade;
-  // Of the source: a rectangle, a disc or a bulb.
+  // Of the source: a rectangle, a disc or a bulb; of a directional light, at a distance of 1.
   vec2 half_size;
   vec3 right;
   float unused;

@@ -53,6 +53,11 @@ void print(const Status& status, const std::string& url) {
   fmt::print("memory   {}, and {} on the device\n", mebibytes(status.memory_bytes),
              mebibytes(status.device_memory_bytes));
   if (!status.passes.empty()) fmt::print("passes   {}\n", describe(status.passes));
+  if (const GlassStatus& glass = status.glass; glass.active) {
+    fmt::print("glass    {} volumes and {} triangles traced by {}, {} samples in {} pixels\n",
+               glass.volumes, glass.triangles, printable(glass.backend), glass.samples,
+               glass.pixels);
+  }
   for (const SceneStatus& scene : status.scenes) print(scene);
 }
 

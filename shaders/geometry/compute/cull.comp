@@ -38,8 +38,7 @@ Candidate cull(uint index) {
   uint flags = instance.flags;
   if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(index)));
   bool bundle = pass == kBundlePass;
-  if (!takes_part(bundle ? kShadowPass : pass, flags) || index == view.skipped_instance)
-    return culled;
+  if (!takes_part(pass, flags) || index == view.skipped_instance) return culled;
 #if LENS
   ivec4 pixels = lens_pixels_of_sphere(center, instance.radius);
   if (!(instance.radius > 0) || any(lessThan(pixels.zw, pixels.xy))) return culled;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "renderer/shared_glsl.hpp"
+
+namespace oriel::glsl {
+
+#include "shaders/glass/records.glsl"
+
+static_assert(sizeof(Body) == sizeof(vec4) * kBodyTexels &&
+              sizeof(WorldTrees) == sizeof(vec4) * kWorldTexels);
+
+}  // namespace oriel::glsl
