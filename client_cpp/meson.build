@@ -10,6 +10,8 @@ else
   )
 endif
 
+subdir('image_files')
+
 client_dep = declare_dependency(
   link_with: static_library(
     'oriel_client',
@@ -44,6 +46,13 @@ client_dep = declare_dependency(
       'models/summary.cpp',
       'pictures.cpp',
       'point_cloud.cpp',
+      'povray/export.cpp',
+      'povray/meshes.cpp',
+      'povray/objects.cpp',
+      'povray/pigments.cpp',
+      'povray/script.cpp',
+      'povray/stage.cpp',
+      'povray/textures.cpp',
       'session.cpp',
       'shapes.cpp',
       'steering.cpp',
@@ -59,6 +68,7 @@ client_dep = declare_dependency(
     ),
     dependencies: [
       h264_dep,
+      image_files_dep,
       import_dep,
       protocol_dep,
       dependency('fmt'),
@@ -68,5 +78,3 @@ client_dep = declare_dependency(
   ),
   dependencies: protocol_dep,
 )
-
-subdir('image_files')

@@ -142,6 +142,12 @@ struct CaptureOptions {
   std::uint32_t jpeg_quality = 85;
 };
 
+/// As in `CaptureOptions`.
+struct ExportOptions {
+  Patch settings;
+  std::optional<std::vector<std::string>> layers;
+};
+
 struct ViewOptions {
   CaptureOptions picture;
   /// Frames a second, at most; 0 for no limit.

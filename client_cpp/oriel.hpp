@@ -17,6 +17,7 @@
 #include "client_cpp/annotations.hpp"
 #include "client_cpp/frame.hpp"
 #include "client_cpp/options.hpp"
+#include "client_cpp/povray/export.hpp"
 #include "client_cpp/shapes.hpp"
 #include "client_cpp/visuals.hpp"
 #include "protocol/error.hpp"
@@ -281,6 +282,12 @@ class Client {
   Future capture_async(const Camera& camera, const CaptureOptions& options = {}) const;
   Future capture_async(const Framing& framing = {}, const CaptureOptions& options = {}) const;
   Future capture_async(std::span<const Camera> cameras, const CaptureOptions& options = {}) const;
+
+  /// Commits pending edits, and writes what this client has added and set as a POV-Ray scene.
+  Exported export_povray(const std::filesystem::path& path, const Camera& camera,
+                         const ExportOptions& options = {}) const;
+  Exported export_povray(const std::filesystem::path& path, const Framing& framing = {},
+                         const ExportOptions& options = {}) const;
 
   View view(const Camera& camera, const ViewOptions& options = {}) const;
   View view(const Framing& framing = {}, const ViewOptions& options = {}) const;

@@ -79,7 +79,29 @@ View open_view(const std::shared_ptr<Session>& session, std::span<const Camera> 
   return view;
 }
 
+Exported export_own(Session& session, const std::filesystem::path& path,
+                    std::span<const Camera> camera, const Framing& framing,
+                    const ExportOptions& options) {
+  const Picture picture =
+      make_picture(camera, framing, {.settings = options.settings, .layers = options.layers});
+  if (session.inspect().mirror().has_edits()) session.commit({});
+  const VersionPtr version = session.inspect().mirror().version();
+  Exported exported;
+  session.link().run_unlocked([&] { exported = oriel::export_povray(*version, picture, path); });
+  return exported;
+}
+
 }  // namespace
+
+Exported Client::export_povray(const std::filesystem::path& path, const Camera& camera,
+                               const ExportOptions& options) const {
+  return export_own(*session_, path, {&camera, 1}, {}, options);
+}
+
+Exported Client::export_povray(const std::filesystem::path& path, const Framing& framing,
+                               const ExportOptions& options) const {
+  return export_own(*session_, path, {}, framing, options);
+}
 
 Frame Client::capture(const Camera& camera, const CaptureOptions& options) const {
   return only(capture(std::span(&camera, 1), options));

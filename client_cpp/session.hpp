@@ -27,6 +27,7 @@ class Session {
     const SceneMaterial* find_material(const std::string& name) const {
       return session_.mirror_.find_material(name);
     }
+    const Mirror& mirror() const { return session_.mirror_; }
     void apply(const Edit& edit);
     VisualTable& visuals() const { return session_.visuals_; }
     /// The time of the next commit that gives none.

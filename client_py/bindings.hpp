@@ -24,6 +24,10 @@ std::string to_name(py::handle object, const char* argument) {
   return to_text(object, argument);
 }
 
+inline void raise_warning(const std::string& text) {
+  if (PyErr_WarnEx(PyExc_UserWarning, text.c_str(), 1) != 0) throw py::error_already_set();
+}
+
 /// From one camera, or any number.
 std::vector<Camera> to_cameras(py::handle cameras);
 

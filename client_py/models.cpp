@@ -24,10 +24,6 @@ py::object items_of(py::handle mapping, const char* argument) {
   return mapping.attr("items")();
 }
 
-void raise_warning(const std::string& text) {
-  if (PyErr_WarnEx(PyExc_UserWarning, text.c_str(), 1) != 0) throw py::error_already_set();
-}
-
 OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py::handle count,
                 py::handle world, py::handle name, py::handle unit, py::handle up,
                 py::handle variant, py::handle xyz, py::handle wxyz, py::handle xyzw,

@@ -73,6 +73,16 @@ py::object capture(const Client& self, py::handle cameras, py::handle channels, 
   return to_python(self.capture(to_cameras(cameras), options), is_single(cameras));
 }
 
+void export_scene(const Client& self, py::handle path, py::handle camera, py::handle settings,
+                  py::handle layers) {
+  ExportOptions options{.settings = to_patch(settings)};
+  if (!layers.is_none()) options.layers = to_texts(layers, "layers");
+  const Exported exported = is_framing(camera)
+                                ? self.export_povray(to_path(path), to_framing(camera), options)
+                                : self.export_povray(to_path(path), to_camera(camera), options);
+  for (const std::string& warning : exported.warnings) raise_warning(warning);
+}
+
 PendingCapture capture_async(const ClientPtr& self, py::handle cameras, py::handle channels,
                              py::handle settings, py::handle layers, py::handle encoding,
                              py::handle jpeg_quality) {
@@ -299,6 +309,12 @@ void bind_pictures(py::module_& module, SceneClass& scene) {
           "timeout"_a = py::none(),
           "What `capture` would return. After `timeout` seconds it raises, and may be called "
           "again.");
+
+  scene.def(
+      "export_povray", export_scene, "path"_a, "camera"_a = py::none(), "settings"_a = py::none(),
+      "layers"_a = py::none(),
+      "Commit pending edits, and write what this client has added and set as a POV-Ray scene.\n"
+      "The other arguments are as for `capture`. What cannot be converted gives a warning.");
 
   const auto method = [&](const char* name, auto function, const char* first, const char* doc,
                           const auto&... last) {

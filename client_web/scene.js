@@ -8,13 +8,13 @@ import { Signal, changeDetector } from './widgets/signal.js';
 
 export class Scene {
   state = new Signal(/** @type {SceneState | null} */ (null));
-  /** Each changes when what was read of the nodes, or of the materials, is outdated. */
+  /** Each changes when what was read of the nodes, materials or lights is outdated. */
   treeRevision = new Signal(0);
-  materialRevision = new Signal(0);
+  revisions = { material: new Signal(0), light: new Signal(0) };
   summary = new Signal(
-    /** @type {Summary} */ ({ worlds: 1, layers: [], cameras: [], materials: [] }),
+    /** @type {Summary} */ ({ worlds: 1, layers: [], cameras: [], materials: [], lights: [] }),
   );
-  fields = new Signal(/** @type {Results['fields']} */ ({ settings: [], material: [] }));
+  fields = new Signal(/** @type {Results['fields']} */ ({ settings: [], material: [], light: [] }));
   settings = new Signal(/** @type {Values} */ ({}));
   watchers = new Signal(/** @type {Watcher[]} */ ([]));
   controls = new Signal(/** @type {Control[]} */ ([]));
@@ -25,8 +25,8 @@ export class Scene {
   constructor(connection) {
     const isNew = changeDetector();
     const readSummary = oneAtATime(async () => {
-      const { worlds, layers, cameras, materials } = await connection.request('summary');
-      const summary = { worlds, layers, cameras, materials };
+      const { worlds, layers, cameras, materials, lights } = await connection.request('summary');
+      const summary = { worlds, layers, cameras, materials, lights };
       if (isNew(summary)) this.summary.value = summary;
     });
     this.readSettings = async () => {
@@ -37,10 +37,13 @@ export class Scene {
       this.treeRevision.value++;
       readSummary();
     });
-    const materialsChanged = throttled(250, () => {
-      this.materialRevision.value++;
-      readSummary();
-    });
+    const [materialsChanged, lightsChanged] = [this.revisions.material, this.revisions.light].map(
+      (revision) =>
+        throttled(250, () => {
+          revision.value++;
+          readSummary();
+        }),
+    );
     const settingsChanged = oneAtATime(this.readSettings);
 
     /** @type {SceneState | null} */
@@ -52,6 +55,7 @@ export class Scene {
       this.state.value = latest;
       if (latest.tree !== known?.tree || latest.instances !== known.instances) treeChanged();
       if (latest.materials !== known?.materials) materialsChanged();
+      if (latest.lights !== known?.lights) lightsChanged();
       if (latest.settings !== known?.settings) settingsChanged();
       known = latest;
     };

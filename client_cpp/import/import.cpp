@@ -10,6 +10,7 @@
 #include "client_cpp/import/foliage.hpp"
 #include "client_cpp/import/gltf/gltf.hpp"
 #include "client_cpp/import/mesh_file.hpp"
+#include "client_cpp/import/povray_materials.hpp"
 #include "client_cpp/import/sidecars.hpp"
 #include "client_cpp/import/urdf.hpp"
 #include "protocol/error.hpp"
@@ -34,6 +35,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {".fbx", import_mesh_file},
     {".urdf", import_urdf},
     {".xacro", import_urdf},
+    {".xml", import_povray_materials},
 });
 
 const Format* format_of(const std::filesystem::path& path) {

@@ -51,6 +51,7 @@ import_dep = declare_dependency(
       'mesh_ply_rows.cpp',
       'mesh_surface.cpp',
       'packages.cpp',
+      'povray_materials.cpp',
       'sidecars.cpp',
       'texture_search.cpp',
       'urdf.cpp',

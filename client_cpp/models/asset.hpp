@@ -9,6 +9,7 @@
 
 #include "client_cpp/import/import.hpp"
 #include "client_cpp/options.hpp"
+#include "protocol/scene_version.hpp"
 #include "protocol/step.hpp"
 
 namespace oriel::inline client {
@@ -58,6 +59,9 @@ Asset read_asset(const std::filesystem::path& path, const ImportOptions& options
 
 /// Tells `warn` each of the report's warnings, after the file's name. By default they go to stderr.
 void report_warnings(const Asset& asset, const WarningSink& warn = {});
+
+/// A scene of these alone, which needs no daemon.
+VersionPtr scene_of(std::span<const Asset> assets);
 
 /// The pieces of `read_asset`.
 Asset asset_of(const Model& model);

@@ -12,9 +12,10 @@ namespace oriel::inline client {
 namespace {
 
 /// One attempt to add an asset below `root`, with `prefix` before the names of its parts.
+template <class Editor>
 class Placement {
  public:
-  Placement(Session::Editor& editor, AddNode root, std::string prefix)
+  Placement(Editor& editor, AddNode root, std::string prefix)
       : editor_(editor), root_(std::move(root)), prefix_(std::move(prefix)) {}
 
   /// Throws and leaves nothing behind, or gives what was added.
@@ -102,11 +103,21 @@ class Placement {
     loaded_.report = asset.report;
   }
 
-  Session::Editor& editor_;
+  Editor& editor_;
   /// Its material, colours, label and layer are for the parts.
   const AddNode root_;
   const std::string prefix_;
   LoadedModel loaded_;
+};
+
+/// Edits a scene that no daemon sees.
+struct LoneEditor {
+  Mirror mirror;
+  std::optional<double> time;
+
+  void apply(const Edit& edit) { mirror.edit(edit); }
+  const SceneNode* find_node(std::string_view name) const { return mirror.find_node(name); }
+  void set_time(double seconds) { time = seconds; }
 };
 
 bool has_node(const Asset& asset, const std::string& name) {
@@ -114,6 +125,18 @@ bool has_node(const Asset& asset, const std::string& name) {
 }
 
 }  // namespace
+
+VersionPtr scene_of(std::span<const Asset> assets) {
+  LoneEditor editor;
+  for (const Asset& asset : assets) {
+    std::string name = asset.name;
+    for (int number = 2; editor.find_node(name) != nullptr; ++number) {
+      name = asset.name + "-" + std::to_string(number);
+    }
+    Placement(editor, AddNode{.name = name}, name + "/").add(asset);
+  }
+  return editor.mirror.commit(editor.time).after();
+}
 
 ModelHandle Client::place(const Asset& given, const std::string& name,
                           const NodeOptions& options) const try {

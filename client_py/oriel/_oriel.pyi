@@ -558,6 +558,13 @@ class Scene:
         encoding: _Encoding = "raw",
         jpeg_quality: int = 85,
     ) -> Future[list[Frame]]: ...
+    def export_povray(
+        self,
+        path: _Path,
+        camera: Camera | Framing | str | None = None,
+        settings: _Settings | None = None,
+        layers: _Names | None = None,
+    ) -> None: ...
     def view(
         self,
         camera: Camera | Framing | str | None = None,

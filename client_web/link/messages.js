@@ -14,10 +14,10 @@
  *   passes: {name: string, milliseconds: number}[], memory_bytes: number,
  *   device_memory_bytes: number}} Status
  * @typedef {{worlds: number, layers: {name: string, nodes: number}[], cameras: string[],
- *   materials: string[]}} Summary
+ *   materials: string[], lights: string[]}} Summary
  * @typedef {{step: number, time: number, episode: number, nodes: number, instances: number,
  *   producers: {name: string, connected: boolean}[], tree: number, settings: number,
- *   materials: number}} SceneState
+ *   materials: number, lights: number}} SceneState
  * @typedef {{name: string, parent: string, children: number, count: number, first_id: number,
  *   kind: string, layer: string}} TreeNode
  * @typedef {TreeNode & Bounds & {id: number, index: number, label: number, world: number | null,
@@ -46,13 +46,15 @@
  * @property {Details} details
  * @property {Hit} pick
  * @property {{payload: Uint8Array<ArrayBuffer>}} screenshot
- * @property {{settings: Field[], material: Field[]}} fields
+ * @property {{settings: Field[], material: Field[], light: Field[]}} fields
  * @property {{values: Values}} settings
  * @property {{values: Values}} material
+ * @property {{values: Values}} light
  * @property {{point: Vec3}} drag
  * @property {object} view
  * @property {object} set_settings
  * @property {object} set_material
+ * @property {object} set_light
  * @property {object} control
  */
 

@@ -3,7 +3,7 @@ import { subtract } from '../camera/vector.js';
 import { button, emptyNote, fill, h, setPressed, setText, throttled } from '../widgets/dom.js';
 import { count, fixed, number, title } from '../widgets/format.js';
 import { changeDetector, watch } from '../widgets/signal.js';
-import { materialSection } from './material.js';
+import { namedForms } from './named_forms.js';
 
 /** @import { Details } from '../link/messages.js' */
 /** @import { Viewer } from '../viewer.js' */
@@ -98,5 +98,5 @@ export function inspectorPanel(viewer, shown) {
     setPressed(follow, viewer.followsSelection);
     setPressed(hide, hidden.value.includes(selected.value?.name ?? ''));
   });
-  return h('div', {}, nothing, body, materialSection(viewer, shown));
+  return h('div', {}, nothing, body, ...namedForms(viewer, shown));
 }

@@ -50,6 +50,15 @@ void add_bounds(Json& json, Bounds bounds) {
   add_members(json, {{"min", to_point(bounds.low)}, {"max", to_point(bounds.high)}});
 }
 
+template <class Item>
+std::vector<std::string_view> names_in(const SlotTable<Item>& items) {
+  std::vector<std::string_view> names;
+  items.for_each([&](Slot, const Item& item) {
+    if (names.size() < kMaxListedNames) names.push_back(item.name);
+  });
+  return names;
+}
+
 Json summary(const Json& request, const SceneVersion& version, const NodeTree& /*tree*/) {
   const Keys none(request, {});
   std::int32_t last_world = 0;
@@ -65,14 +74,11 @@ Json summary(const Json& request, const SceneVersion& version, const NodeTree& /
     if (layers.size() == kMaxListedNames) break;
     layers.push_back(json_object({{"name", name}, {"nodes", nodes}}));
   }
-  std::vector<std::string_view> materials;
-  version.materials.for_each([&](Slot, const SceneMaterial& material) {
-    if (materials.size() < kMaxListedNames) materials.push_back(material.name);
-  });
   return json_object({{"worlds", last_world + 1.0},
                       {"layers", layers},
                       {"cameras", cameras},
-                      {"materials", materials}});
+                      {"materials", names_in(version.materials)},
+                      {"lights", names_in(version.lights)}});
 }
 
 Json bounds(const Json& request, const SceneVersion& version, const NodeTree& /*tree*/) {

@@ -8,6 +8,23 @@
 #include "protocol/text.hpp"
 
 namespace oriel::server::web {
+namespace {
+
+/// The fields that the material or light with the message's name sets.
+template <class Item>
+Json values_of(const SlotTable<Item>& items, std::string_view noun, const FieldTable& fields,
+               const Json& message) {
+  const auto name = Keys(message, {"name"}).get<std::string>("name");
+  for (Slot slot = 0; slot < items.capacity(); ++slot) {
+    const Item* found = items.get(slot);
+    if (found == nullptr || found->name != name) continue;
+    return json_object({{"values", json_of(fields, found->layer)}});
+  }
+  throw Error(ErrorCode::unknown_name, "name",
+              fmt::format("no {} is called {}", noun, in_quotes(name)));
+}
+
+}  // namespace
 
 std::string checked_name(std::string name) {
   check_limit(name.size(), kMaxNameLength, "bytes", "name");
@@ -34,6 +51,7 @@ void Page::handle(std::uint64_t request, const std::string& type, const Json& me
       {"status", &Page::status},     {"fields", &Page::fields},
       {"settings", &Page::settings}, {"set_settings", &Page::set_settings},
       {"material", &Page::material}, {"set_material", &Page::set_material},
+      {"light", &Page::light},       {"set_light", &Page::set_light},
       {"view", &Page::view},         {"close_view", &Page::close_view},
       {"ack", &Page::ack},           {"keyframe", &Page::keyframe},
       {"ping", &Page::ping},         {"presence", &Page::presence},
@@ -105,7 +123,8 @@ Json Page::status(const Json& message) {
 Json Page::fields(const Json& message) {
   const Keys none(message, {});
   return json_object({{"settings", oriel::json_of(settings_fields().fields)},
-                      {"material", oriel::json_of(material_fields().fields)}});
+                      {"material", oriel::json_of(material_fields().fields)},
+                      {"light", oriel::json_of(light_fields().fields)}});
 }
 
 Json Page::settings(const Json& message) {
@@ -119,14 +138,17 @@ Json Page::set_settings(const Json& message) {
 }
 
 Json Page::material(const Json& message) {
-  const auto name = Keys(message, {"name"}).get<std::string>("name");
-  const auto& materials = scene().version()->materials;
-  for (Slot slot = 0; slot < materials.capacity(); ++slot) {
-    const SceneMaterial* found = materials.get(slot);
-    if (found == nullptr || found->name != name) continue;
-    return json_object({{"values", json_of(material_fields(), found->layer)}});
-  }
-  throw Error(ErrorCode::unknown_name, "name", "no material is called " + in_quotes(name));
+  return values_of(scene().version()->materials, "material", material_fields(), message);
+}
+
+Json Page::light(const Json& message) {
+  return values_of(scene().version()->lights, "light", light_fields(), message);
+}
+
+Json Page::set_light(const Json& message) {
+  const Keys keys(message, {"name", "values"});
+  forward(Step{.edits = {SetLight{keys.get<std::string>("name"), keys.get<Patch>("values")}}});
+  return json_object();
 }
 
 Json Page::set_material(const Json& message) {

@@ -43,6 +43,8 @@ class Page final : Link {
   Json set_settings(const Json& message);
   Json material(const Json& message);
   Json set_material(const Json& message);
+  Json light(const Json& message);
+  Json set_light(const Json& message);
   Json view(const Json& message);
   Json close_view(const Json& message);
   Json ack(const Json& message);

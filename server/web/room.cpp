@@ -95,16 +95,18 @@ const std::shared_ptr<const NodeTree>& Room::tree() {
 void Room::catch_up() {
   const VersionPtr before = std::exchange(seen_, scene_.scene.version());
   bool same_tree = true;
-  bool same_materials = true;
   seen_->nodes.for_each_change(before->nodes, [&](Slot, const auto* old, const auto* now) {
     same_tree = same_tree && listed_alike(old, now);
   });
-  seen_->materials.for_each_change(before->materials, [&](Slot, const auto* old, const auto* now) {
-    same_materials = false;
-    same_tree = same_tree && old != nullptr && now != nullptr && old->name == now->name;
-  });
+  const auto count_changes = [&](const auto& items, const auto& earlier, std::uint64_t& revision) {
+    items.for_each_change(earlier, [&](Slot, const auto* old, const auto* now) {
+      ++revision;
+      same_tree = same_tree && old != nullptr && now != nullptr && old->name == now->name;
+    });
+  };
+  count_changes(seen_->materials, before->materials, materials_revision_);
+  count_changes(seen_->lights, before->lights, lights_revision_);
   if (!same_tree) tree_ = std::make_shared<NodeTree>(tree_->revision() + 1);
-  if (!same_materials) ++materials_revision_;
   if (seen_->settings != before->settings) ++settings_revision_;
 }
 
@@ -122,7 +124,8 @@ Json Room::scene_event() const {
                       {"producers", producers},
                       {"tree", tree_->revision()},
                       {"settings", settings_revision_},
-                      {"materials", materials_revision_}});
+                      {"materials", materials_revision_},
+                      {"lights", lights_revision_}});
 }
 
 Json Room::viewers_event() const {

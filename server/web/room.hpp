@@ -66,6 +66,7 @@ class Room final : public SceneMember, public std::enable_shared_from_this<Room>
   std::shared_ptr<const NodeTree> tree_ = std::make_shared<NodeTree>(1);
   std::uint64_t settings_revision_ = 1;
   std::uint64_t materials_revision_ = 1;
+  std::uint64_t lights_revision_ = 1;
 
   Events events_;
   bool scene_changed_ = true;

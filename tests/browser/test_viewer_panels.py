@@ -161,6 +161,19 @@ def test_editing_a_material_changes_the_scene(viewer, scene):
     assert near(captured_color(scene, 1, 0), (0x80, 0x40, 0xC0), tolerance=1)
 
 
+def test_editing_a_light_changes_the_scene(viewer, scene):
+    scene.set({"sun.enabled": False, "environment.intensity": 0})
+    chalk = scene.add_material("chalk", shading_model="lambert", specular_mode="disabled")
+    scene.add("slab", oriel.Plane(size=(2, 2)), material=chalk, xyz=(3, 3, 0))
+    scene.add_light("lamp", "directional", intensity=np.pi)
+    scene.commit()
+    viewer.shows((255, 255, 255), 3, 3)
+    viewer.mouse.click(*viewer.at(1, 0))
+    viewer.page.get_by_role("combobox", name="Light", exact=True).select_option("lamp")
+    viewer.labelled("Color picker").fill("#8040c0")
+    viewer.shows((0x80, 0x40, 0xC0), 3, 3)
+
+
 def test_debug_views_and_a_screenshot(viewer):
     channel = viewer.labelled("What the picture shows")
     assert {"Colour", "Depth", "ID", "Normal"} <= set(channel.locator("option").all_inner_texts())

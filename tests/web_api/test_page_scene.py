@@ -98,12 +98,16 @@ def test_the_fields_are_those_of_the_command(page):
     assert (roughness["type"], roughness["min"], roughness["max"]) == ("float", 0, 1)
 
 
-def test_only_the_edit_token_changes_settings_and_materials(scene, ball, page, open_page):
+def test_only_the_edit_token_changes_settings_materials_and_lights(scene, ball, page, open_page):
+    scene.add_light("lamp", "spot", intensity=3)
+    scene.commit()
+    scene.flush()
     guest = open_page(scene.view_url)
     before = guest.event("scene")
     changes = [
         ("set_settings", {"values": {"tone.exposure": 0.7, "background.color": None}}),
         ("set_material", {"name": "red", "values": {"emissive": [0, 0.8, 0]}}),
+        ("set_light", {"name": "lamp", "values": {"enabled": False}}),
     ]
     for kind, keys in changes:
         with pytest.raises(RefusedError, match="forbidden"):
@@ -112,7 +116,10 @@ def test_only_the_edit_token_changes_settings_and_materials(scene, ball, page, o
     with pytest.raises(RefusedError, match="roughness"):
         page.ask("set_material", name="red", values={"metallic": 1, "roughness": 2})
 
-    guest.event("scene", lambda now: all(now[k] != before[k] for k in ("settings", "materials")))
+    counters = ("settings", "materials", "lights")
+    guest.event("scene", lambda now: all(now[key] != before[key] for key in counters))
+    lamp = guest.ask("light", name="lamp")["values"]
+    assert lamp == {"kind": "spot", "intensity": 3, "enabled": False}
     assert guest.ask("settings")["values"] == {"background.mode": "color", "tone.exposure": 0.7}
     values = guest.ask("material", name="red")["values"]
     assert values == {"base_color": [0, 0, 0, 1], "emissive": [0, 0.8, 0], "roughness": 0.35}

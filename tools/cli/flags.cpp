@@ -7,6 +7,7 @@
 #include "client_cpp/color/cube_file.hpp"
 #include "client_cpp/image_files/image_files.hpp"
 #include "client_cpp/import/environment_file.hpp"
+#include "client_cpp/povray/export.hpp"
 #include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/text.hpp"
@@ -58,6 +59,35 @@ std::optional<std::string> file_for(std::string_view path, const std::string& as
   return file;
 }
 
+Framing parse_framing(const PictureFlags& flags) {
+  Framing framing{.fov = flags.fov.value_or(Framing{}.fov),
+                  .eye = parse_point("--eye", flags.eye),
+                  .target = parse_point("--target", flags.target),
+                  .world = flags.world};
+  if (flags.size) {
+    framing.size = parse_numbers<ImageSize>("--size", *flags.size, "xX", "WxH, such as 1280x720");
+  }
+  if (flags.camera) {
+    check_name(*flags.camera, "--camera");
+    if (flags.eye || flags.target || flags.fov) {
+      throw Error(ErrorCode::invalid_argument, "--camera",
+                  "takes the place of --eye, --target and --fov");
+    }
+    framing.camera = *flags.camera;
+  }
+  validate(framing);
+  return framing;
+}
+
+Patch parse_picture_settings(const PictureFlags& flags) {
+  Patch settings = parse_settings(flags.assignments);
+  if (flags.preset) {
+    settings.emplace("preset", checked(settings_fields().at("preset"), *flags.preset));
+  }
+  if (flags.environment) settings.emplace(kEnvironmentImage, read_environment(*flags.environment));
+  return settings;
+}
+
 }  // namespace
 
 ImportOptions parse_import(const ImportFlags& flags) {
@@ -75,33 +105,20 @@ ImportOptions parse_import(const ImportFlags& flags) {
 }
 
 PictureRequest parse_picture(const PictureFlags& flags) {
-  Framing framing{.fov = flags.fov.value_or(Framing{}.fov),
-                  .eye = parse_point("--eye", flags.eye),
-                  .target = parse_point("--target", flags.target),
-                  .world = flags.world};
-  if (flags.size) {
-    framing.size = parse_numbers<ImageSize>("--size", *flags.size, "xX", "WxH, such as 1280x720");
-  }
-  if (flags.camera) {
-    check_name(*flags.camera, "--camera");
-    if (flags.eye || flags.target || flags.fov) {
-      throw Error(ErrorCode::invalid_argument, "--camera",
-                  "takes the place of --eye, --target and --fov");
-    }
-    framing.camera = *flags.camera;
-  }
-  validate(framing);
-
-  CaptureOptions options{.channels = parse_channels(flags),
-                         .settings = parse_settings(flags.assignments)};
-  if (flags.preset) {
-    options.settings.emplace("preset", checked(settings_fields().at("preset"), *flags.preset));
-  }
-  if (!flags.layers.empty()) options.layers = flags.layers;
+  const Framing framing = parse_framing(flags);
+  CaptureOptions options{.channels = parse_channels(flags)};
   check_can_save(flags.output, options.channels);
-  if (flags.environment)
-    options.settings.emplace(kEnvironmentImage, read_environment(*flags.environment));
+  options.settings = parse_picture_settings(flags);
+  if (!flags.layers.empty()) options.layers = flags.layers;
   return {framing, options};
+}
+
+Picture parse_export(const PictureFlags& flags) {
+  check_can_export(flags.output);
+  Picture picture{.framing = parse_framing(flags), .settings = parse_picture_settings(flags)};
+  if (!flags.layers.empty()) picture.layers = {.only = true, .names = flags.layers};
+  validate(picture);
+  return picture;
 }
 
 Patch parse_settings(const std::vector<std::string>& assignments) {

@@ -43,6 +43,9 @@ struct PictureRequest {
 /// Finds every mistake that does not depend on the scene, so that none costs a render.
 PictureRequest parse_picture(const PictureFlags& flags);
 
+/// The same for an export, whose output is no image.
+Picture parse_export(const PictureFlags& flags);
+
 /// Of several PATH=VALUE for one setting, the last counts. An image's VALUE is its file.
 Patch parse_settings(const std::vector<std::string>& assignments);
 

@@ -15,7 +15,8 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
-constexpr const char* kFileHelp = "glTF, GLB, OBJ, DAE, STL, PLY, FBX, URDF or a JSON scene";
+constexpr const char* kFileHelp =
+    "glTF, GLB, OBJ, DAE, STL, PLY, FBX, URDF, POV-Ray materials in XML, or a JSON scene";
 
 /// What the flags of every subcommand are parsed into.
 struct Arguments {
@@ -79,11 +80,12 @@ void add_files(CLI::App& command, Arguments& in) {
   add_import_flags(command, in.import_flags);
 }
 
-void add_picture_flags(CLI::App& command, PictureFlags& flags) {
+/// What the picture shows, whatever form it takes.
+void add_view_flags(CLI::App& command, PictureFlags& flags, const char* output_help) {
   const auto add = [&](const char* flag, const char* type, auto& value, const char* help) {
     return command.add_option(flag, value, help)->type_name(type);
   };
-  add("-o,--output", "OUT", flags.output, "A .png, .jpg, .exr or .npy file")->required();
+  add("-o,--output", "OUT", flags.output, output_help)->required();
   add("--size", "WxH", flags.size, "Pixels; by default 1280x720");
   add("--eye", "X,Y,Z", flags.eye, "Where the camera is; by default it frames the scene");
   add("--target", "X,Y,Z", flags.target, "What it looks at; by default the scene's middle");
@@ -96,6 +98,10 @@ void add_picture_flags(CLI::App& command, PictureFlags& flags) {
   add_repeatable(command, "--layers", "L,...", flags.layers,
                  "Show only these; by default all but debug and collision")
       .delimiter(',');
+}
+
+void add_picture_flags(CLI::App& command, PictureFlags& flags) {
+  add_view_flags(command, flags, "A .png, .jpg, .exr or .npy file");
   add_repeatable(command, "--channels", "C,...", flags.channels,
                  "color, linear, depth, id, label, normal; several go to OUT.CHANNEL.EXT")
       .delimiter(',');
@@ -162,6 +168,15 @@ void add_pictures(CLI::App& app, Arguments& in) {
   add_files(rendering, in);
   add_picture_flags(rendering, in.picture);
   add_device(rendering, in.device);
+}
+
+void add_export(CLI::App& app, Arguments& in) {
+  CLI::App& command = add_command(
+      app, "export", "Write models, robots or scenes for the POV-Ray ray tracer",
+      {"oriel export arm.urdf -o arm.pov --eye 2,-2,1", "povray +W1280 +H720 +A arm.pov"},
+      [&] { export_scene(in.words, in.import_flags, in.picture); });
+  add_files(command, in);
+  add_view_flags(command, in.picture, "A .pov file");
 }
 
 void add_reports(CLI::App& app, Arguments& in) {
@@ -242,6 +257,7 @@ int run(int argc, char** argv) {
   add_serve(app, arguments.serve, arguments.window);
   add_edits(app, arguments);
   add_pictures(app, arguments);
+  add_export(app, arguments);
   add_reports(app, arguments);
   add_bench(app, arguments);
   try {

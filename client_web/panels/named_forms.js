@@ -1,4 +1,4 @@
-// The selection's material, or any other, as a form.
+// The selection's material, or any other material or light, as a form.
 import { Refusal, oneAtATime } from '../link/connection.js';
 import { h, section, setChoices, setText } from '../widgets/dom.js';
 import { FieldPanel, prefixOf } from '../widgets/field_panel.js';
@@ -9,7 +9,21 @@ import { Signal, changeDetector, watch } from '../widgets/signal.js';
 /** @import { Field } from '../widgets/field_editors.js' */
 
 /** Fields that show without opening a group. */
-const BASIC = ['base_color', 'metallic', 'roughness', 'emissive', 'ior', 'transmission'];
+const BASIC = [
+  'base_color',
+  'metallic',
+  'roughness',
+  'emissive',
+  'ior',
+  'transmission',
+  'enabled',
+  'position',
+  'direction',
+  'intensity',
+  'color',
+  'temperature',
+  'shadows',
+];
 
 /**
  * A texture slot is a group, and so are fields that start with one word, such as `sheen`.
@@ -25,15 +39,17 @@ function groupOf(field, all) {
 /**
  * @param {Viewer} viewer
  * @param {Signal<boolean>} shown
+ * @param {'material' | 'light'} kind
+ * @param {string} title
+ * @param {Signal<string>} name
  */
-export function materialSection({ connection, scene, selected, canEdit }, shown) {
-  const name = new Signal('');
+function namedForm({ connection, scene, canEdit }, shown, kind, title, name) {
   const values = new Signal(/** @type {Values} */ ({}));
 
   async function read() {
     const wanted = name.value;
     try {
-      const answer = wanted ? await connection.request('material', { name: wanted }) : null;
+      const answer = wanted ? await connection.request(kind, { name: wanted }) : null;
       if (wanted === name.value) values.value = answer?.values ?? {};
     } catch (error) {
       // It was removed, which the list is about to show.
@@ -41,39 +57,32 @@ export function materialSection({ connection, scene, selected, canEdit }, shown)
     }
   }
   const reread = oneAtATime(read);
-  watch([name, shown, scene.materialRevision], () => shown.value && reread());
+  watch([name, shown, scene.revisions[kind]], () => shown.value && reread());
 
-  const form = new FieldPanel('Search material fields', {
+  const form = new FieldPanel(`Search ${kind} fields`, {
     value: (field) => values.value[field.path] ?? field.default,
     isSet: ({ path }) => path in values.value,
     editable: () => canEdit.value,
     async set({ path }, value) {
-      await connection.request('set_material', { name: name.value, values: { [path]: value } });
+      await connection.request(`set_${kind}`, { name: name.value, values: { [path]: value } });
       await read();
     },
   });
 
-  const isNew = changeDetector();
-  selected.listen((body) => {
-    if (isNew([body?.id, body?.material])) name.value = body?.material ?? '';
-  });
-
-  const select = h('select', {
-    'aria-label': 'Material',
-  });
+  const select = h('select', { 'aria-label': title });
   select.addEventListener('change', () => (name.value = select.value));
   const note = h('p', 'note');
   const editor = h('div', {}, form.search, form.element);
-  const element = section('Material', h('div', 'padded', select), note, editor);
+  const element = section(title, h('div', 'padded', select), note, editor);
   watch([name, values, canEdit, scene.summary, scene.fields], () => {
-    const names = new Set([...scene.summary.value.materials, name.value].filter(Boolean));
+    const names = new Set([...scene.summary.value[`${kind}s`], name.value].filter(Boolean));
     element.hidden = names.size === 0;
-    setChoices(select, [['', 'Choose a material…'], ...[...names].map((one) => [one])], name.value);
+    setChoices(select, [['', `Choose a ${kind}…`], ...[...names].map((one) => [one])], name.value);
     setText(note, name.value && !canEdit.value ? 'This link may look, but not edit.' : '');
     editor.hidden = !name.value;
     if (!name.value) return;
     // Images cannot be chosen here, so a slot without one has nothing to adjust.
-    const all = scene.fields.value.material;
+    const all = scene.fields.value[kind];
     const empty = all.filter(({ type, path }) => type === 'texture' && !(path in values.value));
     const unused = new Set(empty.map(prefixOf).filter(Boolean));
     form.show(
@@ -82,4 +91,20 @@ export function materialSection({ connection, scene, selected, canEdit }, shown)
     );
   });
   return element;
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Signal<boolean>} shown
+ */
+export function namedForms(viewer, shown) {
+  const material = new Signal('');
+  const isNew = changeDetector();
+  viewer.selected.listen((body) => {
+    if (isNew([body?.id, body?.material])) material.value = body?.material ?? '';
+  });
+  return [
+    namedForm(viewer, shown, 'material', 'Material', material),
+    namedForm(viewer, shown, 'light', 'Light', new Signal('')),
+  ];
 }

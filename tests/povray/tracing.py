@@ -1,0 +1,44 @@
+"""Runs the real POV-Ray, and the built command."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
+BLUISH_GLASS = """<materialRaytrace id="bluish">
+  <colorFilter r="0.90" g="0.94" b="1.0" filter="0.8"/>
+  <finish ambient="0" brilliance="5" diffuse="0.1" metallic="false" reflection=".5"
+          specular="0.6" roughness="0.002"/>
+  <interior ior="1.5" caustics="1.0" fade_distance="1" fade_power="1001"/>
+</materialRaytrace>"""
+
+
+def run(*words):
+    return subprocess.run(
+        list(map(str, words)), capture_output=True, text=True, timeout=300, check=False
+    )
+
+
+def trace(path, size, *flags):
+    """Linear RGBA from 0 to 1, by one ray through the middle of each pixel."""
+    out = path.with_name("traced.png")
+    command = ["povray", "-D", f"+W{size[0]}", f"+H{size[1]}", "-A", "+UA", "File_Gamma=1"]
+    command += ["Declare=Radiosity=0", *flags, f"+I{path.name}", f"+O{out.name}"]
+    result = subprocess.run(
+        command, cwd=path.parent, capture_output=True, text=True, timeout=300, check=False
+    )
+    assert result.returncode == 0, result.stderr
+    assert "Parse Warning" not in result.stderr, result.stderr
+    return np.asarray(Image.open(out).convert("RGBA")) / 255
+
+
+def traced(scene, camera, folder, *flags):
+    scene.export_povray(folder / "scene.pov", camera)
+    return trace(folder / "scene.pov", camera.size, *flags)
+
+
+def overlap(first, second):
+    assert first.sum() > 100
+    return (first & second).sum() / (first | second).sum()
