@@ -39,12 +39,7 @@ std::uint64_t Client::commit(const CommitOptions& options) const {
   return session_->commit(options);
 }
 
-void Client::flush() const {
-  session_->link().faults().raise_pending();
-  session_->ask<Done>(Flush{}, "flush");
-  // A guest's step may have been refused between that check and the request.
-  session_->link().faults().raise_pending();
-}
+void Client::flush() const { session_->flush(); }
 
 std::map<std::uint32_t, NamedInstance> Client::names(const ArrayView& ids) const {
   // An image holds long runs of one id, so little is left to sort.
@@ -67,11 +62,7 @@ std::map<std::uint32_t, NamedInstance> Client::names(const ArrayView& ids) const
 
 Status Client::status() const { return session_->ask<Status>(QueryStatus{}, "status"); }
 
-Statistics Client::statistics() const {
-  Statistics statistics = session_->link().statistics();
-  statistics.steps_committed = session_->steps_committed();
-  return statistics;
-}
+Statistics Client::statistics() const { return session_->statistics(); }
 
 // A forked child may ask, to connect by itself.
 std::string Client::address() const { return to_string(session_->address()); }

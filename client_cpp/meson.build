@@ -53,6 +53,8 @@ client_dep = declare_dependency(
       'povray/script.cpp',
       'povray/stage.cpp',
       'povray/textures.cpp',
+      'recording/file_sink.cpp',
+      'recording/replay.cpp',
       'session.cpp',
       'shapes.cpp',
       'steering.cpp',

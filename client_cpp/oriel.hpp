@@ -226,10 +226,12 @@ struct Statistics {
   std::uint64_t steps_committed = 0;
   /// Merged into a later step because they could not be sent yet.
   std::uint64_t steps_merged = 0;
-  /// Committed, and not yet confirmed by the daemon.
+  /// Committed, and not yet confirmed by the daemon or, if they are recorded, not yet on disk.
   std::uint64_t steps_pending = 0;
   std::uint64_t bytes_sent = 0;
   std::uint64_t bytes_received = 0;
+  /// That commits and captures have waited for room in the queue.
+  double seconds_waited = 0;
 };
 
 /// A connection to one scene of a daemon. Edits are checked at once and take effect at `commit`.
@@ -268,10 +270,11 @@ class Client {
   /// One of this client's nodes.
   Node node(const std::string& name) const;
 
-  /// Ends the step and gives its number. It waits only on a lossless connection with a full queue.
-  /// If the daemon has refused an earlier step, it throws that error instead, and keeps the edits.
+  /// Ends the step and gives its number. It waits only if it is lossless or recorded, and the queue
+  /// is full. If the daemon has refused an earlier step, it throws that error instead, and keeps
+  /// the edits. If the recording has stopped, it commits and then throws.
   std::uint64_t commit(const CommitOptions& options = {}) const;
-  /// Returns once the daemon has applied all that was committed.
+  /// Returns once the daemon has applied all that was committed, and a recording has it on disk.
   void flush() const;
 
   /// Each commits pending edits, and shows exactly that step. A `Framing` shows the whole scene.
@@ -308,7 +311,8 @@ class Client {
   /// Adds a point to the plot of that name. It leaves with the next commit, and by default has its
   /// time. NaN and infinity leave a gap.
   void log(const std::string& name, double value, std::optional<double> time = {}) const;
-  /// Whether a viewer is due a frame. If not, setting poses may be skipped.
+  /// Whether a viewer is due a frame, or the scene is recorded. If not, setting poses may be
+  /// skipped.
   bool wants_update() const;
 
   /// What each distinct id stands for now, whoever added it. Ids that nothing has are left out.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "client_cpp/recording.hpp"
+#include "client_cpp/recording/file_sink.hpp"
 #include "protocol/discovery.hpp"
 #include "protocol/text.hpp"
 
@@ -16,6 +18,8 @@ constexpr std::size_t kOverheadBytes = 1024;
 // How long `close` waits while nothing moves: for a daemon that is silent, and one that is gone.
 constexpr double kCloseSilentSeconds = 5;
 constexpr double kCloseGoneSeconds = 1;
+// A producer is told once its recording has held it up for so long in all.
+constexpr double kSlowedSeconds = 0.5;
 
 std::size_t bytes_of(const Instances& instances, const Array<float>& vertices) {
   const std::size_t words = instances.xyz.size() + 2 * instances.xyz64.size() +
@@ -64,23 +68,31 @@ std::uint64_t pixel_bytes_of(const Picture& picture) {
   return bytes;
 }
 
+}  // namespace
+
 void check_timeout(double seconds) {
   if (seconds > 0) return;
   throw Error(ErrorCode::out_of_range, "timeout", fmt::format("must be above 0, not {}", seconds));
 }
 
-}  // namespace
-
 void warn(std::string_view message) {
   std::fputs(fmt::format("oriel: {}\n", message).c_str(), stderr);
 }
 
-Session::Session(const Address& address, const ConnectOptions& options)
+Session::Session(std::shared_ptr<Link> link, const ConnectOptions& options)
     : producer_(options.producer),
-      lossless_(options.lossless),
       timeout_(options.timeout),
-      link_(std::make_shared<Link>(address, options)),
+      link_(std::move(link)),
       may_edit_(link_->welcome().role == Role::edit) {}
+
+Session::~Session() = default;
+
+std::shared_ptr<Session> Session::make(std::shared_ptr<Link> link, const ConnectOptions& options) {
+  // In a forked child the thread is gone and a lock may be held for good, so nothing is destroyed.
+  return {new Session(std::move(link), options), [](Session* session) {
+            if (session->usable()) delete session;
+          }};
+}
 
 std::shared_ptr<Session> Session::connect(const ConnectOptions& options) {
   check_timeout(options.timeout);
@@ -88,15 +100,23 @@ std::shared_ptr<Session> Session::connect(const ConnectOptions& options) {
   Address address = resolve_address(options.address);
   if (!options.scene.empty()) address.scene = options.scene;
   check_name(address.scene, "scene");
-  // In a forked child the thread is gone and a lock may be held for good, so nothing is destroyed.
-  return {new Session(address, options), [](Session* session) {
-            if (session->usable()) delete session;
-          }};
+  return make(std::make_shared<Link>(address, options), options);
 }
 
-std::shared_ptr<Session> Session::local(const LocalOptions& options) {
+std::shared_ptr<Session> Session::record(const std::filesystem::path& path,
+                                         const RecordOptions& options) {
   check_timeout(options.timeout);
-  auto daemon = std::make_unique<PrivateDaemon>(options);
+  const ConnectOptions own{
+      .lossless = true, .timeout = options.timeout, .wait_hook = options.wait_hook};
+  std::shared_ptr<Session> session = make(std::make_shared<Link>(own), own);
+  session->file_ = std::make_unique<FileSink>(path, options, session->link_->faults());
+  return session;
+}
+
+std::shared_ptr<Session> Session::local(const LocalOptions& options,
+                                        const std::vector<std::string>& command) {
+  check_timeout(options.timeout);
+  auto daemon = std::make_unique<PrivateDaemon>(options, command);
   std::shared_ptr<Session> session;
   try {
     session = connect({.address = daemon->read_address(options),
@@ -120,9 +140,21 @@ Link& Session::link() {
               "this client belongs to the process that forked this one; connect again here");
 }
 
+void Session::require_daemon() const {
+  if (!file_) return;
+  throw Error(ErrorCode::invalid_argument, "",
+              "this scene goes straight to a file, and has no daemon; flush it, and open the file");
+}
+
+const Address& Session::address() const {
+  require_daemon();
+  return link_->address();
+}
+
 void Session::check_can_edit() {
   link().faults().raise_if_ended();
-  if (!may_edit_) throw Error(ErrorCode::forbidden, "", "a view token cannot edit the scene");
+  if (!may_edit_ && !file_)
+    throw Error(ErrorCode::forbidden, "", "a view token cannot edit the scene");
 }
 
 Session::Editor Session::edit() {
@@ -147,16 +179,55 @@ void Session::Editor::apply(const Edit& edit) {
 
 void Session::wait_for_room(std::string_view what) {
   SendQueue& queue = link_->queue();
-  if (queue.full()) link_->wait([&] { return !queue.full(); }, {timeout_, timeout_}, what);
+  if (file_ ? !file_->full() : !queue.full()) return;
+  const auto start = Clock::now();
+  try {
+    if (file_) {
+      file_->wait_for_room();
+    } else {
+      link_->wait([&] { return !queue.full(); }, {timeout_, timeout_}, what);
+    }
+  } catch (const Error&) {
+    count_wait(seconds_since(start));
+    throw;
+  }
+  count_wait(seconds_since(start));
+}
+
+void Session::count_wait(double seconds) {
+  const double before = seconds_waited_.fetch_add(seconds);
+  if (is_recorded() && before < kSlowedSeconds && before + seconds >= kSlowedSeconds) {
+    warn("the recording cannot keep up, so commit waits for it; no step is skipped");
+  }
 }
 
 std::uint64_t Session::commit(const CommitOptions& options) {
   check_can_edit();
-  if (lossless_) wait_for_room("commit");
+  if (link_->queue().lossless()) wait_for_room("commit");
   link_->faults().raise_pending();
   const std::lock_guard lock(mutex_);
   if (commit_locked(options)) link_->wake();
+  // Only now, so that views go on.
+  link_->faults().raise_standing();
   return committed_.step;
+}
+
+void Session::flush() {
+  Faults& faults = link().faults();
+  faults.raise_pending();
+  if (file_) {
+    file_->flush();
+  } else {
+    try {
+      ask<Done>(Flush{}, "flush");
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::io) faults.raise_standing();
+      throw;
+    }
+  }
+  // A guest's step may have been refused between that check and the request.
+  faults.raise_pending();
+  faults.raise_standing();
 }
 
 bool Session::commit_locked(const CommitOptions& options) {
@@ -167,6 +238,11 @@ bool Session::commit_locked(const CommitOptions& options) {
   Delta delta = mirror_.commit(time, options.cut);
   next_time_.reset();
   link_->steering().commit(delta.number(), delta.after()->time);
+  if (file_) {
+    committed_.step = delta.number();
+    file_->add(delta.after(), link_->steering().take_messages());
+    return false;
+  }
   if (restorable && !committed_.version) take_over_producer();
   const Checkpoint after{delta.number(), restorable ? delta.after() : nullptr};
   return link_->queue().push({.needs = std::exchange(committed_, after),
@@ -198,7 +274,17 @@ std::uint64_t Session::steps_committed() {
   return committed_.step;
 }
 
+Statistics Session::statistics() {
+  Statistics statistics = link().statistics();
+  const std::uint64_t saved = file_ ? file_->steps_saved() : 0;
+  statistics.steps_committed = steps_committed();
+  if (file_) statistics.steps_pending = statistics.steps_committed - saved;
+  statistics.seconds_waited = seconds_waited_;
+  return statistics;
+}
+
 std::shared_ptr<Reply> Session::submit(Body request) {
+  require_daemon();
   link().faults().raise_if_ended();
   const auto* capture = std::get_if<Capture>(&request);
   std::size_t bytes = kOverheadBytes;
@@ -224,11 +310,12 @@ std::shared_ptr<Reply> Session::submit(Body request) {
 // What is left unsent, if anything.
 std::optional<Error> Session::drain() {
   const SendQueue& queue = link_->queue();
+  if (file_) file_->finish();
   if (queue.pending_steps() == 0) return {};
   try {
     // Its answer confirms the steps, even behind a capture that was abandoned.
     const std::shared_ptr<Reply> flush = submit(Flush{});
-    const Patience patience{lossless_ ? timeout_ : std::min(timeout_, kCloseSilentSeconds),
+    const Patience patience{queue.lossless() ? timeout_ : std::min(timeout_, kCloseSilentSeconds),
                             std::min(timeout_, kCloseGoneSeconds)};
     link_->wait([&] { return queue.pending_steps() == 0; }, patience, "close");
     return {};
@@ -251,7 +338,7 @@ void Session::close() {
     unsent = drain();
   } catch (...) {  // the wait was interrupted
     link_->stop();
-    warn(fmt::format("{} steps were not sent, or not confirmed", link_->queue().pending_steps()));
+    warn(fmt::format("{} steps were not sent, or not confirmed", statistics().steps_pending));
     throw;
   }
   link_->stop();
@@ -263,8 +350,9 @@ void Session::close() {
   if (link_->steering().has_uncommitted() && !daemon && std::uncaught_exceptions() == 0) {
     warn("the values logged since the last commit were not sent");
   }
-  if (unsent && !lossless_) warn(unsent->what());
-  std::optional<Error> thrown = lossless_ ? unsent : std::nullopt;
+  const bool lossless = link_->queue().lossless();
+  if (unsent && !lossless) warn(unsent->what());
+  std::optional<Error> thrown = lossless && unsent ? unsent : link_->faults().unraised_standing();
   while (const auto refusal = link_->faults().take_pending()) {
     if (thrown) {
       warn(refusal->what());

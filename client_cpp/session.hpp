@@ -12,6 +12,9 @@
 
 namespace oriel::inline client {
 
+class FileSink;
+struct RecordOptions;
+
 /// All that a client and its handles share. Any thread may use it, and none waits with a lock held.
 class Session {
  public:
@@ -39,12 +42,20 @@ class Session {
   };
 
   static std::shared_ptr<Session> connect(const ConnectOptions& options);
-  static std::shared_ptr<Session> local(const LocalOptions& options);
+  /// `command` is as for `PrivateDaemon`.
+  static std::shared_ptr<Session> local(const LocalOptions& options,
+                                        const std::vector<std::string>& command = {"serve"});
+  static std::shared_ptr<Session> record(const std::filesystem::path& path,
+                                         const RecordOptions& options);
+  ~Session();
 
   /// False in a forked child, where `link` and all that needs it throw.
   bool usable() const { return process_ == process_id(); }
   Link& link();
-  const Address& address() const { return link_->address(); }
+  /// Throws if its steps go to a file, as `submit` does.
+  const Address& address() const;
+  /// Whether every step is wanted, by a daemon's recording or its own.
+  bool is_recorded() const { return file_ || link_->queue().recording(); }
   bool is_guest() const { return producer_.empty(); }
   double timeout() const { return timeout_; }
 
@@ -53,7 +64,9 @@ class Session {
   Editor edit();
   Editor inspect();
   std::uint64_t commit(const CommitOptions& options);
+  void flush();
   std::uint64_t steps_committed();
+  Statistics statistics();
 
   /// Queues a request behind the steps committed so far, and a capture behind pending edits too.
   /// The caller goes on to wait, or to `Link::send_now`.
@@ -70,9 +83,12 @@ class Session {
   void close();
 
  private:
-  Session(const Address& address, const ConnectOptions& options);
+  Session(std::shared_ptr<Link> link, const ConnectOptions& options);
+  static std::shared_ptr<Session> make(std::shared_ptr<Link> link, const ConnectOptions& options);
 
+  void require_daemon() const;
   void wait_for_room(std::string_view what);
+  void count_wait(double seconds);
   /// Needs the lock. True if the sender must be woken.
   bool commit_locked(const CommitOptions& options);
   void take_over_producer();
@@ -80,11 +96,12 @@ class Session {
 
   const std::uint64_t process_ = process_id();
   const std::string producer_;
-  const bool lossless_;
   const double timeout_;
   std::unique_ptr<PrivateDaemon> daemon_;
   const std::shared_ptr<Link> link_;
+  std::unique_ptr<FileSink> file_;
   const bool may_edit_;
+  std::atomic<double> seconds_waited_ = 0;
   std::atomic<bool> closing_ = false;
 
   std::mutex mutex_;
@@ -102,6 +119,8 @@ const SceneNode& living(const Session::Editor& editor, const std::string& name,
 
 /// A node with no shape yet.
 AddNode read_node(Session& session, const std::string& name, const NodeOptions& options);
+
+void check_timeout(double seconds);
 
 /// Says on stderr what no call is left to throw.
 void warn(std::string_view message);

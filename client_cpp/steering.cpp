@@ -80,6 +80,8 @@ void Client::log(const std::string& name, double value, std::optional<double> ti
   Steered(*session_)->log(name, value, time);
 }
 
-bool Client::wants_update() const { return Steered(*session_)->wants_update(); }
+bool Client::wants_update() const {
+  return Steered(*session_)->wants_update() || session_->is_recorded();
+}
 
 }  // namespace oriel::inline client

@@ -48,6 +48,8 @@ void bind_color(py::module_& module);
 void bind_cameras(py::module_& module);
 /// Frames, futures and views, and the scene's methods that make them.
 void bind_pictures(py::module_& module, SceneClass& scene);
+/// What `open` gives.
+void bind_recording(py::module_& module);
 /// Controls, picks, drags and plots.
 void bind_steering(py::module_& module, SceneClass& scene);
 

@@ -10,6 +10,7 @@ if pybind11_dep.found()
     'models.cpp',
     'module.cpp',
     'pictures.cpp',
+    'recording.cpp',
     'steering.cpp',
     'visuals.cpp',
   )

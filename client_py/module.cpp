@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "client_cpp/recording.hpp"
 #include "client_py/bindings.hpp"
 
 namespace oriel::python {
@@ -112,7 +113,7 @@ py::dict statistics_of(const Client& client) {
   return py::dict("connected"_a = s.connected, "reconnects"_a = s.reconnects,
                   "steps_committed"_a = s.steps_committed, "steps_merged"_a = s.steps_merged,
                   "steps_pending"_a = s.steps_pending, "bytes_sent"_a = s.bytes_sent,
-                  "bytes_received"_a = s.bytes_received);
+                  "bytes_received"_a = s.bytes_received, "seconds_waited"_a = s.seconds_waited);
 }
 
 py::dict names_of(const Client& client, py::handle ids) {
@@ -133,9 +134,13 @@ void bind_scene(SceneClass& scene) {
           },
           "time"_a = py::none(), "cut"_a = false,
           "End the step, and return its number. `time` is in seconds, by default the last one;\n"
-          "`cut` starts a new episode. It waits only if the scene is lossless and its queue full.\n"
+          "`cut` starts a new episode. It waits only if the scene is lossless or recorded, and "
+          "its\n"
+          "queue full. "
           "If the daemon refused an earlier step, this raises that error and keeps the edits.")
-      .def("flush", &Client::flush, "Return once the daemon has applied all that was committed.")
+      .def("flush", &Client::flush,
+           "Return once the daemon has applied all that was committed, and a recording has it on "
+           "disk.")
       .def(
           "names", names_of, "ids"_a,
           "Map each distinct id of an array, such as `frame.id`, to its node's name and its index\n"
@@ -154,6 +159,35 @@ void bind_scene(SceneClass& scene) {
            "What was not sent is reported on stderr or, if the scene is lossless, raised.")
       .def("__enter__", [](const py::object& self) { return self; })
       .def("__exit__", [](const Client& self, const py::args&) { self.close(); });
+}
+
+LocalOptions local_options(py::handle device, py::handle executable, py::handle timeout) {
+  return {.device = py::isinstance<py::int_>(device) ? std::string(py::str(device))
+                                                     : to_text(device, "device"),
+          .executable = executable.is_none() ? "" : to_path(executable),
+          .timeout = to_number(timeout, "timeout"),
+          .wait_hook = wait_without_gil};
+}
+
+void bind_files(py::module_& module) {
+  module.def(
+      "record",
+      [](py::handle path, bool overwrite, py::handle timeout) {
+        return remember(record(to_path(path), {.overwrite = overwrite,
+                                               .timeout = to_number(timeout, "timeout"),
+                                               .wait_hook = wait_without_gil}));
+      },
+      "path"_a, py::kw_only(), "overwrite"_a = false, "timeout"_a = RecordOptions{}.timeout,
+      "A scene whose steps go straight to a file, with no daemon and so no pictures.\n\n"
+      "A file that is there already is an error, unless it may `overwrite` it.");
+  module.def(
+      "open",
+      [](py::handle path, py::handle device, py::handle executable, py::handle timeout) {
+        return oriel::open(to_path(path), local_options(device, executable, timeout));
+      },
+      "path"_a, py::kw_only(), "device"_a = LocalOptions{}.device, "executable"_a = py::none(),
+      "timeout"_a = LocalOptions{}.timeout,
+      "Open a recording, at its first step. The other arguments are as for `local`.");
 }
 
 void bind_connect(py::module_& module) {
@@ -180,13 +214,9 @@ void bind_connect(py::module_& module) {
   module.def(
       "local",
       [](bool lossless, py::handle device, py::handle executable, py::handle timeout) {
-        return remember(
-            local({.device = py::isinstance<py::int_>(device) ? std::string(py::str(device))
-                                                              : to_text(device, "device"),
-                   .executable = executable.is_none() ? "" : to_path(executable),
-                   .lossless = lossless,
-                   .timeout = to_number(timeout, "timeout"),
-                   .wait_hook = wait_without_gil}));
+        LocalOptions options = local_options(device, executable, timeout);
+        options.lossless = lossless;
+        return remember(local(options));
       },
       "lossless"_a = false, py::kw_only(), "device"_a = LocalOptions{}.device,
       "executable"_a = py::none(), "timeout"_a = LocalOptions{}.timeout,
@@ -221,6 +251,8 @@ PYBIND11_MODULE(_oriel, module) {
   bind_steering(module, scene);
   bind_scene(scene);
   bind_connect(module);
+  bind_recording(module);
+  bind_files(module);
 }
 
 }  // namespace oriel::python

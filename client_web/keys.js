@@ -92,7 +92,7 @@ export function attachKeys(rig, shortcuts) {
     // Any key would otherwise light the focus ring of the button that was last clicked.
     if (!tabbed && event.target instanceof HTMLButtonElement) event.target.blur();
     if (motion) held.set(event.code, motion);
-    else if (!event.repeat || event.key === '.') action?.(shift);
+    else if (!event.repeat || '.,'.includes(event.key)) action?.(shift);
     if (motion && !timer) {
       last = performance.now() - 16;
       advance();

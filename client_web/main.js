@@ -9,6 +9,7 @@ import { Layout } from './panels/layout.js';
 import { outlinePanel } from './panels/outline.js';
 import { runPanel } from './panels/run.js';
 import { settingsPanel } from './panels/settings.js';
+import { timelineBar } from './panels/timeline.js';
 import { shortcutTable } from './shortcuts.js';
 import { gizmo } from './stage/gizmo.js';
 import { chips, curtain } from './stage/notices.js';
@@ -49,6 +50,7 @@ document.body.prepend(
   outline.element,
   h('main', 'stage', stage.element, ...overlays, toasts),
   layout.element,
+  timelineBar(viewer.playhead),
   bottomBar(viewer, stage, layout),
   layout.dock,
   help,
@@ -68,7 +70,8 @@ const updateAddress = throttled(400, () => {
   const hello = connection.hello.value;
   // A link that has been entered but not yet acted on must stay.
   if (!hello || location.href !== ownAddress) return;
-  history.replaceState(null, '', linkTo(hello.view_token, hello.scene, viewer.save()));
+  const link = linkTo(hello.view_token, hello.scene, viewer.save());
+  if (link !== ownAddress) history.replaceState(null, '', link);
   ownAddress = location.href;
 });
 let ownAddress = location.href;
@@ -77,6 +80,8 @@ watch(
   updateAddress,
 );
 watch([viewer.grid, viewer.hidden, viewer.hiddenLayers, viewer.overrides], updateAddress);
+// The address of a recording that plays is left alone, so that it can be selected and copied.
+viewer.playhead.state.listen(() => viewer.playhead.playing || updateAddress());
 window.addEventListener('hashchange', () => location.reload());
 connection.hello.listen((hello) => {
   if (!hello) return;

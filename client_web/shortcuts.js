@@ -17,7 +17,10 @@ const digit = (digit, action) => ({ [`Digit${digit}`]: action, [`Numpad${digit}`
  * @returns {Record<string, Shortcut[]>} By heading.
  */
 export function shortcutTable(viewer, { stage, layout, outline, showHelp }) {
-  const { rig, selection, tool } = viewer;
+  const { rig, selection, tool, playhead } = viewer;
+  // In the past, these two move the recording and not the run.
+  const pause = () => (playhead.away.value ? playhead.togglePlay() : transport(viewer, 'pause'));
+  const step = () => (playhead.away.value ? playhead.step(1) : transport(viewer, 'step'));
 
   function cancel() {
     if (tool.value !== 'select') tool.value = 'select';
@@ -65,8 +68,13 @@ export function shortcutTable(viewer, { stage, layout, outline, showHelp }) {
         on: { g: () => (viewer.grid.value = viewer.grid.value > 1 ? 1 : 9) },
       },
       { keys: 'P', does: 'Screenshot', on: { p: () => stage.screenshot() } },
-      { keys: 'Space', does: 'Pause or resume', on: { ' ': () => transport(viewer, 'pause') } },
-      { keys: '.', does: 'Single step', on: { '.': () => transport(viewer, 'step') } },
+      { keys: 'Space', does: 'Pause or resume', on: { ' ': pause } },
+      { keys: '.', does: 'Single step', on: { '.': step } },
+    ],
+    Recording: [
+      { keys: 'K', does: 'Play or pause', on: { k: () => playhead.togglePlay() } },
+      { keys: ',', does: 'Step back', on: { ',': () => playhead.step(-1) } },
+      { keys: 'L', does: 'Back to live', on: { l: () => playhead.goLive() } },
     ],
     Camera: [
       { keys: 'W, A, S, D, Q, E', does: 'Fly; faster with Shift' },

@@ -4,6 +4,7 @@ import { Rig } from './camera/rig.js';
 import { clamp } from './camera/vector.js';
 import { Connection, Refusal, oneAtATime } from './link/connection.js';
 import { HAS_VIDEO_DECODER } from './link/decoder.js';
+import { Playhead } from './playhead.js';
 import { Scene } from './scene.js';
 import { Signal, remembered, watch } from './widgets/signal.js';
 
@@ -25,6 +26,7 @@ export class Viewer {
   rig = new Rig();
   /** Connected, and in a tab that shows. Nothing is asked of the daemon otherwise. */
   active = new Signal(false);
+  /** It has the edit token, and sees the live scene. */
   canEdit = new Signal(false);
   /** Whether the camera has a place, so that frames are worth asking for. */
   ready = new Signal(false);
@@ -56,11 +58,15 @@ export class Viewer {
     this.token = greeting.token;
     const connection = (this.connection = new Connection(greeting));
     const scene = (this.scene = new Scene(connection));
+    const { away, state } = (this.playhead = new Playhead(connection));
+    watch([connection.hello, state], () => {
+      const isPast = away.value || state.value?.replay;
+      this.canEdit.value = connection.hello.value?.role === 'edit' && !isPast;
+    });
 
     const updateActive = () => (this.active.value = !!connection.hello.value && !document.hidden);
     document.addEventListener('visibilitychange', updateActive);
-    connection.hello.listen((hello) => {
-      this.canEdit.value = hello?.role === 'edit';
+    connection.hello.listen(() => {
       // Ids mean nothing to another daemon.
       this.selected.value = this.followed.value = null;
       updateActive();
@@ -187,12 +193,14 @@ export class Viewer {
       hiddenLayers: `${layers.value}` === `${HIDDEN_LAYERS}` ? undefined : layers.value,
       settings: Object.keys(settings.value).length > 0 ? settings.value : undefined,
       selection: this.selection.value ?? undefined,
+      moment: this.playhead.save(),
     };
   }
 
   /** @param {any} saved From a link, so of any shape. */
   restore(saved) {
     this.restorePlace(saved, 0);
+    this.playhead.restore(saved);
     const { grid, hidden, hiddenLayers, settings, selection } = saved ?? {};
     this.grid.value = GRID_SIZES.includes(grid) ? grid : 1;
     this.hidden.value = names(hidden);

@@ -69,7 +69,8 @@ Welcome read(WireReader& r, const wire::Welcome& m) {
                   .device = r.text(m.device()),
                   .software = m.software(),
                   .id_base = m.id_base(),
-                  .view_token = r.text(m.view_token())};
+                  .view_token = r.text(m.view_token()),
+                  .recording = m.recording()};
   if (const auto* path = m.shared_memory_path()) welcome.shared_memory = {{r.text(path)}};
   return welcome;
 }
@@ -94,6 +95,8 @@ QueryNames read(WireReader& r, const wire::QueryNames& m) { return {read_ids(r, 
 QueryStatus read(WireReader& /*r*/, const wire::QueryStatus& /*m*/) { return {}; }
 Done read(WireReader& /*r*/, const wire::Done& /*m*/) { return {}; }
 StepAck read(WireReader& /*r*/, const wire::StepAck& m) { return {m.step()}; }
+Saved read(WireReader& r, const wire::Saved& m) { return {m.step(), r.text(m.failure())}; }
+Seek read(WireReader& /*r*/, const wire::Seek& m) { return {optional_of(m.index())}; }
 
 DeleteScene read(WireReader& /*r*/, const wire::DeleteScene& /*m*/) { return {}; }
 Poll read(WireReader& /*r*/, const wire::Poll& m) { return {m.at_once()}; }
@@ -195,8 +198,9 @@ Message decode(const Bytes& packet) {
                      wire::StepAck, wire::MissingResources, wire::Segment, wire::Frames,
                      wire::Names, wire::Status, wire::Ping, wire::Panel, wire::Samples,
                      wire::ControlInput, wire::Pick, wire::Drag, wire::Demand, wire::Locate,
-                     wire::Location, wire::DeleteScene, wire::Poll, wire::Topic, wire::Transition>(
-              m.body_type(), m.body(), "body", [&](const auto& body) { return read(r, body); })};
+                     wire::Location, wire::DeleteScene, wire::Poll, wire::Topic, wire::Transition,
+                     wire::Seek, wire::Saved>(m.body_type(), m.body(), "body",
+                                              [&](const auto& body) { return read(r, body); })};
 }
 
 Message refusal(const Bytes& packet, const Error& error) {

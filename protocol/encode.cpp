@@ -175,7 +175,8 @@ auto write(WireWriter& w, const Login& m) {
 auto write(WireWriter& w, const Welcome& m) {
   return wire::CreateWelcome(w, static_cast<wire::Role>(m.role), w.text(m.version),
                              w.text(m.device), m.software, m.id_base, w.text(m.view_token),
-                             m.shared_memory ? w.CreateString(m.shared_memory->path) : 0);
+                             m.shared_memory ? w.CreateString(m.shared_memory->path) : 0,
+                             m.recording);
 }
 
 auto write(WireWriter& w, const AcceptSharedMemory& m) {
@@ -197,6 +198,10 @@ auto write(WireWriter& w, const Ping& /*m*/) { return wire::CreatePing(w); }
 auto write(WireWriter& w, const Release& m) { return wire::CreateRelease(w, m.lease); }
 auto write(WireWriter& w, const CloseView& m) { return wire::CreateCloseView(w, m.view); }
 auto write(WireWriter& w, const StepAck& m) { return wire::CreateStepAck(w, m.step); }
+auto write(WireWriter& w, const Saved& m) {
+  return wire::CreateSaved(w, m.step, w.text(m.failure));
+}
+auto write(WireWriter& w, const Seek& m) { return wire::CreateSeek(w, optional(m.index)); }
 auto write(WireWriter& w, const Flush& /*m*/) { return wire::CreateFlush(w); }
 auto write(WireWriter& w, const QueryStatus& /*m*/) { return wire::CreateQueryStatus(w); }
 auto write(WireWriter& w, const DeleteScene& /*m*/) { return wire::CreateDeleteScene(w); }

@@ -73,8 +73,10 @@ protocol_lib = static_library(
   pic: true,
 )
 
+subdir('recording')
+
 protocol_dep = declare_dependency(
-  link_with: protocol_lib,
+  link_with: [recording_lib, protocol_lib],
   sources: field_headers,
   include_directories: root_include,
   dependencies: [glm_dep, threads_dep],

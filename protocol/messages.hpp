@@ -74,6 +74,8 @@ struct Welcome {
   /// For links to share.
   std::string view_token;
   std::optional<SharedMemoryOffer> shared_memory;
+  /// The daemon records: no step may be merged, and each should be kept until `Saved`.
+  bool recording = false;
 };
 
 // ---- From the client. The daemon handles them in order.
@@ -101,7 +103,8 @@ struct Upload {
 
 // `Step` is a message too, answered by `StepAck`.
 
-/// Answered by `Done`, once every step before it has been applied or refused.
+/// Answered by `Done`, once every step before it has been refused, or applied and, if the daemon
+/// records, is on disk.
 struct Flush {};
 
 /// A barrier: it shows the scene as it is after the steps before it. Answered by `Frames`, which
@@ -148,6 +151,12 @@ struct QueryNames {
 /// Answered by `Status`.
 struct QueryStatus {};
 
+/// This connection's pictures and queries are of that step of the scene's recording from the
+/// answer on, which is `Done`. With no index, they are of the live scene again.
+struct Seek {
+  std::optional<std::uint64_t> index;
+};
+
 /// Removes all that the scene holds. To a replica, it says that the topic's scene is gone.
 struct DeleteScene {};
 
@@ -193,6 +202,12 @@ struct Failure {
 
 struct StepAck {
   std::uint64_t step = 0;
+};
+
+/// This connection's steps up to that one are on disk. With a `failure`, no later one will be.
+struct Saved {
+  std::uint64_t step = 0;
+  std::string failure;
 };
 
 struct MissingResources {
@@ -255,7 +270,7 @@ using Body =
                  Upload, Step, Flush, Capture, SetView, CloseView, FrameAck, QueryNames,
                  QueryStatus, Done, Failure, StepAck, MissingResources, Segment, Frames, Names,
                  Status, Ping, Panel, Samples, ControlInput, Pick, Drag, Demand, Locate, Location,
-                 DeleteScene, Poll, Topic, Transition>;
+                 DeleteScene, Poll, Topic, Transition, Seek, Saved>;
 
 struct Message {
   /// Chosen by the client, and repeated in the answer. A request that is not 0 gets exactly one

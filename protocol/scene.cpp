@@ -150,6 +150,15 @@ const VersionPtr& Scene::apply(Writer handle, const Step& step, const Admission&
   return editor.version();
 }
 
+void Scene::adopt(VersionPtr version) {
+  for (auto& [key, writer] : state_->writers) {
+    if (version->producers.get(writer.owner) != nullptr) continue;
+    writer.has_claimed = false;
+    state_->seats[writer.owner].holder = 0;
+  }
+  state_->editor.adopt(std::move(version));
+}
+
 const VersionPtr& Scene::version() const { return state_->editor.version(); }
 
 std::uint64_t Scene::step_for(Writer handle) const {

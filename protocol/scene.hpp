@@ -61,6 +61,9 @@ class Scene {
   /// An error's path starts with what was edited, as in `nodes["balls"].xyz`.
   const VersionPtr& apply(Writer writer, const Step& step, const Admission& admit = {});
 
+  /// Takes a sound version from elsewhere as its own, at a cost that follows the difference.
+  void adopt(VersionPtr version);
+
   /// Never null. It is another pointer after every step that was applied.
   const VersionPtr& version() const;
 

@@ -83,6 +83,14 @@ void SceneEditor::roll_back() {
   draft_ = *version_;
 }
 
+void SceneEditor::adopt(VersionPtr version) {
+  version->nodes.for_each_change(draft_.nodes, [&](Slot, const SceneNode*, const SceneNode* now) {
+    if (now != nullptr) next_serial_ = std::max(next_serial_, now->serial + 1);
+  });
+  version_ = std::move(version);
+  roll_back();
+}
+
 const SceneNode* SceneEditor::find_node(std::string_view name) const {
   return draft_.nodes.get(nodes_.find(name));
 }

@@ -32,6 +32,8 @@ class SceneEditor {
 
   /// Takes the draft back to `version()`.
   void roll_back();
+  /// Makes another the `version()`, and the draft.
+  void adopt(VersionPtr version);
 
   const VersionPtr& version() const { return version_; }
   const SceneVersion& draft() const { return draft_; }

@@ -21,10 +21,11 @@ namespace oriel {
 /// Gives out the lowest free slot.
 class SlotPool {
  public:
-  Slot next() const { return free_.empty() ? used_ : *free_.begin(); }
+  Slot next() const { return free_.empty() ? end_ : *free_.begin(); }
   std::size_t used() const { return used_; }
 
   void take(Slot slot) {
+    for (; end_ <= slot; ++end_) free_.insert(free_.end(), end_);
     free_.erase(slot);
     ++used_;
   }
@@ -36,6 +37,8 @@ class SlotPool {
  private:
   std::set<Slot> free_;
   Slot used_ = 0;
+  /// One past the highest that has been taken.
+  Slot end_ = 0;
 };
 
 /// Materials or lights, by owner and name.

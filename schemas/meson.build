@@ -50,6 +50,12 @@ run_target(
   command: ['cp', settings_page, meson.project_source_root() / 'docs/settings.md'],
 )
 
+recording_header = custom_target(
+  input: 'recording.fbs',
+  output: 'recording_generated.h',
+  command: [flatc, '--cpp', '--scoped-enums', '-o', '@OUTDIR@', '@INPUT@'],
+)
+
 # Only protocol/'s codec includes this.
 wire_header = custom_target(
   input: 'messages.fbs',

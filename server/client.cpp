@@ -7,6 +7,7 @@
 
 #include "protocol/bodies.hpp"
 #include "protocol/machine.hpp"
+#include "server/recording/playhead.hpp"
 
 namespace oriel::server {
 
@@ -19,7 +20,9 @@ Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, R
       producer_(role == Role::edit ? login.producer : ""),
       process_(login.process),
       steered_(login.steering && !producer_.empty()),
+      reconnected_(login.id_base.has_value()),
       hosted_(daemon.scenes.enter(login.scene, *this)),
+      playhead_(std::make_unique<Playhead>(daemon, hosted_, link, [this] { views_.reseat(); })),
       captures_(daemon, outlet),
       views_(daemon, link, outlet, round_trip, [this] { return newest(); }) {
   // A viewer does not join, so it cannot use up the blocks of ids.
@@ -42,6 +45,8 @@ void Client::handle(Message message, std::size_t packet_bytes) {
     capture(message.request, std::move(request->picture), false);
     return;
   }
+  if (std::holds_alternative<Flush>(message.body)) return receipts_.flush(message.request);
+  if (const auto* target = std::get_if<Seek>(&message.body)) return seek(message.request, *target);
   if (std::holds_alternative<Step>(message.body)) {
     step_bytes_ = std::max(step_bytes_, packet_bytes);
     if (demand_ == true) demand_.reset();
@@ -74,13 +79,48 @@ void Client::capture(std::uint64_t request, Picture picture, bool lenient) {
   step_bytes_ = 0;
 }
 
+void Client::seek(std::uint64_t request, const Seek& target) {
+  const auto done = [this, request](const Error* failure) {
+    if (failure != nullptr) return outlet_.reply(request, Failure::from(*failure));
+    if (request != 0) outlet_.reply(request, Done{});
+  };
+  if (!target.index) {
+    playhead_->go_live();
+    return done(nullptr);
+  }
+  playhead_->seek({.goal = {.index = target.index}, .speed = 0, .exact = true, .done = done});
+}
+
+HostedScene& Client::shown() const {
+  return playhead_->past() != nullptr ? *playhead_->past() : hosted_;
+}
+
+SceneRecording* Client::recording() {
+  return hosted_.recorded_by(daemon_, !std::exchange(has_recorded_, true) && !producer_.empty());
+}
+
+bool Client::waits_for_disk() {
+  const Recorder* recorder = hosted_.recording ? hosted_.recording->recorder() : nullptr;
+  return waits_for_disk_ = has_recorded_ && recorder != nullptr && recorder->full();
+}
+
+void Client::on_recorded() {
+  receipts_.update();
+  if (waits_for_disk_) link_.set_timer(Clock::now());
+}
+
 void Client::resume() {
+  playhead_->resume();
   views_.update();
   hosted_.steering.update_demand();
 }
 
 // A producer that commits other things all the while leaves no view idle, so each frame counts too.
-bool Client::is_due() { return outlet_.take_shown() || views_.next_due().has_value(); }
+// A recording needs every step, and a viewer of the past none.
+bool Client::is_due() {
+  const bool due = outlet_.take_shown() || views_.next_due().has_value();
+  return !daemon_.record_folder.empty() || (due && !playhead_->is_away());
+}
 
 bool Client::steer(const Body& input) {
   // The end of a drag is never left out, and follows a message that was not.
@@ -136,10 +176,17 @@ Done Client::answer(const Upload& upload) {
 
 StepAck Client::answer(const Step& step) {
   require_edit();
-  const VersionPtr before = hosted_.scene.version();
-  const SceneVersion& now = *hosted_.scene.apply(writer_, step);
-  if (now.episode != before->episode || now.time != before->time) {
-    hosted_.earlier = now.episode == before->episode && now.time > before->time ? before : nullptr;
+  if (hosted_.is_replay() || playhead_->is_away()) {
+    throw Error(ErrorCode::forbidden, "", "a recording cannot be edited");
+  }
+  Snapshot snapshot = hosted_.snapshot();
+  snapshot.advance(hosted_.scene.apply(writer_, step));
+  hosted_.earlier = std::move(snapshot.earlier);
+  const std::uint64_t number = step.number != 0 ? step.number : hosted_.scene.step_for(writer_);
+  if (SceneRecording* to = recording()) {
+    to->add(hosted_.snapshot());
+    // A page numbers no step, and takes no receipt.
+    if (step.number != 0 || !producer_.empty()) receipts_.on_step(hosted_.recording, number);
   }
   if (!step.edits.empty() && !std::exchange(has_edited_, true)) {
     hosted_.steering.on_claimed(*this, producer_);
@@ -150,14 +197,15 @@ StepAck Client::answer(const Step& step) {
   held_.clear();
   held_bytes_ = 0;
   for (SceneMember* member : hosted_.members) member->update_views();
-  return {step.number != 0 ? step.number : hosted_.scene.step_for(writer_)};
+  return {number};
 }
-
-Done Client::answer(const Flush& /*flush*/) { return {}; }
 
 Done Client::answer(SetView& request) {
   complete(request.picture);
   views_.set(std::move(request));
+  if (hosted_.is_replay() && !playhead_->is_away()) {
+    playhead_->seek({.goal = {.index = 0}, .speed = 1, .loop = true});
+  }
   return {};
 }
 
@@ -180,7 +228,7 @@ Names Client::answer(const QueryNames& query) const {
   Names names;
   std::uint64_t bytes = 0;
   for (const std::uint32_t id : query.ids) {
-    InstanceName name = hosted_.scene.find_id(id).value_or(InstanceName{});
+    InstanceName name = shown().scene.find_id(id).value_or(InstanceName{});
     bytes += sizeof name + name.node.size();
     if (bytes > kMaxNamesBytes) {
       throw Error(ErrorCode::limit_exceeded, "ids",
@@ -194,7 +242,7 @@ Names Client::answer(const QueryNames& query) const {
 }
 
 Location Client::answer(const Locate& query) const {
-  const SceneVersion& version = *hosted_.scene.version();
+  const SceneVersion& version = *shown().scene.version();
   const auto as_point = [](const glm::dvec3& v) { return Point{v.x, v.y, v.z}; };
   if (query.id == 0) {
     const Bounds bounds = scene_bounds(version, query.world, LayerFilter::for_views());
@@ -223,6 +271,7 @@ Done Client::answer(Panel& panel) {
 Done Client::answer(const Samples& samples) {
   require_edit();
   hosted_.steering.add_samples(*this, producer_, samples);
+  if (SceneRecording* to = recording()) to->log(producer_, samples, reconnected_);
   return {};
 }
 
@@ -263,12 +312,14 @@ void Client::complete(Picture& picture) {
 }
 
 Subject Client::newest() const {
-  const VersionPtr& version = hosted_.scene.version();
-  return {.scene = hosted_.key,
+  const HostedScene& seen = shown();
+  const VersionPtr& version = seen.scene.version();
+  const bool own_count = role_ == Role::edit && &seen == &hosted_;
+  return {.scene = seen.key,
           .version = version,
-          .step = role_ == Role::edit ? hosted_.scene.step_for(writer_) : version->step,
-          .steps_applied = hosted_.steps_applied,
-          .earlier = hosted_.earlier};
+          .step = own_count ? hosted_.scene.step_for(writer_) : version->step,
+          .steps_applied = seen.steps_applied,
+          .earlier = seen.earlier};
 }
 
 }  // namespace oriel::server

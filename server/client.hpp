@@ -6,9 +6,12 @@
 
 #include "server/captures.hpp"
 #include "server/outlet.hpp"
+#include "server/recording/receipts.hpp"
 #include "server/views.hpp"
 
 namespace oriel::server {
+
+class Playhead;
 
 /// A client that has logged in to a scene: it answers the requests. For the network thread only.
 class Client final : public SceneMember {
@@ -23,6 +26,9 @@ class Client final : public SceneMember {
   std::uint32_t id_base() const { return writer_.id_base; }
 
   HostedScene& hosted() const { return hosted_; }
+  /// What its pictures and queries are of: `hosted`, or the past that its playhead is in.
+  HostedScene& shown() const;
+  Playhead& playhead() const { return *playhead_; }
   Views& views() { return views_; }
   /// Throws `forbidden` for a holder of the view token.
   void require_edit() const;
@@ -34,7 +40,10 @@ class Client final : public SceneMember {
   void capture(std::uint64_t request, Picture picture, bool lenient);
   /// To be called when bytes have left, and at the time given to `Link::set_timer`.
   void resume();
+  /// It sends steps, and the disk is behind: nothing more is to be read until it is resumed.
+  bool waits_for_disk();
 
+  void on_recorded() override;
   void update_views() override { views_.update(); }
   std::size_t view_count() const override { return views_.size(); }
   bool is_due() override;
@@ -51,7 +60,6 @@ class Client final : public SceneMember {
   MissingResources answer(const QueryResources& query);
   Done answer(const Upload& upload);
   StepAck answer(const Step& step);
-  static Done answer(const Flush& flush);
   Done answer(SetView& request);
   Done answer(const CloseView& request);
   Done answer(const FrameAck& ack);
@@ -65,6 +73,9 @@ class Client final : public SceneMember {
   Done answer(Pick& pick);
   Done answer(Drag& drag);
 
+  void seek(std::uint64_t request, const Seek& target);
+  /// Null unless the daemon records.
+  SceneRecording* recording();
   void hold(const Resource& resource);
   /// Looks up the textures in a picture's settings, which then holds them in place of this.
   void complete(Picture& picture);
@@ -78,6 +89,7 @@ class Client final : public SceneMember {
   const std::uint64_t process_;
   /// It wants picks, drags and `Demand`.
   const bool steered_;
+  const bool reconnected_;
   HostedScene& hosted_;
   Writer writer_;
   bool has_edited_ = false;
@@ -90,6 +102,10 @@ class Client final : public SceneMember {
   std::uint64_t held_bytes_ = 0;
   /// The largest step since the last capture.
   std::size_t step_bytes_ = 0;
+  bool has_recorded_ = false;
+  bool waits_for_disk_ = false;
+  Receipts receipts_{outlet_};
+  const std::unique_ptr<Playhead> playhead_;
   Captures captures_;
   Views views_;
 };

@@ -136,7 +136,9 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       goes_on = session_->handle(std::move(request));
       corked_ = false;
       reader_.set_limit(session_->packet_limit());
-      while (!keeps_up() && socket_.is_open()) co_await flush_and_wait();
+      while ((!keeps_up() || session_->waits_for_disk()) && socket_.is_open()) {
+        co_await flush_and_wait();
+      }
     }
     write();
     co_return goes_on;
@@ -155,7 +157,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     co_return *std::exchange(decoded_, std::nullopt);
   }
 
-  /// Returns when bytes have left, a packet has been decoded, or the socket has been closed.
+  /// Returns when bytes have left, a packet has been decoded, the timer has rung, or the socket has
+  /// been closed.
   awaitable<void> flush_and_wait() {
     write();
     ErrorValue cancelled;
@@ -231,6 +234,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     timer_due_ = kNever;
     if (Clock::now() < deadline_) {
       set_timer(deadline_);
+      signal_.cancel();
       if (session_) session_->resume();
       return;
     }

@@ -34,6 +34,9 @@ struct Daemon {
   const Executor workers;
   SceneDirectory scenes;
   StreamDirectory streams;
+  /// Where scenes are recorded; empty if they are not.
+  std::string record_folder;
+  std::size_t playheads = 0;
   /// The running counts; `status` fills in the rest.
   Status counts;
   const Clock::time_point started = Clock::now();

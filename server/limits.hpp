@@ -13,9 +13,13 @@ inline constexpr std::size_t kMaxScenes = 4096;
 /// Scenes that keep their copy on the device though nobody is connected to them.
 inline constexpr std::size_t kIdleScenesOnDevice = 8;
 
+/// Clients that are in the past of a recording, each with a copy of the scene.
+inline constexpr std::size_t kMaxPlayheads = 128;
+
 // For each connection.
 inline constexpr std::size_t kMaxViews = 256;
 inline constexpr std::size_t kMaxQueuedCaptures = 1024;
+inline constexpr std::size_t kMaxWaitingFlushes = 1024;
 /// Pictures that are waiting, being drawn or unsent. A larger one is taken when it is alone.
 inline constexpr std::uint64_t kMaxPictureBytes = std::uint64_t{1} << 30;
 /// Other answers that are unsent. Past this, the daemon reads no more from that client.

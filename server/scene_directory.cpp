@@ -6,7 +6,9 @@
 
 #include "protocol/error.hpp"
 #include "protocol/text.hpp"
+#include "server/daemon.hpp"
 #include "server/limits.hpp"
+#include "server/recording/scene_recording.hpp"
 
 namespace oriel::server {
 namespace {
@@ -38,6 +40,21 @@ std::vector<ProducerStatus> HostedScene::producers() const {
   return all;
 }
 
+void HostedScene::show(const Snapshot& next) {
+  scene.adopt(next.version);
+  earlier = next.earlier;
+  ++steps_applied;
+  for (SceneMember* member : members) member->update_views();
+}
+
+SceneRecording* HostedScene::recorded_by(Daemon& daemon, bool afresh) {
+  if (daemon.record_folder.empty()) return nullptr;
+  if (!recording || (afresh && recording->progress().failure)) SceneRecording::start(daemon, *this);
+  return recording.get();
+}
+
+bool HostedScene::is_replay() const { return recording && recording->recorder() == nullptr; }
+
 HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member) {
   check_name(name, "scene");
   if (scenes_.size() >= kMaxScenes && !scenes_.contains(name)) {
@@ -48,7 +65,7 @@ HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member)
   HostedScene& scene = entry->second;
   if (is_new) {
     scene.name = name;
-    scene.key = ++last_key_;
+    scene.key = new_key();
   }
   idle_.remove(scene.key);
   scene.members.push_back(&member);
@@ -68,6 +85,19 @@ void SceneDirectory::leave(HostedScene& scene, SceneMember& member) {
   if (idle_.size() > kIdleScenesOnDevice) {
     forget_(idle_.front());
     idle_.pop_front();
+  }
+}
+
+void SceneDirectory::replay(const std::string& name, const std::string& path) {
+  HostedScene& scene = scenes_[name];
+  scene.name = name;
+  scene.key = new_key();
+  SceneRecording::replay(scene, path);
+}
+
+void SceneDirectory::finish_recordings() {
+  for (auto& [name, scene] : scenes_) {
+    if (const auto recording = std::exchange(scene.recording, nullptr)) recording->finish(scene);
   }
 }
 

@@ -9,9 +9,13 @@
 
 #include "protocol/messages.hpp"
 #include "protocol/scene.hpp"
+#include "protocol/snapshot.hpp"
 #include "server/steering.hpp"
 
 namespace oriel::server {
+
+class SceneRecording;
+struct Daemon;
 
 /// A connection, as its scene sees it.
 class SceneMember {
@@ -20,6 +24,8 @@ class SceneMember {
   virtual void update_views() = 0;
   /// Its producers, their controls or their plots have changed.
   virtual void on_news() {}
+  /// Its recording has written or saved more, or has failed.
+  virtual void on_recorded() {}
 
   virtual std::size_t view_count() const { return 0; }
   /// Whether one of its views waits for a new step, or has shown one since it was last asked.
@@ -47,7 +53,16 @@ struct HostedScene {
   std::uint64_t steps_applied = 0;
   std::vector<SceneMember*> members;
   Steering steering{*this};
+  /// Null unless it is being recorded or replayed.
+  std::shared_ptr<SceneRecording> recording;
 
+  Snapshot snapshot() const { return {scene.version(), earlier}; }
+  /// Takes a step that was made elsewhere.
+  void show(const Snapshot& next);
+  /// Where its steps and samples go; null unless the daemon records. A recording that has failed
+  /// is followed by a new one when a producer starts `afresh`.
+  SceneRecording* recorded_by(Daemon& daemon, bool afresh = false);
+  bool is_replay() const;
   std::vector<ProducerStatus> producers() const;
 };
 
@@ -61,6 +76,13 @@ class SceneDirectory {
   /// The scene lives at least until `leave`. Throws for a bad name, or one scene too many.
   HostedScene& enter(const std::string& name, SceneMember& member);
   void leave(HostedScene& scene, SceneMember& member);
+
+  /// For a scene that is not in the directory.
+  std::uint64_t new_key() { return ++last_key_; }
+  /// Before anyone has connected: makes a scene the replay of a file.
+  void replay(const std::string& name, const std::string& path);
+  /// Completes all recordings, and waits for that.
+  void finish_recordings();
 
   bool contains(const std::string& name) const { return scenes_.contains(name); }
   std::vector<SceneStatus> status();

@@ -23,6 +23,7 @@
 #include "server/access.hpp"
 #include "server/connection.hpp"
 #include "server/limits.hpp"
+#include "server/recording/scene_recording.hpp"
 #include "server/web/invitation.hpp"
 
 namespace oriel {
@@ -52,6 +53,7 @@ class Threads {
         daemon_(tokens_for(options), render_, on_network(), on_workers()) {}
 
   ~Threads() {
+    daemon_.scenes.finish_recordings();
     // Nothing can interrupt a draw, and nothing is left that needs saving.
     if (!render_.halt(kClosingDeadline) && has_run_) std::_Exit(EXIT_SUCCESS);
     workers_.stop();
@@ -231,6 +233,8 @@ void serve(const ServeOptions& options) {
   prepare_process(options.is_private);
   Threads threads(options);
   Daemon& daemon = threads.daemon();
+  if (!options.record.empty()) daemon.record_folder = prepare_recording_folder(options.record);
+  if (!options.replay.empty()) daemon.scenes.replay(Address().scene, options.replay);
   asio::signal_set signals(threads.io(), SIGTERM, SIGINT);
   signals.async_wait([&threads](ErrorValue /*error*/, int /*signal*/) { threads.io().stop(); });
 

@@ -15,6 +15,10 @@ struct ServeOptions {
   std::string address_file;
   /// Holds the edit token, and is made if missing. Empty means the user's own token file.
   std::string token_file;
+  /// The folder in which each scene is recorded; empty for none.
+  std::string record;
+  /// A recording to serve as the default scene; empty for none.
+  std::string replay;
   /// A daemon that belongs to the process that started it. It makes fresh tokens, cannot be
   /// discovered, prints the address file's JSON as one line on stdout before the device has
   /// started, logs only warnings, and stops when stdin ends.

@@ -69,7 +69,8 @@ void Session::log_in(std::uint64_t request, const Login& login) {
   Welcome welcome{.role = role,
                   .version = ORIEL_VERSION,
                   .id_base = client_->id_base(),
-                  .view_token = daemon_.tokens.view};
+                  .view_token = daemon_.tokens.view,
+                  .recording = !daemon_.record_folder.empty()};
   // A private daemon takes the scene while its device is still starting.
   if (const DeviceInfo* device = daemon_.render.device_if_started()) {
     welcome.device = device->name;

@@ -29,6 +29,7 @@ class Session {
   bool handle(Request request);
 
   bool logged_in() const { return client_.has_value(); }
+  bool waits_for_disk() { return client_ && client_->waits_for_disk(); }
   /// The size of the largest packet that this client may send next.
   std::uint64_t packet_limit() const { return packet_limit_; }
 

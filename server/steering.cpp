@@ -25,6 +25,23 @@ void tell_producers(const HostedScene& scene, const Body& input) {
 
 }  // namespace
 
+void Plot::add(const Series& series) {
+  static std::uint64_t last_run = 0;
+  const auto begin_run = [&](std::uint64_t first) {
+    run = ++last_run;
+    start = first;
+    log.restart(first);
+  };
+  if (run == 0 || series.first < log.end()) begin_run(0);
+  // The producer could not keep all that it had not sent. Readers see the gap in the numbers.
+  if (series.first > log.end()) log.restart(series.first);
+  for (const Sample& sample : series.samples) {
+    const Sample* last = log.last();
+    if (last != nullptr && sample.time < last->time) begin_run(log.end());
+    log.add(sample);
+  }
+}
+
 void Steering::set_panel(SceneMember& from, const std::string& producer, Panel panel) {
   claim(from, producer).panel = std::move(panel);
   tell_viewers();
@@ -36,22 +53,7 @@ void Steering::add_samples(SceneMember& from, const std::string& producer, const
       samples.series, [&](const Series& series) { return !plots.contains(series.name); });
   check_limit(plots.size() + added, kMaxSeries, "series", "series");
 
-  for (const Series& series : samples.series) {
-    Plot& plot = plots[series.name];
-    const auto begin_run = [&](std::uint64_t start) {
-      plot.run = ++last_run_;
-      plot.start = start;
-      plot.log.restart(start);
-    };
-    if (plot.run == 0 || series.first < plot.log.end()) begin_run(0);
-    // The producer could not keep all that it had not sent. Readers see the gap in the numbers.
-    if (series.first > plot.log.end()) plot.log.restart(series.first);
-    for (const Sample& sample : series.samples) {
-      const Sample* last = plot.log.last();
-      if (last != nullptr && sample.time < last->time) begin_run(plot.log.end());
-      plot.log.add(sample);
-    }
-  }
+  for (const Series& series : samples.series) plots[series.name].add(series);
   tell_viewers();
 }
 

@@ -18,6 +18,8 @@ struct Plot {
   std::uint64_t run = 0;
   /// The number of the run's first sample.
   std::uint64_t start = 0;
+
+  void add(const Series& series);
 };
 
 /// What one producer shows beside its content. Like that, it outlasts the connection.
@@ -64,7 +66,6 @@ class Steering {
   std::map<std::string, Console> consoles_;
   /// Connections whose console another has taken.
   std::set<const SceneMember*> superseded_;
-  std::uint64_t last_run_ = 0;
   const SceneMember* dragger_ = nullptr;
 };
 

@@ -73,6 +73,16 @@ std::shared_ptr<const Picture> Views::picture(std::uint32_t number) const {
   return viewer(number).stream->picture();
 }
 
+void Views::reseat() {
+  for (auto& [number, viewer] : audience_->viewers) {
+    StreamRequest request = viewer.stream->request();
+    if (std::exchange(request.scene, audience_->newest().scene) == request.scene) continue;
+    viewer.forget_failure();
+    Stream::seat(viewer, std::move(request));
+  }
+  update();
+}
+
 void Views::update() {
   for (auto& [number, viewer] : audience_->viewers) {
     viewer.stream->update();

@@ -38,6 +38,8 @@ class Views {
   /// As it was asked for, but with the camera that has framed the scene.
   std::shared_ptr<const Picture> picture(std::uint32_t number) const;
 
+  /// `Newest` may give another scene than it did.
+  void reseat();
   /// Starts a frame for each view that has something new to show and may show it.
   void update();
   /// The earliest time, perhaps long past, at which one would begin to draw a new step. None if

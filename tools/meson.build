@@ -7,6 +7,7 @@ oriel_exe = executable(
     'bench/materials.cpp',
     'bench/lights.cpp',
     'bench/measure.cpp',
+    'bench/recording.cpp',
     'bench/relay.cpp',
     'bench/stage.cpp',
     'bench/viewers.cpp',

@@ -23,6 +23,21 @@ std::optional<Error> Faults::take_pending() {
   return {};
 }
 
+void Faults::set_standing(const std::optional<Error>& error) {
+  const std::lock_guard lock(mutex_);
+  if (!error || !standing_) standing_ = error ? std::make_shared<Fault>(*error) : nullptr;
+}
+
+void Faults::raise_standing() {
+  const std::lock_guard lock(mutex_);
+  if (standing_) standing_->raise();
+}
+
+std::optional<Error> Faults::unraised_standing() {
+  const std::lock_guard lock(mutex_);
+  return standing_ && !standing_->raised() ? std::optional(standing_->error()) : std::nullopt;
+}
+
 void Faults::end(const Error& reason) {
   const std::lock_guard lock(mutex_);
   if (ended_) return;

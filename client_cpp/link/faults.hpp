@@ -65,6 +65,12 @@ class Faults {
     if (const auto error = take_pending()) throw Error(*error);
   }
 
+  /// An error that holds until it is taken back, such as a full disk. It is raised again and again.
+  void set_standing(const std::optional<Error>& error);
+  void raise_standing();
+  /// None once it has been raised.
+  std::optional<Error> unraised_standing();
+
   /// From now on `raise_if_ended` throws; the first reason stays.
   void end(const Error& reason);
   bool ended() const { return ended_; }
@@ -73,6 +79,7 @@ class Faults {
  private:
   std::mutex mutex_;
   std::deque<std::shared_ptr<Fault>> pending_;
+  std::shared_ptr<Fault> standing_;
   std::optional<Error> end_;
   std::atomic<bool> ended_ = false;
 };

@@ -29,7 +29,7 @@ Clock::duration client_spin() {
 
 }  // namespace
 
-Link::Link(Address address, const ConnectOptions& options)
+Link::Link(Address address, const ConnectOptions& options, std::nullptr_t /*unconnected*/)
     : address_(std::move(address)),
       timeout_(options.timeout),
       hook_(options.wait_hook),
@@ -39,7 +39,10 @@ Link::Link(Address address, const ConnectOptions& options)
       login_{.scene = address_.scene,
              .producer = options.producer,
              .process = process_id(),
-             .steering = true} {
+             .steering = true} {}
+
+Link::Link(Address address, const ConnectOptions& options)
+    : Link(std::move(address), options, nullptr) {
   // Edge-triggered, so it never needs reading.
   epoll_event event{.events = EPOLLIN | EPOLLET, .data = {.fd = wake_.get()}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, wake_.get(), &event);
@@ -196,6 +199,9 @@ void Link::adopt(std::shared_ptr<Connection> connection) {
   connection_ = std::move(connection);
   welcome_ = connection_->welcome();
   login_.id_base = welcome_.id_base;
+  queue_.set_recording(welcome_.recording);
+  queue_.set_connected(true);
+  faults_.set_standing({});
   watched_events_ = 0;
   epoll_event event{.events = 0, .data = {.fd = connection_->descriptor()}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, connection_->descriptor(), &event);
@@ -268,6 +274,7 @@ void Link::lose(const std::string& reason) {
   past_.bytes_sent += connection_->bytes_sent();
   past_.bytes_received += connection_->bytes_received();
   connection_.reset();
+  queue_.set_connected(false);
   why_lost_ = reason;
   more_to_write_ = false;
   publisher_.restart();
@@ -299,7 +306,9 @@ void Link::stop() {
     changed_.notify_all();
   }
   wake();
-  std::call_once(joined_, [this] { thread_.join(); });
+  std::call_once(joined_, [this] {
+    if (thread_.joinable()) thread_.join();
+  });
 }
 
 }  // namespace oriel::inline client

@@ -60,6 +60,8 @@ class Link {
  public:
   /// Throws if it cannot connect.
   Link(Address address, const ConnectOptions& options);
+  /// One that never connects, for a client whose steps go to a file.
+  explicit Link(const ConnectOptions& options) : Link(Address(), options, nullptr) {}
   ~Link();
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
@@ -96,6 +98,8 @@ class Link {
   void stop();
 
  private:
+  Link(Address address, const ConnectOptions& options, std::nullptr_t unconnected);
+
   void run();
   void reconnect();
   bool drive(const std::function<bool()>& done, double seconds, Clock::time_point spin_end);

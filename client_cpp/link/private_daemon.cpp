@@ -80,11 +80,12 @@ std::string read_some(const PrivateDescriptor& descriptor) {
 
 }  // namespace
 
-PrivateDaemon::PrivateDaemon(const LocalOptions& options) {
+PrivateDaemon::PrivateDaemon(const LocalOptions& options, const std::vector<std::string>& command) {
   const fs::path executable = find_executable(options);
   const std::string device = "--device=" + options.device;
-  const std::array<const char*, 6> arguments{executable.c_str(),     "serve",        "--private",
-                                             "--listen=127.0.0.1:0", device.c_str(), nullptr};
+  std::vector<const char*> arguments{executable.c_str()};
+  for (const std::string& word : command) arguments.push_back(word.c_str());
+  arguments.insert(arguments.end(), {"--private", "--listen=127.0.0.1:0", device.c_str(), nullptr});
   Pipe input;
   Pipe output;
   Pipe log;

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "client_cpp/link/process.hpp"
 #include "client_cpp/options.hpp"
@@ -14,7 +15,8 @@ namespace oriel::inline client {
 /// object is destroyed or this process ends, however that happens.
 class PrivateDaemon {
  public:
-  explicit PrivateDaemon(const LocalOptions& options);
+  /// `command` is `serve` or `replay`, with its own arguments.
+  PrivateDaemon(const LocalOptions& options, const std::vector<std::string>& command);
   ~PrivateDaemon();
   PrivateDaemon(const PrivateDaemon&) = delete;
   PrivateDaemon& operator=(const PrivateDaemon&) = delete;

@@ -129,6 +129,7 @@ std::uint64_t Publisher::stage_message(Body body) {
 }
 
 void Publisher::receive(Message message) {
+  if (const auto* saved = std::get_if<Saved>(&message.body)) return on_saved(*saved);
   const auto* failure = std::get_if<Failure>(&message.body);
   const bool answers_query = message.request % 2 == 1;
   if (failure != nullptr && failure->step != 0) {
@@ -162,11 +163,34 @@ void Publisher::refuse(const Failure& failure) {
   if (newest_.version) refusal_ = fault;
 }
 
+void Publisher::on_saved(const Saved& saved) {
+  // Once the disk is full there is nothing to slow the producer for.
+  const bool failed = !saved.failure.empty();
+  faults_.set_standing(failed ? std::optional(Error(ErrorCode::io, "", saved.failure))
+                              : std::nullopt);
+  queue_.set_recording(!failed);
+  queue_.on_applied(saved.step);
+  saved_ = saved.step;
+  release_saved(failed ? UINT64_MAX : saved.step);
+}
+
+void Publisher::on_applied(Outgoing step) {
+  queue_.on_applied(step.leaves.step);
+  unsaved_.push_back(std::move(step));
+  release_saved(queue_.recording() ? saved_ : UINT64_MAX);
+}
+
+void Publisher::release_saved(std::uint64_t step) {
+  for (; !unsaved_.empty() && unsaved_.front().leaves.step <= step; unsaved_.pop_front()) {
+    queue_.settle(unsaved_.front());
+  }
+}
+
 void Publisher::settle_up_to(std::uint64_t request, Body answer) {
   while (!awaited_steps_.empty() && awaited_steps_.front() <= request) awaited_steps_.pop_front();
-  for (auto at = unanswered_.begin(); at != unanswered_.end() && at->first < request;) {
+  for (auto at = unanswered_.begin(); at != unanswered_.end() && at->first <= request;) {
     if (at->second.delta) {
-      queue_.settle(at->second);
+      on_applied(std::move(at->second));
       at = unanswered_.erase(at);
     } else {
       ++at;  // a capture that this answer has overtaken
@@ -177,6 +201,8 @@ void Publisher::settle_up_to(std::uint64_t request, Body answer) {
   if (!answered) return;
   const Outgoing& outgoing = answered.mapped();
   queue_.settle(outgoing);
+  // Steps that were refused have no other receipt.
+  if (std::holds_alternative<Flush>(*outgoing.request)) release_saved(outgoing.needs.step);
   if (outgoing.is_capture()) --captures_;
   pixel_bytes_ -= outgoing.pixel_bytes;
   if (const auto* failure = std::get_if<Failure>(&answer)) {
@@ -187,8 +213,12 @@ void Publisher::settle_up_to(std::uint64_t request, Body answer) {
 }
 
 void Publisher::restart() {
-  std::deque<Outgoing> replay;
+  std::deque<Outgoing> replay = std::exchange(unsaved_, {});
   for (auto& [request, outgoing] : unanswered_) replay.push_back(std::move(outgoing));
+  // A capture may be older than steps that were applied.
+  std::ranges::stable_sort(replay, {}, [](const Outgoing& outgoing) {
+    return std::pair(outgoing.needs.step, outgoing.leaves.step);
+  });
   if (newest_.version) replay.push_back({.needs = newest_, .leaves = newest_});
   queue_.put_back(std::move(replay));
 
@@ -203,6 +233,7 @@ void Publisher::restart() {
   daemon_is_new_ = true;
   refusal_.reset();
   repaired_at_ = 0;
+  saved_ = 0;
 }
 
 }  // namespace oriel::inline client

@@ -19,8 +19,8 @@ inline constexpr std::uint64_t kIgnoredRequest = 2;
 std::vector<Resource> resources_for(const Body& body);
 
 /// Turns the queue into messages and answers into replies, with no socket in it. It keeps what is
-/// unanswered for a replay, and sends a snapshot whenever the daemon may not hold what the next
-/// message needs. Use it from one thread at a time.
+/// unanswered or unsaved for a replay, and sends a snapshot whenever the daemon may not hold what
+/// the next message needs. Use it from one thread at a time.
 class Publisher {
  public:
   Publisher(SendQueue& queue, Faults& faults) : queue_(queue), faults_(faults) {}
@@ -45,6 +45,9 @@ class Publisher {
   std::uint64_t stage_message(Body body);
   void upload(const std::vector<Hash>& missing);
   void refuse(const Failure& failure);
+  void on_saved(const Saved& saved);
+  void on_applied(Outgoing step);
+  void release_saved(std::uint64_t step);
   void settle_up_to(std::uint64_t request, Body answer);
 
   SendQueue& queue_;
@@ -52,6 +55,9 @@ class Publisher {
 
   /// By request number. Numbers are even: the one before a step's is for its resource query.
   std::map<std::uint64_t, Outgoing> unanswered_;
+  /// Steps that a recording daemon has applied, and the last that it has on disk.
+  std::deque<Outgoing> unsaved_;
+  std::uint64_t saved_ = 0;
   std::uint64_t last_request_ = kIgnoredRequest;
   /// The steps that asked for an answer and have not had it.
   std::deque<std::uint64_t> awaited_steps_;

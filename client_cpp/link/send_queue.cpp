@@ -7,6 +7,10 @@ namespace oriel::inline client {
 namespace {
 
 constexpr std::size_t kLimitBytes = std::size_t{32} << 20;
+// Recorded steps stay until the daemon has synced them, a few times a second. One that it lacks
+// would be lost if this process were killed, so none may be old.
+constexpr std::size_t kRecordingLimitBytes = std::size_t{128} << 20;
+constexpr std::chrono::milliseconds kRecordingLag{400};
 // However large they are, two steps and their captures fit, so that one is made while one is sent.
 constexpr std::size_t kAlwaysFit = 4;
 
@@ -34,6 +38,9 @@ bool SendQueue::push(Outgoing outgoing) {
     --count_;
   }
   pending_steps_ += outgoing.step_count();
+  if (recording_ && outgoing.delta) {
+    unapplied_.emplace_back(outgoing.leaves.step, std::chrono::steady_clock::now());
+  }
   const auto merge = [this](Outgoing& last, Outgoing& later) {
     last.delta->merge(std::move(*later.delta));
     last.leaves = std::move(later.leaves);
@@ -42,7 +49,7 @@ bool SendQueue::push(Outgoing outgoing) {
     bytes_ += growth;
     ++merged_steps_;
   };
-  const bool merges = !lossless_ && outgoing.delta && !waiting_.empty() && waiting_.back().delta;
+  const bool merges = !lossless() && outgoing.delta && !waiting_.empty() && waiting_.back().delta;
   const bool apart = merges && gives_velocities(*outgoing.delta);
   if (apart && waiting_.size() > 1 && waiting_[waiting_.size() - 2].delta) {
     // The step that was kept apart is no longer the last.
@@ -66,7 +73,7 @@ std::optional<Outgoing> SendQueue::pop(Holds holds) {
   ran_dry_ = waiting_.empty();
   if (ran_dry_) return {};
   const Outgoing& first = waiting_.front();
-  if (holds.last_step && !lossless_ && first.delta && waiting_.size() == 1) return {};
+  if (holds.last_step && !lossless() && first.delta && waiting_.size() == 1) return {};
   if (first.pixel_bytes > holds.pixels_over) return {};
   std::optional<Outgoing> popped = std::move(waiting_.front());
   waiting_.pop_front();
@@ -87,9 +94,17 @@ void SendQueue::settle(const Outgoing& outgoing) {
   pending_steps_ -= outgoing.step_count();
 }
 
+void SendQueue::on_applied(std::uint64_t step) {
+  const std::lock_guard lock(mutex_);
+  while (!unapplied_.empty() && unapplied_.front().first <= step) unapplied_.pop_front();
+}
+
 bool SendQueue::full() const {
   const std::lock_guard lock(mutex_);
-  return bytes_ >= kLimitBytes && count_ >= kAlwaysFit;
+  const bool lags = recording_ && connected_ && !unapplied_.empty() &&
+                    std::chrono::steady_clock::now() > unapplied_.front().second + kRecordingLag;
+  return lags ||
+         (bytes_ >= (recording_ ? kRecordingLimitBytes : kLimitBytes) && count_ >= kAlwaysFit);
 }
 
 std::uint64_t SendQueue::pending_steps() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -44,6 +46,14 @@ class SendQueue {
  public:
   explicit SendQueue(bool lossless) : lossless_(lossless) {}
 
+  /// While the daemon records, the queue is lossless whatever it was made as.
+  void set_recording(bool recording) { recording_ = recording; }
+  bool recording() const { return recording_; }
+  bool lossless() const { return lossless_ || recording_; }
+  void set_connected(bool connected) { connected_ = connected; }
+  /// The daemon has this step, and those before it.
+  void on_applied(std::uint64_t step);
+
   /// Unless the queue is lossless, a step merges into one that is last in the queue. True if the
   /// sender had run dry, and must be woken.
   bool push(Outgoing outgoing);
@@ -68,8 +78,12 @@ class SendQueue {
 
  private:
   const bool lossless_;
+  std::atomic<bool> recording_ = false;
+  std::atomic<bool> connected_ = false;
   mutable std::mutex mutex_;
   std::deque<Outgoing> waiting_;
+  /// Recorded steps that the daemon does not have yet, and when each was committed.
+  std::deque<std::pair<std::uint64_t, std::chrono::steady_clock::time_point>> unapplied_;
   bool ran_dry_ = true;
   std::size_t bytes_ = 0;
   std::size_t count_ = 0;

@@ -26,7 +26,7 @@ FileDescriptor open_shared(const std::string& path, int mode, std::uint64_t size
     errno = ENOENT;
     return {};
   }
-  FileDescriptor file(open(path.c_str(), mode | O_CLOEXEC | O_NONBLOCK));
+  FileDescriptor file(::open(path.c_str(), mode | O_CLOEXEC | O_NONBLOCK));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) return {};
   if (S_ISREG(status.st_mode) && static_cast<std::uint64_t>(status.st_size) >= size) return file;

@@ -73,8 +73,9 @@ VersionPtr version_of(const Asset& asset) {
 
 }  // namespace
 
-AssetSummary summarize(const Asset& asset) {
-  const VersionPtr version = version_of(asset);
+AssetSummary summarize(const Asset& asset) { return summarize(version_of(asset)); }
+
+AssetSummary summarize(const VersionPtr& version) {
   const LayerFilter layers = LayerFilter::for_captures();
   AssetSummary summary;
   Bounds bounds;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "client_cpp/models/asset.hpp"
+#include "protocol/scene_version.hpp"
 
 namespace oriel::inline client {
 
@@ -17,5 +18,6 @@ struct AssetSummary {
 };
 
 AssetSummary summarize(const Asset& asset);
+AssetSummary summarize(const VersionPtr& version);
 
 }  // namespace oriel::inline client

@@ -32,6 +32,9 @@
  * @typedef {{viewer: number, name: string, role: string, state: any}} Watcher
  * @typedef {{producer: string, name: string, kind: string, value: any, connected: boolean,
  *   min?: number, max?: number, step?: number}} Control
+ * @typedef {{index: number, step: number, time: number, episode: number}} Moment
+ * @typedef {{replay: boolean, last: Moment, at: Moment | null, speed: number, loop: boolean,
+ *   warnings: string[]}} Timeline
  * @typedef {{series: {producer: string, name: string, reset: boolean, skipped: number,
  *   times: number[], values: (number | null)[]}[], names: string[][]}} Samples
  */
@@ -51,6 +54,8 @@
  * @property {{values: Values}} material
  * @property {{values: Values}} light
  * @property {{point: Vec3}} drag
+ * @property {Timeline} seek
+ * @property {object} live
  * @property {object} view
  * @property {object} set_settings
  * @property {object} set_material
@@ -65,6 +70,7 @@
  * @property {{viewers: Watcher[]}} viewers
  * @property {{controls: Control[], steerable: boolean}} controls
  * @property {Samples} samples
+ * @property {Timeline} timeline
  * @property {{code: string, reason: string, view?: number}} error
  */
 

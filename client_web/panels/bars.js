@@ -94,7 +94,8 @@ function shareButton(viewer) {
       h('h2', {}, 'Share this view'),
       h('p', {}, 'Whoever opens the link starts from what you see, with a camera of their own.'),
       h('div', 'actions', link, copy),
-      viewer.canEdit.value && h('label', 'row', h('span', 'name', 'Let them edit and steer'), edit),
+      hello?.role === 'edit' &&
+        h('label', 'row', h('span', 'name', 'Let them edit and steer'), edit),
     ];
   });
 }
@@ -163,6 +164,7 @@ export function transport(viewer, kind) {
 /** @param {Viewer} viewer */
 function runState(viewer) {
   if (!viewer.connection.hello.value) return 'Offline';
+  if (viewer.playhead.away.value) return 'Replay';
   if (!viewer.scene.state.value?.producers.some(({ connected }) => connected))
     return 'No simulation';
   return isPaused(viewer) ? 'Paused' : 'Live';
@@ -174,7 +176,7 @@ function runState(viewer) {
  * @param {Layout} layout
  */
 export function bottomBar(viewer, { meter }, layout) {
-  const { scene, canEdit, connection } = viewer;
+  const { scene, canEdit, connection, playhead } = viewer;
   const pause = iconButton('pause', 'Pause', () => transport(viewer, 'pause'), 'Space');
   const resume = iconButton('play', 'Resume', () => transport(viewer, 'pause'), 'Space');
   const step = iconButton('step', 'Single step', () => transport(viewer, 'step'), '.');
@@ -188,7 +190,7 @@ export function bottomBar(viewer, { meter }, layout) {
   const state = h('span', 'run-state');
   const time = h('span', 'clock');
   const steps = h('span', 'muted steps');
-  watch([scene.state, scene.controls, connection.hello], () => {
+  watch([scene.state, scene.controls, connection.hello, playhead.away], () => {
     const now = scene.state.value;
     setText(state, runState(viewer));
     if (state.dataset.state !== state.textContent) state.dataset.state = runState(viewer);

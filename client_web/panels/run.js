@@ -57,7 +57,7 @@ function controlsSection(viewer) {
   /** @type {ReturnType<typeof widget>[]} */
   let widgets = [];
   const isNew = changeDetector();
-  watch([viewer.scene.controls, viewer.canEdit], () => {
+  watch([viewer.scene.controls, viewer.canEdit, viewer.playhead.away], () => {
     // Pause and step are in the bar at the bottom.
     const controls = viewer.scene.controls.value.filter(
       ({ kind }) => !['pause', 'step'].includes(kind),
@@ -76,7 +76,10 @@ function controlsSection(viewer) {
     const ended = controls.every(({ connected }) => !connected)
       ? 'The simulation is not connected.'
       : '';
-    setText(note, ended || (viewer.canEdit.value ? '' : 'Only a link that may edit can steer.'));
+    const locked = viewer.playhead.away.value
+      ? 'Go back to live to steer.'
+      : 'Only a link that may edit can steer.';
+    setText(note, ended || (viewer.canEdit.value ? '' : locked));
   });
   return element;
 }

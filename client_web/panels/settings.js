@@ -46,6 +46,7 @@ export function settingsPanel(viewer, shown, stage) {
     shown,
     forScene,
     canEdit,
+    viewer.playhead.away,
     connection.hello,
     overrides,
     scene.fields,
@@ -58,7 +59,8 @@ export function settingsPanel(viewer, shown, stage) {
     const reach = canEdit.value
       ? 'Everyone sees these, and so do captures.'
       : 'This link may only look at these.';
-    setText(note, forScene.value ? reach : 'Only you see these changes.');
+    const past = viewer.playhead.away.value && 'These are as they were recorded.';
+    setText(note, forScene.value ? past || reach : 'Only you see these changes.');
     resetAll.hidden = forScene.value || Object.keys(overrides.value).length === 0;
     form.show(scene.fields.value.settings, prefixOf);
   });

@@ -45,6 +45,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Stream& operator=(const Stream&) = delete;
 
   /// With the camera that framed the scene, once there is one.
+  const StreamRequest& request() const { return request_; }
   const std::shared_ptr<const Picture>& picture() const { return request_.picture; }
   Clock::time_point started_at() const { return started_at_; }
 

@@ -21,7 +21,9 @@ web_sources = [
     'page_view.cpp',
     'plot_feed.cpp',
     'room.cpp',
+    'scene_watch.cpp',
     'snapshot.cpp',
     'stills.cpp',
+    'timeline.cpp',
   ),
 ]

@@ -40,7 +40,8 @@ Page::Page(Daemon& daemon, WebSocket& socket, PageOutlet& out, const std::string
       outlet_(daemon, *this),
       client_(daemon, *this, outlet_, {.scene = scene}, role, round_trip),
       room_(Room::of(daemon, client_.hosted())),
-      questions_(daemon, client_.hosted(), *room_, socket, out),
+      timeline_(client_, *room_, out),
+      questions_(daemon, client_, timeline_, socket, out),
       stills_(daemon, client_, out),
       number_(room_->enter({std::move(name), role, {}, [&out] { out.wake(); }})) {}
 
@@ -56,13 +57,15 @@ void Page::handle(std::uint64_t request, const std::string& type, const Json& me
       {"ack", &Page::ack},           {"keyframe", &Page::keyframe},
       {"ping", &Page::ping},         {"presence", &Page::presence},
       {"control", &Page::control},   {"drag", &Page::drag},
-      {"plots", &Page::plots}};
+      {"plots", &Page::plots},       {"live", &Page::live}};
 
   const SceneVersion& version = *scene().version();
   if (const auto found = at_once.find(type); found != at_once.end()) {
     out_.result(request, (this->*found->second)(message));
   } else if (const Inspection inspect = inspection_for(type)) {
     questions_.add(request, inspect, message);
+  } else if (type == "seek") {
+    timeline_.seek(request, message);
   } else if (type == "pick") {
     const Keys keys(message, {"view", "x", "y", "report"});
     const auto drawn = client_.views().picture(open_view(keys));
@@ -88,7 +91,7 @@ void Page::resume() {
   for (const FrameAck& ack : std::exchange(unsent_, {})) forward(ack);
   client_.resume();
   questions_.resume();
-  out_.send_events(*room_, client_.hosted().steering);
+  timeline_.send_events();
 }
 
 void Page::send(Message message, Budget::Charge pixels) {
@@ -236,6 +239,12 @@ Json Page::drag(const Json& message) {
 
 Json Page::plots(const Json& message) {
   out_.set_plots(Keys(message, {"enabled"}).get<bool>("enabled"));
+  return json_object();
+}
+
+Json Page::live(const Json& message) {
+  const Keys none(message, {});
+  forward(Seek{});
   return json_object();
 }
 

@@ -31,7 +31,7 @@ class Page final : Link {
   bool keeps_up() const override { return out_.keeps_up(); }
   void set_timer(Clock::time_point time) override { socket_.set_timer(time); }
 
-  Scene& scene() const { return client_.hosted().scene; }
+  Scene& scene() const { return client_.shown().scene; }
   /// As if a native client had asked.
   void forward(Body request) { client_.handle({.body = std::move(request)}, 0); }
   std::uint32_t open_view(const Keys& keys) const;
@@ -54,6 +54,7 @@ class Page final : Link {
   Json control(const Json& message);
   Json drag(const Json& message);
   Json plots(const Json& message);
+  Json live(const Json& message);
 
   Daemon& daemon_;
   WebSocket& socket_;
@@ -61,6 +62,7 @@ class Page final : Link {
   Outlet outlet_;
   Client client_;
   const std::shared_ptr<Room> room_;
+  Timeline timeline_;
   Questions questions_;
   Stills stills_;
   std::map<std::uint32_t, PageView> views_;

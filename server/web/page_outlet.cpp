@@ -61,22 +61,24 @@ void PageOutlet::wake() {
   if (!std::exchange(woken_, true)) socket_.set_timer(next_events_);
 }
 
-void PageOutlet::send_events(Room& room, const Steering& steering) {
-  if (!woken_ || !events_.admits(0)) return;
+bool PageOutlet::wants_events() {
+  if (!woken_ || !events_.admits(0)) return false;
   const Clock::time_point now = Clock::now();
   if (now < next_events_) {
     socket_.set_timer(next_events_);
-    return;
+    return false;
   }
   woken_ = false;
   // On a grid, so that all pages ask together and the room works the events out once.
   next_events_ = Clock::time_point((now.time_since_epoch() / kEventInterval + 1) * kEventInterval);
+  return true;
+}
 
-  const Room::Events& events = room.events();
+void PageOutlet::send_events(const Events& events, const std::map<std::string, Console>& consoles) {
   for (std::size_t i = 0; i < events.size(); ++i) {
     if (!told_[i].same_as(events[i])) send_text(told_[i] = events[i], events_);
   }
-  if (const std::optional<Json> samples = plots_ ? plots_->next(steering) : std::nullopt) {
+  if (const std::optional<Json> samples = plots_ ? plots_->next(consoles) : std::nullopt) {
     send_text(bytes_of(to_string(*samples)), events_);
     wake();  // there may be more
   }

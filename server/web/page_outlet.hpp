@@ -15,6 +15,9 @@ Failure current_failure();
 /// All that goes out to one page. For the network thread only.
 class PageOutlet {
  public:
+  /// Those of `Room::Events`, and `timeline`.
+  using Events = std::array<Bytes, 4>;
+
   explicit PageOutlet(WebSocket& socket) : socket_(socket) {}
 
   /// `keys` is an object. Nothing is sent if the request has no number.
@@ -27,8 +30,10 @@ class PageOutlet {
   void set_plots(bool enabled);
   /// There may be new events.
   void wake();
-  /// Sends what has changed, if it is time and the events before have left.
-  void send_events(Room& room, const Steering& steering);
+  /// Whether it is time for more, and those before have left. If so, `send_events` must follow.
+  bool wants_events();
+  /// Sends what has changed.
+  void send_events(const Events& events, const std::map<std::string, Console>& consoles);
 
  private:
   void send_text(Bytes text, Budget& budget);
@@ -37,7 +42,7 @@ class PageOutlet {
   Budget replies_{kMaxUnsentReplyBytes};
   /// Admits nothing while any event is unsent, so that a slow page gets the newest state only.
   Budget events_{0};
-  Room::Events told_;
+  Events told_;
   std::optional<PlotFeed> plots_;
   bool woken_ = false;
   Clock::time_point next_events_;

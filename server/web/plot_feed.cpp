@@ -15,12 +15,12 @@ Json column(const Series& series, double Sample::* member) {
 
 }  // namespace
 
-std::optional<Json> PlotFeed::next(const Steering& steering) {
+std::optional<Json> PlotFeed::next(const std::map<std::string, Console>& consoles) {
   std::vector<Key> names;
   std::vector<const Plot*> plots;
   std::size_t behind = 0;
   std::map<Key, Cursor> cursors;
-  for (const auto& [producer, console] : steering.consoles()) {
+  for (const auto& [producer, console] : consoles) {
     for (const auto& [name, plot] : console.plots) {
       names.push_back({producer, name});
       plots.push_back(&plot);

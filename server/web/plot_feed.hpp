@@ -14,7 +14,7 @@ namespace oriel::server::web {
 class PlotFeed {
  public:
   /// The next `samples` event, or none if the page has all there is.
-  std::optional<Json> next(const Steering& steering);
+  std::optional<Json> next(const std::map<std::string, Console>& consoles);
 
  private:
   /// A producer and a name.

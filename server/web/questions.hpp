@@ -7,6 +7,7 @@
 #include "server/web/limits.hpp"
 #include "server/web/page_outlet.hpp"
 #include "server/web/throttle.hpp"
+#include "server/web/timeline.hpp"
 
 namespace oriel::server::web {
 
@@ -14,8 +15,8 @@ namespace oriel::server::web {
 /// holds up no step and no frame. For the network thread only.
 class Questions {
  public:
-  Questions(Daemon& daemon, HostedScene& scene, Room& room, WebSocket& socket, PageOutlet& page)
-      : scene_(scene), room_(room), socket_(socket), page_(page), background_(daemon) {}
+  Questions(Daemon& daemon, Client& client, Timeline& timeline, WebSocket& socket, PageOutlet& page)
+      : client_(client), timeline_(timeline), socket_(socket), page_(page), background_(daemon) {}
 
   /// Its owner must add no more until this is false, and is resumed then.
   bool full() const { return waiting_.size() >= kMaxQuestions; }
@@ -34,7 +35,8 @@ class Questions {
     }
     working_ = true;
     background_.run<Json>(
-        [question = waiting_.front(), version = scene_.scene.version(), tree = room_.tree()] {
+        [question = waiting_.front(), version = client_.shown().scene.version(),
+         tree = timeline_.tree()] {
           try {
             return question.inspect(*question.keys, *version, *tree);
           } catch (const JsonError&) {
@@ -63,8 +65,8 @@ class Questions {
     socket_.set_timer(start);
   }
 
-  HostedScene& scene_;
-  Room& room_;
+  Client& client_;
+  Timeline& timeline_;
   WebSocket& socket_;
   PageOutlet& page_;
   std::deque<Question> waiting_;

@@ -7,12 +7,14 @@
 
 #include "protocol/json.hpp"
 #include "server/daemon.hpp"
-#include "server/web/node_tree.hpp"
+#include "server/web/scene_watch.hpp"
 
 namespace oriel::server::web {
 
 /// Which any number of connections can share.
 Bytes bytes_of(std::string text);
+/// Replaces an event's text, but keeps its memory if it is the same.
+void renew(Bytes& text, const Json& event);
 
 /// What the pages that watch one scene share: who is there, and the events that all are told. The
 /// work for these is done once, and only when a page is ready for them. For the network thread.
@@ -49,11 +51,9 @@ class Room final : public SceneMember, public std::enable_shared_from_this<Room>
 
   void update_views() override { on_news(); }
   void on_news() override;
+  void on_recorded() override { on_news(); }
 
  private:
-  /// Counts up what has changed since the version that was seen last.
-  void catch_up();
-  Json scene_event() const;
   Json viewers_event() const;
   Json controls_event() const;
 
@@ -62,12 +62,7 @@ class Room final : public SceneMember, public std::enable_shared_from_this<Room>
   std::map<std::uint64_t, Visitor> visitors_;
   std::uint64_t last_visitor_ = 0;
 
-  VersionPtr seen_;
-  std::shared_ptr<const NodeTree> tree_ = std::make_shared<NodeTree>(1);
-  std::uint64_t settings_revision_ = 1;
-  std::uint64_t materials_revision_ = 1;
-  std::uint64_t lights_revision_ = 1;
-
+  SceneWatch watch_;
   Events events_;
   bool scene_changed_ = true;
   bool visitors_changed_ = true;

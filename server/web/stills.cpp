@@ -10,7 +10,8 @@ namespace oriel::server::web {
 
 void Stills::pick(std::uint64_t request, Picture picture, bool report) {
   if (report) client_.require_edit();
-  start({request, client_.hosted().scene.version(), report}, std::move(picture));
+  start({request, client_.shown().scene.version(), report && &client_.shown() == &client_.hosted()},
+        std::move(picture));
 }
 
 void Stills::screenshot(std::uint64_t request, Picture picture) {

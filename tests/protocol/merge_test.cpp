@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "protocol/recording/transitions.hpp"
 #include "protocol/scene_queries.hpp"
 #include "protocol/texts.hpp"
 #include "tests/protocol/support.hpp"
@@ -129,6 +130,21 @@ Edit any_edit(const Mirror& mirror) {
   return update;
 }
 
+/// A scene that follows another by transitions.
+struct Follower {
+  TransitionEncoder encoder;
+  TransitionDecoder decoder;
+  Scene scene;
+
+  void check(const Snapshot& source) {
+    const Snapshot& copy = decoder.decode(encoder.encode(source));
+    RC_ASSERT(describe(copy) == describe(source));
+    scene.adopt(copy.version);
+    copy.version->nodes.for_each(
+        [&](Slot, const SceneNode& node) { RC_ASSERT(scene.find_node(node.name) == &node); });
+  }
+};
+
 void same_scene_every_way() {
   Mirror mirror;
   Fixture direct;
@@ -139,6 +155,9 @@ void same_scene_every_way() {
   }
 
   std::optional<Delta> unsent;
+  Snapshot now;
+  Follower close_behind;
+  Follower far_behind;
   for (int steps = 1 + below(20); steps > 0; --steps) {
     Step step;
     for (int edits = below(8); edits > 0; --edits) {
@@ -156,6 +175,9 @@ void same_scene_every_way() {
     step.cut = one_in(6);
     deliver(direct.scene, direct.main, step);
     const std::string expected = describe(*direct.scene.version());
+    now.advance(direct.scene.version());
+    close_behind.check(now);
+    if (one_in(5)) far_behind.check(now);
 
     const Delta delta = mirror.commit(step.time, step.cut);
     deliver(each.scene, each.main, delta.step());
@@ -173,6 +195,7 @@ void same_scene_every_way() {
       RC_ASSERT(describe(*merged.scene.version()) == expected);
     }
   }
+  Follower().check(now);
   for (const VersionPtr& source : {mirror.version(), direct.scene.version()}) {
     Fixture restored;
     deliver(restored.scene, restored.main, snapshot(*source));
@@ -182,7 +205,9 @@ void same_scene_every_way() {
 
 }  // namespace
 
-TEST_CASE("edits give the same scene directly, step by step, merged and through a snapshot") {
+TEST_CASE(
+    "edits give the same scene directly, step by step, merged, through a snapshot and by "
+    "transitions") {
   setenv("RC_PARAMS", "seed=1 max_success=300", 0);
   CHECK(rc::check(same_scene_every_way));
 }

@@ -7,9 +7,11 @@ protocol_tests = executable(
   'merge_test.cpp',
   'model_parts_test.cpp',
   'producers_test.cpp',
+  'recording_test.cpp',
   'scene_file_test.cpp',
   'scene_test.cpp',
   'support.cpp',
+  recording_header,
   wire_header,
   cpp_args: '-DORIEL_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [

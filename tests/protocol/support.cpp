@@ -109,4 +109,17 @@ std::string describe(const SceneVersion& version) {
                      fmt::join(lines, "\n"));
 }
 
+std::string describe(const Snapshot& snapshot) {
+  std::string text;
+  for (const VersionPtr& version : {snapshot.version, snapshot.earlier}) {
+    if (!version) continue;
+    text += fmt::format("episode {}, {}\n", version->episode, describe(*version));
+    version->nodes.for_each([&](Slot slot, const SceneNode& node) {
+      text += fmt::format("{} in slot {}, serial {}, owner {}, jumps {}\n", node.name, slot,
+                          node.serial, node.owner, fmt::join(node.jumps, " "));
+    });
+  }
+  return text;
+}
+
 }  // namespace oriel::test

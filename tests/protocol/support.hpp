@@ -11,6 +11,7 @@
 #include "protocol/codec.hpp"
 #include "protocol/mirror.hpp"
 #include "protocol/scene.hpp"
+#include "protocol/snapshot.hpp"
 
 namespace oriel::test {
 
@@ -50,6 +51,8 @@ void deliver(Scene& scene, Writer writer, const Step& step);
 
 /// All that a picture depends on, by name, so that slots do not matter.
 std::string describe(const SceneVersion& version);
+/// The same of both versions, with what tells which instance continues which.
+std::string describe(const Snapshot& snapshot);
 
 /// A scene with one producer.
 struct Fixture {

@@ -14,6 +14,7 @@
 #include "protocol/file_descriptor.hpp"
 #include "protocol/text.hpp"
 #include "tools/bench/effects.hpp"
+#include "tools/bench/recording.hpp"
 #include "tools/bench/stage.hpp"
 #include "tools/bench/viewers.hpp"
 #include "tools/cli/flags.hpp"
@@ -214,8 +215,10 @@ void measure(std::vector<std::string> workloads, const Options& options,
                     : name == "ingest"     ? measure_ingest(options)
                     : name == "effects"    ? measure_effects(options)
                     : name == "robot"      ? measure_robot(options)
-                    : name == "memory"     ? measure_memory(options)
-                                           : measure_pictures(name, options);
+                    : name.starts_with("recording")
+                        ? measure_recording(options, name != "recording")
+                    : name == "memory" ? measure_memory(options)
+                                       : measure_pictures(name, options);
     result.workload = name;
     report(result);
   }

@@ -15,7 +15,7 @@ namespace oriel::bench {
 inline constexpr auto kWorkloads = std::to_array<std::string_view>(
     {"pile_1k", "pile_10k", "meshes_256", "meshes_256_full", "sensors_64", "cold_start", "ingest",
      "viewers_32", "viewers_32_jpeg", "viewers_32_remote", "view_latency", "orbit", "slow_link",
-     "frozen_viewer", "idle"});
+     "frozen_viewer", "idle", "recording", "recording_daemon"});
 
 /// Sets `first_frame` in the processes that cold_start times.
 inline constexpr const char* kFirstFrameFlag = "--first-frame";
@@ -27,6 +27,8 @@ struct Options {
   double seconds = 3;
   /// Of the content and the pixels of the large workloads.
   double fraction = 1;
+  /// Of the recordings that are made and sought in; 0 for what `seconds` gives.
+  double gigabytes = 0;
   /// PATH=VALUE, over the workload's own settings.
   std::vector<std::string> assignments;
   /// The URDF file of the workload `robot`, which runs only if there is one.
@@ -62,7 +64,8 @@ struct Result {
   std::vector<PassStatus> passes;
   /// Of ingest: what a lossless producer sustains, up to the end of its last flush.
   std::optional<double> poses_per_second;
-  /// Of a workload with viewers, in place of the times, whose count is that of their frames.
+  /// Of a workload with viewers or a recording, in place of the times, whose count is that of its
+  /// frames or steps.
   std::vector<std::pair<std::string, double>> figures;
 };
 

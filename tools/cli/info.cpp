@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "client_cpp/models/summary.hpp"
+#include "protocol/recording/reader.hpp"
 #include "protocol/text.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/json.hpp"
@@ -35,7 +36,54 @@ FileInfo info_of(const Asset& asset) {
   return info;
 }
 
+FileInfo info_of(RecordingReader reader) {
+  constexpr std::size_t kMostEpisodes = 1000;
+  reader.verify();
+  reader.seek_index(reader.last().index);
+  const VersionPtr& version = reader.snapshot().version;
+  const auto names_in = [](const auto& table) {
+    Words names;
+    table.for_each([&](Slot, const auto& item) { names.push_back(item.name); });
+    std::erase(names, "");
+    return names;
+  };
+  Words cameras;
+  version->nodes.for_each([&](Slot, const SceneNode& node) {
+    if (node.camera) cameras.push_back(node.name);
+  });
+  Words plots;
+  for (const auto& plot : reader.plots(0, reader.last().index, true))
+    plots.push_back(plot.first[1]);
+  const RecordingInfo recording{reader.file().size(),
+                                reader.complete(),
+                                {reader.first(), reader.last()},
+                                reader.episodes(kMostEpisodes)};
+  return {.summary = summarize(version),
+          .names = {{"materials", names_in(version->materials)},
+                    {"lights", names_in(version->lights)},
+                    {"cameras", cameras},
+                    {"producers", names_in(version->producers)},
+                    {"plots", plots}},
+          .report = {{"warnings", reader.warnings()}},
+          .recording = recording};
+}
+
+void print(const RecordingInfo& info) {
+  constexpr std::size_t kMostLines = 10;
+  const auto& [first, last] = info.all;
+  fmt::print("recording  {} steps in {:.3f} MB{}\n", last.index + 1,
+             static_cast<double>(info.bytes) / 1e6,
+             info.complete ? "" : "; it is still being written, or was not closed");
+  const std::size_t shown = std::min(info.episodes.size(), kMostLines);
+  for (const auto& [from, to] : std::span(info.episodes).first(shown)) {
+    fmt::print("episode    {}: steps {} to {}, from {:.10g} to {:.10g} s\n", from.episode,
+               from.step, to.step, from.time, to.time);
+  }
+  if (info.episodes.size() > shown) fmt::print("{:<11}and so on, to {}\n", "", last.episode);
+}
+
 void print(const FileInfo& info) {
+  if (info.recording) print(*info.recording);
   const auto line = [](std::string_view key, const auto& value) {
     fmt::print("{:<11}{}\n", key, value);
   };
@@ -65,7 +113,8 @@ void print(const FileInfo& info) {
 }  // namespace
 
 void info(const std::string& file, const ImportFlags& flags, bool json) {
-  const FileInfo about = info_of(read_asset(file, parse_import(flags)));
+  const FileInfo about = is_recording(file) ? info_of(RecordingReader(file))
+                                            : info_of(read_asset(file, parse_import(flags)));
   if (json) {
     fmt::print("{}\n", json_text(about));
   } else {

@@ -17,6 +17,23 @@ std::string json_text(const FileInfo& info) {
       {{"triangles", summary.triangles}, {"shapes", summary.shapes}, {"bounds", bounds}});
   for (const auto& [key, names] : info.names) add_members(json, {{key, names}});
   for (const auto& [key, lines] : info.report) add_members(json, {{key, lines}});
+  if (const auto& recording = info.recording) {
+    Json::List episodes;
+    for (const Stretch& episode : recording->episodes) {
+      episodes.push_back(json_object({{"episode", episode.first.episode},
+                                      {"steps", episode.steps()},
+                                      {"first_step", episode.first.step},
+                                      {"last_step", episode.last.step},
+                                      {"start", episode.first.time},
+                                      {"end", episode.last.time}}));
+    }
+    const auto& [first, last] = recording->all;
+    add_members(json, {{"bytes", recording->bytes},
+                       {"complete", recording->complete},
+                       {"steps", last.index + 1},
+                       {"episode_count", last.episode - first.episode + 1},
+                       {"episodes", episodes}});
+  }
   return to_string(json, 2);
 }
 

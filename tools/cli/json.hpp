@@ -6,9 +6,19 @@
 #include <vector>
 
 #include "client_cpp/models/summary.hpp"
+#include "protocol/recording/moment.hpp"
 #include "tools/bench/measure.hpp"
 
 namespace oriel::cli {
+
+/// What `oriel info` says of a recording, beside what it says of its last step.
+struct RecordingInfo {
+  std::uint64_t bytes = 0;
+  bool complete = false;
+  Stretch all;
+  /// The first ones, if there are very many.
+  std::vector<Stretch> episodes;
+};
 
 /// What `oriel info` says.
 struct FileInfo {
@@ -17,6 +27,7 @@ struct FileInfo {
   AssetSummary summary;
   Lists names;
   Lists report;
+  std::optional<RecordingInfo> recording;
 };
 
 std::string json_text(const FileInfo& info);

@@ -107,11 +107,7 @@ void add_picture_flags(CLI::App& command, PictureFlags& flags) {
       .delimiter(',');
 }
 
-void add_serve(CLI::App& app, ServeOptions& options, bool& window) {
-  CLI::App& command = add_command(
-      app, "serve", "Run a render daemon until Ctrl-C or SIGTERM",
-      {"oriel serve", "oriel serve --listen 127.0.0.1:0 --device gpu --address-file oriel.json"},
-      [&] { window ? serve_with_window(options) : serve(options); });
+void add_daemon_flags(CLI::App& command, ServeOptions& options, bool& window) {
   command
       .add_option("--listen", options.listen,
                   "On loopback; by default 127.0.0.1:7411, or a free port. Port 0 picks one")
@@ -125,6 +121,25 @@ void add_serve(CLI::App& app, ServeOptions& options, bool& window) {
       ->type_name("FILE");
   command.add_flag("--private", options.is_private,
                    "For a parent process: print the addresses, and stop when stdin ends");
+}
+
+void add_serve(CLI::App& app, ServeOptions& options, bool& window) {
+  CLI::App& command = add_command(
+      app, "serve", "Run a render daemon until Ctrl-C or SIGTERM",
+      {"oriel serve", "oriel serve --listen 127.0.0.1:0 --device gpu --address-file oriel.json"},
+      [&] { window ? serve_with_window(options) : serve(options); });
+  add_daemon_flags(command, options, window);
+  command.add_option("--record", options.record, "Record each scene to DIR/SCENE.oriel")
+      ->type_name("DIR");
+}
+
+void add_replay(CLI::App& app, ServeOptions& options, bool& window) {
+  CLI::App& command = add_command(
+      app, "replay", "Serve a recording, in which each viewer has a timeline of their own",
+      {"oriel replay run.oriel", "oriel replay run.oriel --window"},
+      [&] { window ? serve_with_window(options) : serve(options); });
+  command.add_option("FILE", options.replay, "A .oriel file")->type_name("")->required();
+  add_daemon_flags(command, options, window);
 }
 
 void add_edits(CLI::App& app, Arguments& in) {
@@ -187,10 +202,12 @@ void add_reports(CLI::App& app, Arguments& in) {
   diagnostics.add_flag("--json", in.json, "Print JSON");
 
   CLI::App& description =
-      add_command(app, "info", "Describe a model, a robot or a JSON scene",
+      add_command(app, "info", "Describe a model, a robot, a JSON scene or a recording",
                   {"oriel info arm.urdf", "oriel info part.stl --unit 0.001 --json"},
                   [&] { info(in.file, in.import_flags, in.json); });
-  description.add_option("FILE", in.file, kFileHelp)->type_name("")->required();
+  description.add_option("FILE", in.file, kFileHelp + std::string("; or a .oriel file"))
+      ->type_name("")
+      ->required();
   add_import_flags(description, in.import_flags);
   description.add_flag("--json", in.json, "Print JSON");
 
@@ -226,6 +243,9 @@ void add_bench(CLI::App& app, Arguments& in) {
       ->type_name("F");
   command.add_option("--robot", in.bench.robot, "The URDF of the workload `robot`")
       ->type_name("FILE");
+  command
+      .add_option("--gigabytes", in.bench.gigabytes, "Make the recordings this large, in TMPDIR")
+      ->type_name("GB");
   add_device(command, in.bench.device);
   add_assignments(command, in.bench.assignments);
   command.add_flag(bench::kFirstFrameFlag, in.bench.first_frame)->group("");  // hidden
@@ -255,6 +275,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   Arguments arguments;
   add_serve(app, arguments.serve, arguments.window);
+  add_replay(app, arguments.serve, arguments.window);
   add_edits(app, arguments);
   add_pictures(app, arguments);
   add_export(app, arguments);

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+#include "protocol/recording/reader.hpp"
+#include "protocol/recording/recorder.hpp"
+
+namespace oriel::server {
+
+struct Daemon;
+struct HostedScene;
+
+/// Makes the folder, and throws if no recording could be written there. Gives its absolute path.
+std::filesystem::path prepare_recording_folder(const std::filesystem::path& folder);
+
+/// Gives out readers of one file, to any thread. The first opens it.
+class Shelf {
+ public:
+  explicit Shelf(std::filesystem::path path) : path_(std::move(path)) {}
+
+  RecordingReader lend();
+
+ private:
+  const std::filesystem::path path_;
+  std::mutex mutex_;
+  std::optional<RecordingReader> reader_;
+};
+
+/// The file that a scene's steps go to, or that it is a replay of. For the network thread only.
+class SceneRecording {
+ public:
+  /// Starts a new file in the daemon's folder. The scene's members hear of its progress.
+  static void start(Daemon& daemon, HostedScene& scene);
+  /// Gives the scene a file's past, and its last step as the present.
+  static void replay(HostedScene& scene, const std::filesystem::path& path);
+
+  /// Null for a replay.
+  Recorder* recorder() const { return recorder_.get(); }
+  /// As of the last news. For a replay, all is written and saved.
+  const Recorder::Progress& progress() const { return progress_; }
+  /// Null until a step has been written.
+  const std::shared_ptr<Shelf>& shelf() const { return shelf_; }
+  std::uint64_t steps_added() const { return steps_added_; }
+
+  void add(Snapshot snapshot) { steps_added_ = recorder_->add(std::move(snapshot)); }
+  /// A producer that has `reconnected` sends its samples again.
+  void log(const std::string& producer, const Samples& samples, bool reconnected);
+  /// Completes the file, and waits for that.
+  void finish(HostedScene& scene);
+
+ private:
+  void take_news(HostedScene& scene);
+
+  std::unique_ptr<Recorder> recorder_;
+  Recorder::Progress progress_;
+  std::shared_ptr<Shelf> shelf_;
+  std::uint64_t steps_added_ = 0;
+  /// By producer and name, the number of the next sample.
+  std::map<std::array<std::string, 2>, std::uint64_t> logged_;
+};
+
+}  // namespace oriel::server

@@ -1,0 +1,114 @@
+"""A run that uses every part of a scene, and daemons to record and replay it."""
+
+import contextlib
+import json
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import oriel
+import pytest
+
+ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
+DEADLINE = 120  # seconds; only a hang reaches it
+
+# From above, with +X to the right. A pixel is 0.1 m, and the origin is at pixel (40, 40).
+ABOVE = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 8.1, (81, 81))
+
+
+def at(image, x, y):
+    return image[round(40 - 10 * y), round(40 + 10 * x)]
+
+
+def oriel_command(*words, check=True):
+    return subprocess.run(
+        [ORIEL, *map(str, words)], capture_output=True, text=True, timeout=DEADLINE, check=check
+    )
+
+
+def info(path):
+    return json.loads(oriel_command("info", path, "--json").stdout)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + DEADLINE
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return value
+
+
+@contextlib.contextmanager
+def failure(code, *words):
+    with pytest.raises(oriel.Error) as caught:
+        yield caught
+    assert caught.value.code == code, caught.value
+    for word in words:
+        assert word in str(caught.value)
+
+
+class Served:
+    """`oriel serve` or `oriel replay`. With a `file_limit`, its files are full at so many bytes."""
+
+    def __init__(self, folder, *words, port=0, file_limit=None):
+        file = folder / "address.json"
+        file.unlink(missing_ok=True)
+        flags = ["--listen", f"127.0.0.1:{port}", "--address-file", file]
+        self.process = subprocess.Popen([ORIEL, *words, *flags], stderr=subprocess.DEVNULL)
+        wait_until(lambda: file.exists() or self.process.poll() is not None)
+        addresses = json.loads(file.read_text())
+        self.address, self.url = addresses["address"], addresses["url"]
+        self.port = int(self.address.split("/")[2].split(":")[1])
+        if file_limit:
+            resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (file_limit, file_limit))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGCONT)
+            self.process.terminate()
+            assert self.process.wait(DEADLINE) == 0
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def play_everything(scene):
+    """Commits 40 steps of 0.1 s, and yields each one's number. Time starts again after 30.
+
+    At step n, the red ball is at x = n / 10 - 2, y = 0. A crate is at (0, 2) from step 10 to 19.
+    The sheet around (-2, -2) is n / 100 high. Step n has n % 4 contacts, and logs n * n.
+    """
+    scene.set({"background.mode": "color", "background.color": (0, 0, 1), "tone.curve": "none"})
+    scene.set({"tone.exposure": 0.5})
+    red = scene.add_material("red", shading_model="unlit", base_color=(1, 0, 0))
+    halves = scene.add_texture(np.array([[(0, 255, 0), (255, 255, 0)]], np.uint8))
+    mapped = scene.add_material("mapped", shading_model="unlit", base_color_texture=halves)
+    ball = scene.add("ball", oriel.Sphere(0.25), material=red, label=7)
+    scene.add("rider", oriel.Box((0.2, 0.2, 1)), parent=ball, xyz=(0, 1, 0), material=red)
+    scene.add_light("lamp", "point", position=(0, 0, 3), intensity=5)
+    corners = np.array([(-3, -3, 0), (-1, -3, 0), (-1, -1, 0), (-3, -1, 0)], np.float32)
+    uv = [(0, 1), (1, 1), (1, 0), (0, 0)]
+    sheet = scene.add("sheet", oriel.Mesh(corners, [(0, 1, 2), (0, 2, 3)], uv=uv), material=mapped)
+    contacts = scene.add("contacts", oriel.Contacts([], width=0.1), layer="default")
+    crate = None
+    for step in range(1, 41):
+        ball.set_poses(np.array([step / 10 - 2, 0, 0]), teleport=step == 15)
+        sheet.set_vertices(corners + np.float32((0, 0, step / 100)))
+        contacts.set(np.array([(1 + i, -2, 0) for i in range(step % 4)]).reshape(-1, 3), (0, 0, 50))
+        if step == 10:
+            crate = scene.add(
+                "crate", oriel.Box((1, 1, 1)), xyz=(0, 2, 0), style={"material": "mapped"}
+            )
+        if step == 20:
+            crate.remove()
+        if step == 25:
+            red.set(base_color=(0.5, 0, 0))
+        scene.log("square", step * step)
+        yield scene.commit(time=(step - 1) % 30 / 10)
