@@ -49,6 +49,7 @@ client_dep = declare_dependency(
       'povray/export.cpp',
       'povray/meshes.cpp',
       'povray/objects.cpp',
+      'povray/panorama.cpp',
       'povray/pigments.cpp',
       'povray/script.cpp',
       'povray/stage.cpp',

@@ -31,8 +31,8 @@ global_settings {
   max_trace_level 32
   #if (Radiosity)
     radiosity {
-      pretrace_start 0.08 pretrace_end 0.005 count 400 nearest_count 10 error_bound 0.4
-      minimum_reuse 0.005 recursion_limit 2 always_sample off
+      pretrace_start 0.04 pretrace_end 0.005 count 150 nearest_count 20 error_bound 1
+      maximum_reuse 0.05 recursion_limit 2 always_sample off
     }
   #end
 })";

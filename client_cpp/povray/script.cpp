@@ -32,8 +32,8 @@ std::string image_file(const TextureData& texture) {
 
 }  // namespace
 
-std::string vector(const glm::dvec3& v) {
-  return fmt::format("<{:.9g}, {:.9g}, {:.9g}>", v.x + 0.0, v.y + 0.0, v.z + 0.0);
+std::string vector(const glm::dvec3& v, int digits) {
+  return fmt::format("<{1:.{0}g}, {2:.{0}g}, {3:.{0}g}>", digits, v.x + 0.0, v.y + 0.0, v.z + 0.0);
 }
 
 std::string matrix(const Transform& transform) {

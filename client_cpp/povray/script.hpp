@@ -16,7 +16,7 @@
 namespace oriel::povray {
 
 /// "<x, y, z>"
-std::string vector(const glm::dvec3& v);
+std::string vector(const glm::dvec3& v, int digits = 7);
 /// "matrix <...>", from an object's frame.
 std::string matrix(const Transform& transform);
 

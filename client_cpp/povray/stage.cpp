@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <numbers>
 
+#include "client_cpp/povray/panorama.hpp"
 #include "protocol/error.hpp"
 #include "protocol/lens.hpp"
 #include "protocol/materials/illumination.hpp"
@@ -34,7 +35,7 @@ void write_light(Script& script, const Light& light, const Settings& settings) {
   glm::dvec3 color = light_record(light, settings.tone.exposure).intensity;
   color /= std::numbers::pi;
   glm::dvec3 position = script.point(light.position);
-  const std::string aim = " point_at " + vector(position + axes[2]);
+  const std::string aim = " point_at " + vector(position + 1e3 * axes[2]);
   std::string more;
   if (light.kind == LightKind::directional) {
     position = -kSunDistance * axes[2];
@@ -57,23 +58,22 @@ void write_light(Script& script, const Light& light, const Settings& settings) {
       more += ball(2 * script.scale() * light.radius);
     }
   }
-  if (!light.shadows || !settings.shadows.enabled) more += " shadowless";
+  // In POV-Ray a light is either shadowless or a spot light.
+  const bool aimed = light.kind == LightKind::spot || is_area(light);
+  if (!aimed && !(light.shadows && settings.shadows.enabled)) more += " shadowless";
   if (light.projector != nullptr) script.warn("leaves out the images that lights project");
   script.line("light_source {{ {}, rgb {}{} }}", vector(position), vector(color), more);
 }
 
-glm::dvec3 mean_radiance(const TextureData& image) {
-  glm::dvec3 sum(0);
-  double weights = 0;
-  for (std::size_t row = 0; row < image.height; ++row) {
-    const double weight =
-        std::sin(std::numbers::pi * (static_cast<double>(row) + 0.5) / image.height);
-    weights += weight * image.width;
-    for (std::size_t at = row * image.width; at < (row + 1) * image.width; ++at) {
-      sum += weight * glm::dvec3(glm::make_vec3(&image.radiance[3 * at]));
-    }
-  }
-  return sum / weights;
+void write_sun(Script& script, const SunSettings& sun, const Settings& settings) {
+  Light light;
+  light.kind = LightKind::directional;
+  light.direction = sun.direction;
+  light.intensity = sun.intensity;
+  light.color = sun.color;
+  light.shadows = true;
+  light.angular_diameter = sun.angular_diameter;
+  write_light(script, light, settings);
 }
 
 }  // namespace
@@ -91,31 +91,24 @@ void write_camera(Script& script, const Camera& camera) {
   const bool flat = camera.projection == Projection::orthographic;
   const glm::dvec3 shift = flat ? glm::dvec3(middle.x, middle.y, 0) : glm::dvec3(0);
   const glm::dmat3 spans = (flat ? script.scale() : 1) * axes * from_pixel;
+  // With fewer digits, POV-Ray warns that the axes are not square.
+  const auto exactly = [](const glm::dvec3& v) { return vector(v, 15); };
   script.line("camera {{\n  {}\n  location {}\n  direction {}\n  right {}\n  up {}\n}}",
               flat ? "orthographic" : "perspective",
-              vector(script.point(glm::dvec3(pose[3]) + axes * shift)),
-              vector(axes * (middle - shift)), vector(spans[0] * double(camera.width)),
-              vector(-spans[1] * double(camera.height)));
+              exactly(script.point(glm::dvec3(pose[3]) + axes * shift)),
+              exactly(axes * (middle - shift)), exactly(spans[0] * double(camera.width)),
+              exactly(-spans[1] * double(camera.height)));
 }
 
 void write_lights(Script& script, const SceneVersion& version, const Settings& settings,
                   std::uint32_t world) {
-  if (settings.sun.enabled) {
-    Light sun;
-    sun.kind = LightKind::directional;
-    sun.direction = settings.sun.direction;
-    sun.intensity = settings.sun.intensity;
-    sun.color = settings.sun.color;
-    sun.shadows = true;
-    sun.angular_diameter = settings.sun.angular_diameter;
-    write_light(script, sun, settings);
-  }
+  if (settings.sun.enabled) write_sun(script, settings.sun, settings);
   for (const PlacedLight& placed : place_lights(version)) {
     const Light& light = placed.values;
     if (light.world != kEveryWorld && light.world != static_cast<int>(world)) continue;
     if (light.kind < LightKind::probe) write_light(script, light, settings);
     // POV-Ray mirrors the scene without probes.
-    if (light.kind > LightKind::probe) script.warn("leaves out fog volumes and decals");
+    if (light.kind > LightKind::probe) script.warn("leaves out fog volumes");
   }
 }
 
@@ -130,18 +123,28 @@ void write_sky(Script& script, const Settings& settings) {
       "#declare Gradient = pigment {{\n  gradient z color_map {{ [0 rgb {}] [1 rgb {}] }}\n"
       "  translate -0.5 * z scale 2.002 {}\n}}",
       vector(environment.ground_color), vector(environment.sky_color), turn);
+  const bool lit_by_image =
+      environment.image != nullptr && background.mode != BackgroundMode::image;
+  glm::dvec3 ambient = sky.environment_mean;
   if (environment.image != nullptr) {
+    const Panorama panorama(*environment.image);
     // POV-Ray wraps an image around y, from x toward z.
     script.line(
         "#declare Panorama = pigment {{\n  image_map {{ {} map_type 1 interpolate 2 }}\n"
         "  matrix <-1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0> {}\n}}",
-        script.image(environment.image), turn);
+        script.image(panorama.image), turn);
+    if (lit_by_image) ambient = strength * panorama.mean_radiance;
+    for (std::size_t i = 0; lit_by_image && i < panorama.sources.size(); ++i) {
+      const Panorama::Source& source = panorama.sources[i];
+      write_sun(script,
+                {.direction = -(glm::dmat3(sky.environment_axes) * source.toward),
+                 .intensity = environment.intensity,
+                 .color = source.irradiance,
+                 .angular_diameter = static_cast<float>(source.diameter)},
+                settings);
+    }
   }
-  const bool lit_by_image =
-      environment.image != nullptr && background.mode != BackgroundMode::image;
-  script.line("#declare Ambient = {};",
-              vector(lit_by_image ? strength * mean_radiance(*environment.image)
-                                  : glm::dvec3(sky.environment_mean)));
+  script.line("#declare Ambient = {};", vector(ambient));
   script.line(
       "sphere {{\n  0, 1 pigment {{ {} }} finish {{ ambient 0 diffuse 0 emission {:.9g} }}\n"
       "  scale {:g} hollow no_image no_shadow\n}}",

@@ -12,7 +12,7 @@ namespace {
 
 // clang-format off
 constexpr auto kConvertedFields = std::to_array<std::string_view>({
-    "shading_model", "base_color", "metallic", "roughness", "emissive", "ior", "alpha_mode",
+    "shading_model", "specular_mode", "base_color", "metallic", "roughness", "emissive", "ior", "alpha_mode",
     "alpha_cutoff", "sides", "specular", "transmission", "thickness", "attenuation_color",
     "attenuation_distance", "base_color_texture", "opacity_texture", "emissive_texture",
     "roughness_texture", "metallic_texture", "metallic_roughness_texture", "orm_texture",
@@ -76,7 +76,8 @@ std::string converted_finish(const Material& material, bool has_holes, float wei
   const float sharp = has_holes ? 0 : std::pow(std::max(1 - 2 * roughness, 0.0F), 2.0F);
   const float diffuse = weight * (1 - metal * sharp);
   std::string finish = fmt::format("finish {{\n      ambient {0} * Ambient diffuse {0}", diffuse);
-  if (has_holes || material.shading_model == ShadingModel::lambert) return finish + " }";
+  const bool matt = material.specular_mode == SpecularMode::disabled && metal == 0;
+  if (has_holes || matt) return finish + " }";
 
   const float dielectric =
       material.specular * std::pow((material.ior - 1) / (material.ior + 1), 2.0F);

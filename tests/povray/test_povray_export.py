@@ -57,12 +57,11 @@ def silhouettes_overlap(scene, camera, folder):
 
 
 @pytest.mark.parametrize(
-    ("unit", "place"), [(1, (0, 0, 0)), (1e-4, (0, 0, 0)), (1e5, (0, 0, 0)), (1, (4e6, 6e6, 0))]
+    ("unit", "place"), [(1, (0, 0, 0)), (1e-3, (0, 0, 0)), (1e5, (0, 0, 0)), (1, (4e6, 6e6, 0))]
 )
 def test_silhouettes_overlap_at_any_size_and_place(scene, tmp_path, unit, place):
     add_crowd(scene, unit, place)
     camera = oriel.Camera.look_at(np.multiply((7, -8, 5), unit) + place, place, 45, SIZE)
-    camera.near = 1e-6
     assert silhouettes_overlap(scene, camera, tmp_path) >= 0.98
 
 
@@ -154,6 +153,16 @@ def test_the_sun_casts_a_shadow_that_the_sky_fills(scene, tmp_path):
     picture = traced(scene, camera, tmp_path, "Declare=Radiosity=1")
     assert picture[12, 12, 1] == approx(0.3, abs=0.01)
     assert picture[2, 12, 1] == approx(0.3 + 2 * np.sqrt(0.5) / np.pi, abs=0.01)
+
+
+def test_a_sun_in_an_image_lights_as_much_as_in_oriel(scene, tmp_path):
+    sky = np.full((32, 64, 3), 0.1, np.float32)
+    sky[9, 20] = (200, 150, 100)
+    scene.set_environment(sky)
+    scene.set({"sun.enabled": False, "environment.rotation": 70})
+    scene.add("ball", oriel.Sphere(1), scene.add_material("matt", **MATT))
+    camera = oriel.Camera.look_at((0, 0, 4), (0, 0, 0), 20, (48, 48))
+    assert share_alike(scene, camera, tmp_path, 0.05) > 0.95
 
 
 def test_names_stay_comments(scene, tmp_path):

@@ -1,5 +1,6 @@
 """Runs the real POV-Ray, and the built command."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -29,8 +30,10 @@ def trace(path, size, *flags):
     result = subprocess.run(
         command, cwd=path.parent, capture_output=True, text=True, timeout=300, check=False
     )
+    complaints = re.findall("Parse (?:Warning|Error).*", result.stderr)
+    # It says that of every camera that is off centre, and draws it rightly.
+    assert [line for line in complaints if "not perpendicular" not in line] == []
     assert result.returncode == 0, result.stderr
-    assert "Parse Warning" not in result.stderr, result.stderr
     return np.asarray(Image.open(out).convert("RGBA")) / 255
 
 
