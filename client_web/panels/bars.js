@@ -180,10 +180,12 @@ export function bottomBar(viewer, { meter }, layout) {
   const pause = iconButton('pause', 'Pause', () => transport(viewer, 'pause'), 'Space');
   const resume = iconButton('play', 'Resume', () => transport(viewer, 'pause'), 'Space');
   const step = iconButton('step', 'Single step', () => transport(viewer, 'step'), '.');
-  watch([scene.controls, canEdit], () => {
-    pause.hidden = controlsOf(viewer, 'pause').length === 0 || isPaused(viewer);
-    resume.hidden = !isPaused(viewer);
-    step.hidden = controlsOf(viewer, 'step').length === 0;
+  watch([scene.controls, canEdit, playhead.away], () => {
+    // In the past, the timeline has the buttons that count.
+    const away = playhead.away.value;
+    pause.hidden = away || controlsOf(viewer, 'pause').length === 0 || isPaused(viewer);
+    resume.hidden = away || !isPaused(viewer);
+    step.hidden = away || controlsOf(viewer, 'step').length === 0;
     pause.disabled = resume.disabled = step.disabled = !canEdit.value;
   });
 

@@ -36,7 +36,7 @@ function scrubber(playhead) {
     // Under a finger, neither the thumb nor the scale may move.
     if (!state || held) return;
     const at = state.at ?? state.last;
-    input.max = `${Math.max(state.last.index, at.index)}`;
+    input.max = `${state.last.index}`;
     input.value = `${at.index}`;
     input.ariaValueText = `step ${at.step}, ${describe(at, state.last.episode > 0)}`;
     fillToThumb();

@@ -10,6 +10,7 @@ from cli_helpers import ORIEL, ROOT, oriel, refusal
 
 COMMANDS = (
     "serve",
+    "replay",
     "load",
     "set",
     "capture",
