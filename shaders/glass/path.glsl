@@ -12,8 +12,6 @@
 const int kMostWaiting = 4;
 const int kParts = 1 << kMostWaiting;
 const int kMostCrossings = 512;
-// A light's highlight on a faint branch is this rough at least, or it would be a firefly.
-const float kFaintRoughness = 0.35;
 const vec3 kGivenUp = vec3(1, 0, 1);
 
 struct Branch {
@@ -192,7 +190,8 @@ vec4 follow_path(Ray ray, Ray next, int camera, out bool crowded_eye) {
       if (shows) {
         uint dimension = 4 * branch.bounces + (branch.mirrored ? 1024 : 0);
         light_sample = sample_pair(dimension + 1);
-        met.dullest = 2 * branch.parts < kParts ? kFaintRoughness : 0.0;
+        // On a branch that is there by chance, a highlight would be a firefly.
+        met.glints = 2 * branch.parts >= kParts;
         Normals normals = normals_at(branch.ray, crossing, instance, look);
         float width = branch.width + spread * crossing.t;
         Layer layer = shade_crossing(branch, crossing, normals.shading, width, camera);

@@ -37,10 +37,10 @@ void surround_on_path(inout MaterialPoint point, vec2 pixel, int camera, Hit hit
 // The surface that is being shaded, if it is traced glass.
 struct Interface {
   // Given: the index before it over the one beyond, or 0 for another kind of surface; whether a
-  // solid is being left; and the least roughness that highlights have.
+  // solid is being left; and whether lights give it highlights.
   float ratio;
   bool leaving;
-  float dullest;
+  bool glints;
   // Found: the share of light that is for the tracer to follow, and the rest of what it needs.
   float share;
   vec3 tint;
@@ -61,8 +61,7 @@ Bsdf bsdf_on_path(MaterialPoint point, vec3 to_eye) {
   met.roughness = point.roughness;
   if (met.ratio != 0) {
     float amplitude = (met.ratio - 1) / (met.ratio + 1);
-    point.values.reflectance = amplitude * amplitude;
-    point.roughness = max(point.roughness, met.dullest);
+    point.values.reflectance = met.glints ? amplitude * amplitude : 0.0;
   }
   if (met.leaving) {
     // What is not clear about a solid shows where it is entered.

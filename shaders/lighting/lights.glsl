@@ -1,5 +1,6 @@
 // The lights of a view's world that can reach a point.
 //! option PROJECTORS 1
+#include "shaders/glass/shadows.glsl"
 #include "shaders/lighting/grids.glsl"
 #include "shaders/lighting/lamp.glsl"
 #include "shaders/lighting/projector.glsl"
@@ -20,6 +21,10 @@ vec3 reflect_placed(LightRecord light, vec3 position, Bsdf bsdf) {
   if (light.shadow_slot != 0 && darkness > 0 && largest(radiance) > 0) {
     radiance *= mix(1.0, lamplight(light, center), darkness);
   }
+#endif
+#if RAY_SHADOWS
+  float tinted = light.shadow_slot != 0 ? ramp_at(light.shadow_fade, length(center)) : 0.0;
+  if (tinted > 0) radiance = mix(radiance, light_past_casters(radiance, light, offset), tinted);
 #endif
   return radiance;
 }
