@@ -66,7 +66,7 @@ void FramePasses::draw_backdrop(const Group& group) {
   backdrop.reserve(behind.cameras());
   find_surfaces(behind, glsl::kOpaquePass);
   shade(behind, {.linear = &backdrop, .backdrop = true}, [] {});
-  backdrop.make_mipmaps();
+  device_.make_mipmaps(backdrop, behind.cameras());
   backdrop.bind(glsl::kBackdropUnit);
   group.timer.mark("backdrop");
 }
@@ -105,11 +105,9 @@ void FramePasses::draw_group(Group& group) {
     draw_with_effects(group, meanwhile);
     return;
   }
-  find_surfaces(group, glsl::kOpaquePass);
-  if (surveys_in_passing(group)) survey(group, group.features);
   gl::Texture* color = group.output(Channel::color, group.targets->color);
   gl::Texture* linear = group.output(Channel::linear, group.targets->linear);
-  shade(group, {color, linear}, meanwhile);
+  draw_surfaces(group, {color, linear}, meanwhile);
   deliver(group, color, linear);
 }
 
@@ -136,6 +134,7 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
   const Settings& settings = *group.settings;
   const bool exact = kind == glsl::kExactPass;
   const int samples = exact ? 1 : settings.msaa.samples;
+  shadows_are_bound_ = false;
   views_.clear();
   for (int sample = 0; sample < samples; ++sample) {
     for (const Strip& strip : group.strips) {
@@ -197,7 +196,7 @@ void FramePasses::write_geometry_channels(const Group& group) {
 void FramePasses::shade(const Group& group, const Shaded& outputs,
                         const std::function<void()>& meanwhile) {
   const Settings& settings = *group.settings;
-  const bool shadows = lighting_.features().has_shadows();
+  const bool shadows = lighting_.features().has_shadows() && !shadows_are_bound_;
   const Shadows::Work work{.scene = group.scene.instances(),
                            .features = group.features,
                            .caches = group.scene.shadows(),
@@ -239,6 +238,7 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
       end = shadows_.draw(work, first);
       group.timer.mark("shadows");
     }
+    shadows_are_bound_ = first == 0;
     screen_.use("lighting/shade.pass.glsl", options);
     screen_.run(views_, first, end, {outputs.color, outputs.linear});
     group.timer.mark("shading");

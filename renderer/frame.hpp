@@ -89,6 +89,11 @@ class FramePasses {
   void survey_beforehand(const Group& group);
   /// Of whole pictures whose surfaces are bound. Their group may lack some of the features.
   void survey(const Group& group, const SceneFeatures& all_features);
+  /// Shades them, with `look_around` as what is done meanwhile, and adds what they reflect.
+  void reflect(const Group& group, const std::function<void()>& look_around);
+  /// Finds the surfaces, surveys them if that can be done in passing, and shades them.
+  void draw_surfaces(const Group& group, const Shaded& outputs,
+                     const std::function<void()>& meanwhile);
   void draw_with_effects(const Group& group, const std::function<void()>& meanwhile);
   void filter_whole_pictures(const Group& group);
   void finish(const Group& group);
@@ -135,6 +140,8 @@ class FramePasses {
   // Of the current job.
   std::map<std::uint32_t, Selection> selections_;
   Aside aside_ = Aside::none;
+  /// Those of all cameras whose surfaces were found last, so that they can be shaded again.
+  bool shadows_are_bound_ = false;
   Surroundings surroundings_;
   GlassStatus glass_status_;
 };

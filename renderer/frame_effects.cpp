@@ -11,8 +11,11 @@ Pictures FramePasses::Group::pictures(const ViewList& views) const {
 bool FramePasses::surveys_in_passing(const Group& group) const {
   const ActiveEffects& active = effects_.active();
   const Strip& strip = group.strips.front();
-  return active.needs_survey() && !Survey::is_lit(active) &&
-         active.with(Effect::kJitters) == nullptr && !group.features.has(Features::kRefraction) &&
+  // What is reflected is shaded without blended surfaces, but with the picture's own shadows.
+  const bool reflects = active.with(Effect::kReflects) != nullptr;
+  return active.needs_survey() && effects_.rounds() == 1 &&
+         !group.features.has(Features::kRefraction) &&
+         !(reflects && group.features.has(Features::kBlended)) &&
          strip.camera.height == group.job.cameras[strip.camera_index].height;
 }
 
@@ -26,7 +29,9 @@ void FramePasses::survey_beforehand(const Group& group) {
   scout.features.all.remove(Features::kBlended);
   choose_targets(scout);
   find_surfaces(scout, glsl::kOpaquePass);
-  survey(scout, group.features);
+  const auto look_around = [&] { survey(scout, group.features); };
+  if (effects_.active().with(Effect::kReflects) == nullptr) return look_around();
+  reflect(scout, look_around);
 }
 
 void FramePasses::survey(const Group& group, const SceneFeatures& all_features) {
@@ -50,27 +55,46 @@ void FramePasses::survey(const Group& group, const SceneFeatures& all_features) 
     }
     survey.look_around(first, end, plain);
   }
-  survey.smooth();
-  surroundings_ = survey.result();
+  surroundings_ = survey.smooth();
   group.timer.mark("surroundings");
-  if (active.with(Effect::kReflects) == nullptr) return;
+}
 
+void FramePasses::reflect(const Group& group, const std::function<void()>& look_around) {
+  Settings settings = *group.settings;
+  settings.msaa.samples = 1;
+  Group first_sample = group;
+  first_sample.settings = &settings;
   gl::Texture& radiance = group.targets->backdrop;
   radiance.reserve(group.cameras());
-  shade(group, {.linear = &radiance, .backdrop = true}, [] {});
-  radiance.make_mipmaps();
-  survey.reflect(radiance);
-  surroundings_ = survey.result();
+  shade(first_sample, {.linear = &radiance, .backdrop = true}, look_around);
+  device_.make_mipmaps(radiance, group.cameras());
+  const Stage stage = effects_.stage(group.pictures(views_));
+  surroundings_ = Survey(stage, effects_.active()).reflect(radiance);
   group.timer.mark("reflections");
+}
+
+void FramePasses::draw_surfaces(const Group& group, const Shaded& outputs,
+                                const std::function<void()>& meanwhile) {
+  find_surfaces(group, glsl::kOpaquePass);
+  if (!surveys_in_passing(group)) return shade(group, outputs, meanwhile);
+  const auto look_around = [&] {
+    meanwhile();
+    survey(group, group.features);
+  };
+  if (effects_.active().with(Effect::kReflects) == nullptr) {
+    return shade(group, outputs, look_around);
+  }
+  reflect(group, look_around);
+  // Planning shadows changes the views, so a second plan needs new ones.
+  if (!shadows_are_bound_) find_surfaces(group, glsl::kOpaquePass);
+  shade(group, outputs, [] {});
 }
 
 void FramePasses::draw_with_effects(const Group& group, const std::function<void()>& meanwhile) {
   for (int round = 0; round < effects_.rounds(); ++round) {
     Group shifted = group;
     shifted.jitter = effects_.jitter(round);
-    find_surfaces(shifted, glsl::kOpaquePass);
-    if (surveys_in_passing(group)) survey(group, group.features);
-    shade(shifted, {.linear = &effects_.radiance_target(group.strips)}, meanwhile);
+    draw_surfaces(shifted, {.linear = &effects_.radiance_target(group.strips)}, meanwhile);
     effects_.keep_radiance(group.pictures(views_), round);
   }
   const Strip& strip = group.strips.front();

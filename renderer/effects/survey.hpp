@@ -31,23 +31,22 @@ class Survey {
   void look_around(int first_camera, int end_camera, const gl::Options& shading);
 
   /// Once all cameras have been seen to.
-  void smooth();
+  Surroundings smooth();
 
-  /// Adds indirect light and reflections, from the same surfaces, shaded and with mipmaps.
-  void reflect(const gl::Texture& radiance);
-
-  Surroundings result() const { return textures(turn_); }
+  /// Adds indirect light and reflections to that, from the same surfaces, shaded and with mipmaps.
+  Surroundings reflect(const gl::Texture& radiance);
 
  private:
+  /// Passes take turns at two sets. Shade ends up in the first, and reflections in the second.
   Surroundings textures(unsigned turn) const;
+  const gl::Texture& depths() const;
   void use(const std::string& name, gl::Options options) const;
-  /// Runs the current pass from the last result to the next.
-  void step();
+  /// Runs the current pass from that set to the other.
+  void step(unsigned turn);
   void denoise(bool reflected);
 
   const Stage& stage_;
   const ActiveEffects& active_;
-  unsigned turn_ = 0;
 };
 
 }  // namespace oriel

@@ -89,6 +89,8 @@ ActiveEffects::ActiveEffects(const Settings& settings) {
   for (std::size_t row = 0; row < kEffects.size(); ++row) {
     const bool on = reinterpret_cast<const char*>(&settings)[offsets[row]] != 0;
     if (!on && kEffects[row].group != shown) continue;
+    if (!settings.shadows.enabled && kEffects[row].group == std::string_view("contact_shadows"))
+      continue;
     rows_.push_back(&kEffects[row]);
     if (kEffects[row].passes == effects::debug) break;
   }

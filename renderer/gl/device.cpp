@@ -24,6 +24,18 @@ void Device::clear(Texture& texture, int first_layer, int layers) {
   dispatch(texture.size(), {32, 8}, layers);
 }
 
+void Device::make_mipmaps(Texture& texture, int layers) {
+  if (!prefers_compute_) return texture.make_mipmaps();
+  programs_.use({"gl/halve.comp"});
+  texture.bind(glsl::kSourceUnit);
+  for (int level = 1; level < texture.levels(); ++level) {
+    texture.bind_image(glsl::kTargetImage, level);
+    glUniform1f(0, static_cast<float>(level - 1));
+    dispatch(glm::max(texture.size() >> level, 1), {16, 8}, layers);
+    barrier();
+  }
+}
+
 void dispatch(glm::ivec2 threads, glm::ivec2 group, int layers) {
   const glm::ivec2 groups = (threads + group - 1) / group;
   glDispatchCompute(groups.x, groups.y, layers);

@@ -23,6 +23,9 @@ class Device {
   /// Zeroes layers of a texture that has one word a texel.
   void clear(Texture& texture, int first_layer, int layers);
 
+  /// Makes each level of the first layers from the one before.
+  void make_mipmaps(Texture& texture, int layers);
+
  private:
   Programs programs_;
   bool prefers_compute_;

@@ -90,8 +90,8 @@ void Texture::bind_words(int unit) {
   glBindTextureUnit(unit, words_.id());
 }
 
-void Texture::bind_image(int unit) const {
-  glBindImageTexture(unit, id(), 0, GL_TRUE, 0, GL_READ_WRITE, info(format_).internal);
+void Texture::bind_image(int unit, int level) const {
+  glBindImageTexture(unit, id(), level, GL_TRUE, 0, GL_READ_WRITE, info(format_).internal);
 }
 
 void Texture::bind_word_image(int unit) const {

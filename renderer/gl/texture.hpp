@@ -44,7 +44,7 @@ class Texture {
   void bind(int unit) const;
   /// Binds the same texels as words, so that a shader can copy them exactly.
   void bind_words(int unit);
-  void bind_image(int unit) const;
+  void bind_image(int unit, int level = 0) const;
   /// For a format of one word.
   void bind_word_image(int unit) const;
 

@@ -31,6 +31,7 @@ layout(std140, binding = kViewBlock) uniform BoundView { View bound_view; };
   X(float, view, depth_bias)       \
   X(vec3, view, cell)              \
   X(vec3, view, offset)            \
+  X(vec2, view, size)              \
   X(float, view, anisotropy)       \
   X(float, view, shadow_scale)     \
   X(int, view, first_shadow_level) \

@@ -22,14 +22,16 @@ bool same_surface(Hit a, Hit b) {
 }
 
 vec4 resolve(ivec3 here) {
-  Hit hits[SAMPLES];
-  uint blended[SAMPLES];
-  for (int i = 0; i < SAMPLES; ++i) {
-    hits[i] = hit_at(here + ivec3(0, 0, i * shading.camera_count));
-    blended[i] = blended_at(here + ivec3(0, 0, i * shading.camera_count));
-  }
   vec4 sum = vec4(0);
   for (uint waiting = (1u << SAMPLES) - 1; waiting != 0;) {
+    // Read anew for each surface: most pixels have one, and shading needs the registers.
+    Hit hits[SAMPLES];
+    uint blended[SAMPLES];
+    for (int i = 0; i < SAMPLES; ++i) {
+      ivec3 texel = here + ivec3(0, 0, int(waiting >> i & 1u) * i * shading.camera_count);
+      hits[i] = hit_at(texel);
+      blended[i] = blended_at(texel);
+    }
     // Constant indices keep the arrays in registers.
     int first = findLSB(waiting);
     Hit hit = hits[0];

@@ -17,7 +17,7 @@ CHEAP = {"global_illumination.axes": 32, "global_illumination.resolution": 24}
 CONTEXT = {
     "starburst": {"sun.direction": (0.2, -1, -0.06), "tone.exposure": 0.3},
     "global_illumination": CHEAP,
-    "contact_shadows": {"shadows.enabled": False},
+    "contact_shadows": {"shadows.detail": 0.125},
     "ssao.strength": {"ssao.radius": 1},
     "ssao.radius_unit": {"ssao.radius": 2},
     "ssao.geometry_aware": {"ssao.strength": 4, "ssao.bias": 0},

@@ -71,17 +71,25 @@ def test_the_debug_views_show_occlusion_before_and_after_the_denoiser(scene):
     assert light.min() > 0.1
 
 
-def test_a_contact_shadow_falls_where_the_sun_s_does(scene):
+def test_a_contact_shadow_falls_where_the_sun_s_does_and_only_if_that_would(scene):
     add_floor(scene)
-    scene.add("kerb", oriel.Box((2, 0.05, 0.1)), xyz=(0, 0, 0.05))
+    kerb = scene.add("kerb", oriel.Box((2, 0.05, 0.1)), xyz=(0, 0, 0.05))
     camera = oriel.Camera.look_at((0, -0.5, 0.7), (0, 0, 0), size=(96, 96))
     scene.set({"environment.intensity": 0, "sun.direction": (0, -1, -1)})
-    true = brightness(scene, {}, camera)[50:, 48]
-    unshadowed = {"shadows.enabled": False}
-    settings = on("contact_shadows", length=0.4, strength=1, thickness=0.2)
-    traced = brightness(scene, unshadowed | settings, camera)[50:, 48]
-    half = true.max() / 2
-    assert (true < half).sum() > 10 and ((true < half) != (traced < half)).sum() <= 3
+    true = brightness(scene, {"shadows.detail": 4}, camera)[50:, 48]
+    shaded = true < true.max() / 2
+    coarse = {"shadows.detail": 0.125}
+    settings = coarse | on("contact_shadows", length=0.4, strength=1, thickness=0.2)
+    blurred, traced = (brightness(scene, each, camera)[50:, 48] for each in (coarse, settings))
+    black = 0.02 * true.max()
+    assert shaded.sum() > 10 and (shaded != (blurred < black)).sum() > 5
+    assert (traced[shaded] > black).sum() <= 4 and (traced <= blurred).all()
+    assert (traced[shaded.sum() + 3 :] == blurred[shaded.sum() + 3 :]).all()
+
+    unshadowed = brightness(scene, {"shadows.enabled": False}, camera)
+    assert (brightness(scene, settings | {"shadows.enabled": False}, camera) == unshadowed).all()
+    kerb.set_style(shadows="off")
+    assert brightness(scene, settings, camera) == pytest.approx(unshadowed, rel=2e-3)
 
 
 def test_a_red_wall_lights_the_floor_by_its_form_factor(scene):

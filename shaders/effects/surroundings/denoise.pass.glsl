@@ -10,7 +10,7 @@ void run(ivec3 here) {
   Site site = site_at(here, own.t, own.normal);
   // Indirect light comes from farther away, and needs the wider filter.
   int reflected_radius = settings.ssr_enabled && !settings.ssil_enabled ? 4 : 8;
-  int radius = REFLECTED != 0 ? reflected_radius : settings.ssao_denoise_radius;
+  float radius = REFLECTED != 0 ? reflected_radius : settings.ssao_denoise_radius;
   float tolerance = site.pixel_width * (REFLECTED != 0 ? 1.5 : settings.ssao_denoise_depth_sigma);
   // A mirror's rays all go one way, and need no averaging.
   float gloss_radius = REFLECTED != 0 ? clamp(40 * lobe_roughness(own.lobe) - 1, 1.0, 4.0) : radius;
@@ -19,15 +19,21 @@ void run(ivec3 here) {
   vec4 specular = vec4(0);
   vec2 shares = vec2(0);
   vec3 totals = vec3(0);
-  for (int i = 1 - radius; i < radius && own.normal != vec3(0); ++i) {
-    ivec2 at = clamp(here.xy + i * axis, ivec2(0), ivec2(view.size) - 1);
-    Surroundings other = surroundings_at(ivec3(at, here.z));
-    float off_plane = dot(point_at(vec2(at), other.t) - site.position,
-                          normalize(own.normal * 1.01 + other.normal));
-    off_plane /= tolerance;
-    float alike = smoothstep(0.4, 0.85, dot(own.normal, other.normal)) /
-                  (1 + off_plane * off_plane * off_plane * off_plane);
-    vec3 weights = alike * max(vec3(radius, gloss_radius, min(radius, 2)) - abs(i), 0.0);
+  // So near, even a lens's rays change evenly.
+  Ray ray = ray_at(vec2(here.xy));
+  Ray next = ray_at(vec2(here.xy + axis));
+  vec2 last = view.size - 1;
+  float own_place = dot(vec2(here.xy), vec2(axis));
+  for (float i = 1 - radius; i < radius && own.normal != vec3(0); ++i) {
+    float away = clamp(own_place + i, 0.0, dot(last, vec2(axis))) - own_place;
+    Surroundings other = surroundings_at(ivec3(here.xy + int(away) * axis, here.z));
+    vec3 offset = (other.t - own.t) * ray.direction +
+                  away * (next.origin - ray.origin + other.t * (next.direction - ray.direction));
+    float off_plane = dot(offset, own.normal + other.normal) * (0.5 / tolerance);
+    off_plane *= off_plane;
+    float alike =
+        smoothstep(0.4, 0.85, dot(own.normal, other.normal)) / (1 + off_plane * off_plane);
+    vec3 weights = alike * max(vec3(radius, gloss_radius, min(radius, 2.0)) - abs(i), 0.0);
     diffuse += weights.x * vec4(other.bounce, other.open);
     specular += weights.y * vec4(other.mirrored, other.clear);
     shares += weights.xz * vec2(other.unoccluded, other.sun);

@@ -13,6 +13,14 @@ layout(binding = kSecondSurroundingsImage, rgba32ui) readonly uniform uimage2DAr
 Surroundings around;
 float around_alpha;
 
+const float kUnrelated = 2;
+
+float unlikeness(uvec4 texel, float t, vec3 normal, float tolerance) {
+  Surroundings other = unpack_surroundings(texel, uvec4(0));
+  float unlike = abs(other.t - t) / tolerance + 1 - dot(other.normal, normal);
+  return other.normal != vec3(0) && unlike < kUnrelated ? unlike : kUnrelated;
+}
+
 // Those of the pixel itself, or else of the neighbour whose surface is most like this one. A
 // surface that none of them sees, such as a blended one, is alone.
 Surroundings find_surroundings(vec2 pixel, int camera, float t, vec3 normal, vec2 whole_size) {
@@ -24,21 +32,22 @@ Surroundings find_surroundings(vec2 pixel, int camera, float t, vec3 normal, vec
   float width = distance(ray.origin + t * ray.direction, next.origin + t * next.direction);
   float tolerance = 4 * width / (scale.y * max(abs(dot(normal, ray.direction)), 0.02));
 
-  ivec3 best = ivec3(-1);
-  float least = 2;
-  for (int i = 0; i < 9 && least > 0.4; ++i) {
-    // The middle, the sides, and then the corners.
-    int place = i == 8 ? 8 : 0x62075314 >> 4 * i & 15;
+  ivec3 best = ivec3(clamp(middle, ivec2(0), size - 1), camera);
+  uvec4 texel = imageLoad(first_around, best);
+  float least = unlikeness(texel, t, normal, tolerance);
+  for (int i = 0; i < 8 && least > 0.4; ++i) {
+    // The sides, and then the corners.
+    int place = int(0x86207531u >> 4 * i & 15u);
     ivec3 at = ivec3(clamp(middle + ivec2(place % 3, place / 3) - 1, ivec2(0), size - 1), camera);
-    Surroundings other = unpack_surroundings(imageLoad(first_around, at), uvec4(0));
-    float unlike = abs(other.t - t) / tolerance + 1 - dot(other.normal, normal);
-    if (other.normal == vec3(0) || !(unlike < least)) continue;
+    uvec4 other = imageLoad(first_around, at);
+    float unlike = unlikeness(other, t, normal, tolerance);
+    if (unlike >= least) continue;
     least = unlike;
     best = at;
+    texel = other;
   }
-  if (best.z < 0) return kAlone;
-  return unpack_surroundings(imageLoad(first_around, best),
-                             LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
+  if (least >= kUnrelated) return kAlone;
+  return unpack_surroundings(texel, LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
 }
 
 // What becomes of the environment's mean radiance over a cosine lobe.

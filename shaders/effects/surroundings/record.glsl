@@ -23,9 +23,12 @@ struct Surroundings {
 
 const Surroundings kAlone = Surroundings(0.0, vec3(0), 1.0, 1.0, 1.0, 1.0, vec3(0), vec3(0), 0u);
 
+// Filters read many texels, and a GPU is slow to convert integers. So the shares are half floats,
+// and the normal's parts are ten bits each that become the top of a float's mantissa.
 uvec4 first_texel(Surroundings s) {
-  return uvec4(floatBitsToUint(s.t), s.normal == vec3(0) ? 0x80008000u : pack_normal(s.normal),
-               packUnorm2x16(vec2(s.unoccluded, s.open)), packUnorm2x16(vec2(s.clear, s.sun)));
+  uvec3 normal = uvec3(round(s.normal * 511) + 512);
+  return uvec4(floatBitsToUint(s.t), normal.x << 20 | normal.y << 10 | normal.z,
+               packHalf2x16(vec2(s.unoccluded, s.open)), packHalf2x16(vec2(s.clear, s.sun)));
 }
 
 uvec4 second_texel(Surroundings s) {
@@ -36,11 +39,12 @@ uvec4 second_texel(Surroundings s) {
 }
 
 Surroundings unpack_surroundings(uvec4 first, uvec4 second) {
-  vec4 shares = vec4(unpackUnorm2x16(first.z), unpackUnorm2x16(first.w));
+  vec4 shares = vec4(unpackHalf2x16(first.z), unpackHalf2x16(first.w));
+  uvec3 mantissas = uvec3(first.y >> 7, first.y << 3, first.y << 13) & 0x7fe000u;
+  vec3 normal = (uintBitsToFloat(mantissas | 0x3f800000u) - 1.5) * (1024.0 / 511);
   vec2 middle = unpackHalf2x16(second.y);
-  return Surroundings(uintBitsToFloat(first.x),
-                      first.y == 0x80008000u ? vec3(0) : unpack_normal(first.y), shares.x, shares.y,
-                      shares.z, shares.w, vec3(unpackHalf2x16(second.x), middle.x),
+  return Surroundings(uintBitsToFloat(first.x), normal, shares.x, shares.y, shares.z, shares.w,
+                      vec3(unpackHalf2x16(second.x), middle.x),
                       vec3(middle.y, unpackHalf2x16(second.z)), second.w);
 }
 

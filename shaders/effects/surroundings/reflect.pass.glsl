@@ -24,7 +24,9 @@ vec4 reflection(Site site, float t, uint lobe) {
   if (trust == 0 || dot(direction, site.normal) <= 0) return vec4(0);
 
   float thickness = min(settings.ssr_thickness, view.orthographic != 0 ? 3e38 : t / 50);
-  Marched ray = march(site, direction, settings.ssr_max_distance, settings.ssr_steps, thickness, 1);
+  // What a wide lobe's ray steps over, those of its neighbours meet.
+  float steps = ceil(settings.ssr_steps * (1 - 0.7 * smoothstep(0.2, 0.5, roughness)));
+  Marched ray = march(site, direction, settings.ssr_max_distance, steps, thickness, 1, false);
   if (!ray.found) return vec4(0);
   Hit hit = hit_at(ivec3(round(ray.pixel), site.texel.z));
   vec2 inside = smoothstep(0.0, 0.06, 0.5 - abs(place_of(ray.pixel) - 0.5));

@@ -49,7 +49,7 @@ float contact_shadow(Site site) {
   if (dot(site.normal, shading.to_sun) <= 0) return 0;
   float reach = settings.contact_shadows_length;
   Marched ray = march(site, shading.to_sun, reach, 12, settings.contact_shadows_thickness,
-                      0.5 + spread(turn_of(site.texel.xy) >> 2, 4).x / 2);
+                      0.5 + spread(turn_of(site.texel.xy) >> 2, 4).x / 2, true);
   return ray.found ? min(3 * (1 - ray.travelled / reach), 1.0) : 0.0;
 }
 
