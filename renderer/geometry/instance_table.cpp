@@ -46,8 +46,10 @@ bool InstanceTable::update(const SceneVersion& before, const SceneVersion& now,
       mark(child, parent.outdated);
     }
   }
+  const std::vector<Run> disturbed = begin_disturbance();
   place_marked(now);
   write_marked(now, materials);
+  for (const auto [first, count] : disturbed) disturbance_.add(instances_.subspan(first, count));
   if (std::exchange(features_outdated_, false)) sum_features(now);
   return true;
 }
@@ -102,6 +104,21 @@ void InstanceTable::mark_users_of_edited(const SceneVersion& now, const Material
   now.nodes.for_each([&](Slot slot, const SceneNode& node) {
     if (uses_any(node, edited)) mark(slot, kLooks);
   });
+}
+
+std::vector<InstanceTable::Run> InstanceTable::begin_disturbance() {
+  disturbance_ = Disturbance(true);
+  std::vector<Run> runs;
+  std::size_t records = 0;
+  for (const Slot slot : marked_) {
+    // Placing one node may move the records of others.
+    records += nodes_[slot].run.count;
+    if ((nodes_[slot].outdated & kPlace) != 0 || records > Disturbance::kMostInstances) return {};
+    if (nodes_[slot].run.count != 0) runs.push_back(nodes_[slot].run);
+  }
+  disturbance_ = Disturbance(false);
+  for (const auto [first, count] : runs) disturbance_.add(instances_.subspan(first, count));
+  return runs;
 }
 
 void InstanceTable::place_marked(const SceneVersion& version) {

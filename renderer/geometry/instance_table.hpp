@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "renderer/geometry/disturbance.hpp"
 #include "renderer/geometry/instance_order.hpp"
 #include "renderer/geometry/node_records.hpp"
 #include "renderer/geometry/record_layout.hpp"
@@ -25,6 +26,9 @@ class InstanceTable {
   /// True if anything changed.
   bool update(const SceneVersion& before, const SceneVersion& now, const MaterialTable& materials,
               MeshStore& meshes);
+
+  /// Of the last update that changed anything.
+  const Disturbance& disturbance() const { return disturbance_; }
 
   /// Records that no selection names hold nothing of use.
   std::span<const glsl::Instance> instances() const { return instances_; }
@@ -71,6 +75,8 @@ class InstanceTable {
   void reparent(Slot slot, Slot from, Slot to);
   void mark(Slot slot, unsigned outdated);
   void mark_users_of_edited(const SceneVersion& now, const MaterialTable& materials);
+  /// Starts `disturbance_` with the marked records as they are, and gives their runs.
+  std::vector<Run> begin_disturbance();
   void place_marked(const SceneVersion& version);
   void write_marked(const SceneVersion& version, const MaterialTable& materials);
   void write_marked_poses(const SceneVersion& version, const MaterialTable& materials);
@@ -81,6 +87,7 @@ class InstanceTable {
   std::vector<Slot> marked_;
   std::map<std::string, SceneFeatures> layer_features_;
   bool features_outdated_ = false;
+  Disturbance disturbance_;
   RecordLayout layout_;
   InstanceOrder order_;
   StyleTable styles_;
