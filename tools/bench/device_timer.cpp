@@ -1,6 +1,7 @@
 #include "tools/bench/device_timer.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 namespace oriel::bench {
@@ -31,6 +32,30 @@ class Drawer {
   std::optional<View> view_;
 };
 
+/// Medians.
+struct Timing {
+  double milliseconds = 0;
+  std::vector<PassStatus> passes;
+};
+
+Timing time_frames(const Client& scene, double seconds, const std::function<void()>& step) {
+  Timing timing;
+  std::vector<double> totals;
+  std::map<std::string, std::vector<double>> passes;
+  time_steps(seconds, [&] {
+    step();
+    timing.passes = scene.status().passes;
+    double& total = totals.emplace_back();
+    for (const auto& [name, milliseconds] : timing.passes) {
+      passes[name].push_back(milliseconds);
+      if (name != "update" && name != "read back") total += milliseconds;
+    }
+  });
+  timing.milliseconds = summarise(totals).median;
+  for (PassStatus& pass : timing.passes) pass.milliseconds = summarise(passes[pass.name]).median;
+  return timing;
+}
+
 }  // namespace
 
 Result time_on_device(const Client& scene, const Camera& camera,
@@ -54,20 +79,19 @@ Result time_on_device(const Client& scene, const Camera& camera,
   }
 
   for (const TimedPicture& picture : pictures) {
-    const Drawer drawer(scene, camera, picture);
-    std::vector<double> totals;
-    std::map<std::string, std::vector<double>> passes;
-    time_steps(seconds / static_cast<double>(pictures.size()), [&] {
-      step(drawer);
-      result.passes = scene.status().passes;
-      double& total = totals.emplace_back();
-      for (const auto& [name, milliseconds] : result.passes) {
-        passes[name].push_back(milliseconds);
-        if (name != "update" && name != "read back") total += milliseconds;
-      }
-    });
-    result.figures.emplace_back(picture.name + "_ms", summarise(totals).median);
-    for (PassStatus& pass : result.passes) pass.milliseconds = summarise(passes[pass.name]).median;
+    result.figures.emplace_back(picture.name + "_ms", std::numeric_limits<double>::max());
+  }
+  // The rate may still sag for a second, so each picture gets the best of a few turns.
+  const int turns = scene.software() ? 1 : 3;
+  for (int turn = 0; turn < turns; ++turn) {
+    for (std::size_t i = 0; i < pictures.size(); ++i) {
+      const Drawer drawer(scene, camera, pictures[i]);
+      const Timing timing = time_frames(
+          scene, seconds / turns / static_cast<double>(pictures.size()), [&] { step(drawer); });
+      if (timing.milliseconds >= result.figures[i].second) continue;
+      result.figures[i].second = timing.milliseconds;
+      if (i + 1 == pictures.size()) result.passes = timing.passes;
+    }
   }
   return result;
 }
