@@ -13,7 +13,7 @@ bool FramePasses::surveys_in_passing(const Group& group) const {
   const Strip& strip = group.strips.front();
   // What is reflected is shaded without blended surfaces, but with the picture's own shadows.
   const bool reflects = active.with(Effect::kReflects) != nullptr;
-  return active.needs_survey() && effects_.rounds() == 1 &&
+  return active.needs_survey() && effects_.rounds() == 1 && !tracer_.active() &&
          !group.features.has(Features::kRefraction) &&
          !(reflects && group.features.has(Features::kBlended)) &&
          strip.camera.height == group.job.cameras[strip.camera_index].height;

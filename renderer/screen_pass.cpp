@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace oriel {
@@ -25,8 +26,11 @@ void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
       if (output != nullptr) output->bind_image(slot);
       ++slot;
     }
-    glUniform1i(0, first_camera);
-    gl::dispatch(size, {16, 8}, end_camera - first_camera);
+    for (int first = first_camera; first < end_camera; first += glsl::kViewsInBlock) {
+      views.bind(first, glsl::kViewsInBlock);
+      glUniform1i(0, first);
+      gl::dispatch(size, {16, 8}, std::min(end_camera - first, glsl::kViewsInBlock));
+    }
     gl::barrier();
     return;
   }

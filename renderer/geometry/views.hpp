@@ -34,13 +34,14 @@ class ViewList {
 
   /// Also binds them all, for compute shaders.
   void upload() {
-    buffer_.assign(views_);
+    buffer_.reserve((views_.size() + glsl::kViewsInBlock) * sizeof(glsl::View));
+    buffer_.write(0, views_);
     buffer_.bind_storage(glsl::kViewStorage);
   }
 
-  /// Binds one, for a draw.
-  void bind(int index) const {
-    buffer_.bind_uniform(glsl::kViewBlock, index * sizeof(glsl::View), sizeof(glsl::View));
+  /// Binds one for a draw, or a block of them for a dispatch.
+  void bind(int index, int count = 1) const {
+    buffer_.bind_uniform(glsl::kViewBlock, index * sizeof(glsl::View), count * sizeof(glsl::View));
   }
 
   int size() const { return static_cast<int>(views_.size()); }

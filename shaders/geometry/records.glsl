@@ -121,6 +121,9 @@ struct View {
   int top_row;  // in the whole picture, if this is a strip
 };
 
+// The uniform block that OpenGL promises holds so many.
+const int kViewsInBlock = 64;
+
 // What a raster pass draws.
 const int kOpaquePass = 0;  // all but blended surfaces
 const int kBlendPass = 1;   // blended surfaces, into a list for each pixel

@@ -15,9 +15,13 @@ layout(location = 0) uniform int first_camera;
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
+// From the first camera on. Read from a storage block, a view would take up registers.
+layout(std140, binding = kViewBlock) uniform BoundViews { View bound_views[kViewsInBlock]; };
+
 void main() {
   ivec3 here = ivec3(gl_GlobalInvocationID) + ivec3(0, 0, first_camera);
-  select_view(here.z);
+  view_index = here.z;
+  view = bound_views[gl_WorkGroupID.z];
   if (all(lessThan(vec2(here.xy), view.size))) run(here);
 }
 
