@@ -135,7 +135,7 @@ void FramePasses::find_surfaces(const Group& group, int kind) {
   const bool exact = kind == glsl::kExactPass;
   const int samples = exact ? 1 : settings.msaa.samples;
   shadows_are_bound_ = false;
-  views_.clear();
+  views_.clear(samples);
   for (int sample = 0; sample < samples; ++sample) {
     for (const Strip& strip : group.strips) {
       glsl::View view = make_view(strip.camera, sample_offset(sample, samples) + group.jitter,

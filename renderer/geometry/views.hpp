@@ -21,7 +21,9 @@ class ViewList {
   /// All lists share one buffer, which holds the one that was uploaded last.
   explicit ViewList(gl::Buffer& buffer) : buffer_(buffer) {}
 
-  void clear() {
+  /// The views that follow are each camera's first sample, then its second, and so on.
+  void clear(int samples = 1) {
+    samples_ = samples;
     views_.clear();
     selections_.clear();
   }
@@ -45,6 +47,8 @@ class ViewList {
   }
 
   int size() const { return static_cast<int>(views_.size()); }
+  int samples() const { return samples_; }
+  int cameras() const { return size() / samples_; }
   glsl::View& operator[](int index) { return views_[index]; }
   const glsl::View& operator[](int index) const { return views_[index]; }
   const Selection& selection(int index) const { return *selections_[index]; }
@@ -52,6 +56,7 @@ class ViewList {
  private:
   std::vector<glsl::View> views_;
   std::vector<const Selection*> selections_;
+  int samples_ = 1;
   gl::Buffer& buffer_;
 };
 
