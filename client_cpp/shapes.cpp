@@ -4,6 +4,7 @@
 
 #include "client_cpp/arrays.hpp"
 #include "protocol/error.hpp"
+#include "protocol/field_table.hpp"
 #include "protocol/limits.hpp"
 
 namespace oriel::inline client {
@@ -51,6 +52,11 @@ Cone::Cone(double radius, double length)
 
 Plane::Plane(const std::array<double, 2>& size)
     : Shape{{ShapeKind::plane, {extent(size[0], "size") / 2, extent(size[1], "size") / 2, 0}}} {}
+
+Decal::Decal(const std::array<double, 3>& size) {
+  annotation = Annotation::decal;
+  style = checked(style_fields(), {{"decal_size", {size[0], size[1], size[2]}}});
+}
 
 Mesh::Mesh(const ArrayView& vertices, const ArrayView& faces, const MeshAttributes& attributes) {
   MeshData mesh;

@@ -59,6 +59,12 @@ struct Plane : Shape {
   explicit Plane(const std::array<double, 2>& size);
 };
 
+/// Lays its node's material on the surfaces in a box: see docs/decals.md.
+struct Decal : Shape {
+  /// Full extents. The image spans X and Y, and is projected along -Z.
+  explicit Decal(const std::array<double, 3>& size);
+};
+
 /// Each has a row for every vertex, or is left out.
 struct MeshAttributes {
   ArrayView normals;

@@ -1,4 +1,4 @@
-// Labels and grids, and the methods of a node for its style and its texts.
+// Labels, decals and grids, and the methods of a node for its style and its texts.
 #include "client_py/bindings.hpp"
 
 namespace oriel::python {
@@ -28,6 +28,10 @@ void bind_annotations(py::module_& module) {
              return xyz.is_none() ? Labels(list) : Labels(Numbers(xyz, "xyz").rows(), list);
            }),
            "xyz"_a = none, "texts"_a = none);
+  py::class_<Decal, Shape>(module, "Decal",
+                           "Lays the node's material on the surfaces in a box of this size.\n"
+                           "The image spans X and Y, and is projected along -Z.")
+      .def(py::init([](py::handle size) { return Decal(to_numbers<3>(size, "size")); }), "size"_a);
   py::class_<Grid, Shape>(module, "Grid",
                           "Lines on the XY plane, `spacing` apart at the finest; by default, with "
                           "no end.")

@@ -254,6 +254,20 @@ std::filesystem::path to_path(py::handle object) {
   return std::string(py::bytes(os.attr("fsencode")(object)));
 }
 
+py::dict to_dict(const Patch& patch) {
+  py::dict fields;
+  for (const auto& [path, value] : patch) {
+    py::object item = py::none();
+    if (const auto* flag = value.get<bool>()) item = py::bool_(*flag);
+    if (const auto* number = value.get<double>()) item = py::float_(*number);
+    if (const auto* text = value.get<std::string>()) item = lenient_text(*text);
+    if (const auto* numbers = value.get<Value::Numbers>()) item = to_tuple(*numbers);
+    if (const auto* texture = value.get<TexturePtr>()) item = py::cast(Texture{*texture});
+    fields[py::str(path)] = item;
+  }
+  return fields;
+}
+
 Patch to_patch(py::handle object) {
   Patch patch;
   if (!object.is_none()) add_fields(patch, object, "");

@@ -80,6 +80,7 @@ std::vector<std::string> to_texts(py::handle object, const char* argument);
 std::filesystem::path to_path(py::handle object);
 /// From a mapping, in which a group's fields may be a mapping too; or from `None`.
 Patch to_patch(py::handle object);
+py::dict to_dict(const Patch& patch);
 
 [[noreturn]] void refuse_type(py::handle object, const char* argument, const char* expected);
 
@@ -93,6 +94,13 @@ py::object to_numpy(Elements elements, const char* format,
                     std::initializer_list<std::size_t> shape) {
   const auto owner = std::make_shared<const Elements>(std::move(elements));
   return to_numpy(owner, owner->data(), format, shape);
+}
+
+template <class Item>
+py::tuple to_tuple(const std::vector<Item>& items) {
+  py::list list;
+  for (const Item& item : items) list.append(item);
+  return list;
 }
 
 struct Texture {

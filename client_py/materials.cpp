@@ -8,27 +8,6 @@ namespace {
 
 using namespace py::literals;
 
-template <class Item>
-py::tuple to_tuple(const std::vector<Item>& items) {
-  py::list list;
-  for (const Item& item : items) list.append(item);
-  return list;
-}
-
-py::dict to_dict(const Patch& patch) {
-  py::dict fields;
-  for (const auto& [path, value] : patch) {
-    py::object item = py::none();
-    if (const auto* flag = value.get<bool>()) item = py::bool_(*flag);
-    if (const auto* number = value.get<double>()) item = py::float_(*number);
-    if (const auto* text = value.get<std::string>()) item = lenient_text(*text);
-    if (const auto* numbers = value.get<Value::Numbers>()) item = to_tuple(*numbers);
-    if (const auto* texture = value.get<TexturePtr>()) item = py::cast(Texture{*texture});
-    fields[py::str(path)] = item;
-  }
-  return fields;
-}
-
 Value to_color(py::handle color, const char* argument) {
   return Numbers(color, argument).values({-1});
 }

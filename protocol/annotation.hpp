@@ -4,7 +4,8 @@
 
 namespace oriel {
 
-/// What a node with no shape draws over the finished picture, at each of its instances.
-enum class Annotation : std::uint8_t { none, labels, grid };
+/// What a node with no shape draws at each of its instances: over the finished picture or, as a
+/// `decal`, with its material on the surfaces in a box.
+enum class Annotation : std::uint8_t { none, labels, grid, decal };
 
 }  // namespace oriel

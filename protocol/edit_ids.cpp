@@ -20,7 +20,7 @@ constexpr std::uint32_t kFirstElasticId = kIdBlockSize / 8 * 7;
 bool is_elastic(const SceneNode& node) {
   const Form form = node.geometry.form;
   return node.count == 0 || node.annotation == Annotation::labels ||
-         (form != Form::plain && form != Form::height_map);
+         node.annotation == Annotation::decal || (form != Form::plain && form != Form::height_map);
 }
 
 }  // namespace

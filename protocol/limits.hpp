@@ -17,6 +17,7 @@ inline constexpr std::size_t kMaxMeshFaces = std::size_t{1} << 26;
 inline constexpr std::size_t kMaxNodes = std::size_t{1} << 22;
 inline constexpr std::size_t kMaxMaterials = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxLights = std::size_t{1} << 16;
+inline constexpr std::size_t kMaxDecals = std::size_t{1} << 16;
 inline constexpr std::size_t kMaxEdits = std::size_t{1} << 23;
 inline constexpr std::size_t kMaxQueriedIds = std::size_t{1} << 24;
 inline constexpr std::size_t kMaxSceneFileBytes = std::size_t{128} << 20;

@@ -88,7 +88,8 @@ class SceneReader {
       const Patch style = fields != nullptr ? patch_of(style_fields(), *fields) : Patch();
       Edit edit = at(item, [&] { return node_from_json(member.key, item, scene_, meshes_); });
       auto* added = std::get_if<AddNode>(&edit);
-      (added != nullptr ? added->style : std::get<UpdateNode>(edit).style) = style;
+      Patch& own = added != nullptr ? added->style : std::get<UpdateNode>(edit).style;
+      own.insert(style.begin(), style.end());
       add(item, std::move(edit));
     }
     for (const auto& [name, item] : members_of(json, "lights")) {

@@ -79,7 +79,8 @@ const Shape& shape_named(const Json& json) {
                                          {"plane", ShapeKind::plane, {"size"}},
                                          {"mesh", ShapeKind::mesh, {"mesh"}},
                                          {"labels", ShapeKind::none, {}, Annotation::labels},
-                                         {"grid", ShapeKind::none, {}, Annotation::grid}};
+                                         {"grid", ShapeKind::none, {}, Annotation::grid},
+                                         {"decal", ShapeKind::none, {"size"}, Annotation::decal}};
   std::vector<std::string_view> names;
   for (const Shape& shape : shapes) {
     if (shape.name == json.string()) return shape;
@@ -230,17 +231,22 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
   std::vector<std::string_view> keys = shape.keys;
   keys.insert(keys.end(), {"parent", "count", "part_of_parent", "camera"});
   UpdateNode given = changes_of(name, json, keys);
+  const bool is_decal = shape.annotation == Annotation::decal;
+  const bool debugs = shape.annotation != Annotation::none && !is_decal;
   AddNode add{.name = name,
               .material = given.material.value_or(""),
               .geometry = {shape.kind, half_extents_of(shape, json)},
-              .layer = given.layer.value_or(
-                  std::string(shape.annotation == Annotation::none ? kDefaultLayer : kDebugLayer)),
+              .layer = given.layer.value_or(std::string(debugs ? kDebugLayer : kDefaultLayer)),
               .label = given.label.value_or(0),
               .count = most_rows(given.instances),
               .instances = std::move(given.instances),
               .vertices = std::move(given.vertices),
               .annotation = shape.annotation,
               .texts = std::move(given.texts)};
+  if (const Json* size = json.find("size"); size != nullptr && is_decal) {
+    const std::vector<float> extents = extents_of(*size, 3);
+    add.style["decal_size"] = {extents[0], extents[1], extents[2]};
+  }
   if (shape.kind == ShapeKind::mesh) {
     const Json& mesh = required(json, "mesh");
     add.geometry.mesh =

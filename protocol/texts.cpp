@@ -43,7 +43,8 @@ void check_annotation(const SceneNode& node, bool new_texts) {
   const auto refuse = [](const char* path, const std::string& reason) {
     throw Error(ErrorCode::invalid_argument, path, reason);
   };
-  if (node.annotation > Annotation::grid) refuse("annotation", "is of an unknown kind");
+  if (node.annotation > Annotation::decal) refuse("annotation", "is of an unknown kind");
+  if (node.annotation == Annotation::decal) check_limit(node.count, kMaxDecals, "decals", "count");
   if (node.annotation != Annotation::none && node.geometry.kind != ShapeKind::none) {
     refuse("annotation", "cannot go with a shape");
   }

@@ -38,8 +38,6 @@ flatbuffers::uoffset_t WireWriter::values(const FieldTable& table, const Patch& 
     if (field.type == FieldType::names && path != field.path) {
       pairs[&field].push_back(path.substr(field.path.size() + 1));
       pairs[&field].push_back(value.is_set() ? std::get<std::string>(value.data) : "");
-    } else if (field.type == FieldType::text && value.is_set()) {
-      children[field.wire_field] = CreateString(std::get<std::string>(value.data)).Union();
     } else if (value.is_set()) {
       groups[field.wire_group].emplace_back(&field, value);
     }
@@ -50,8 +48,15 @@ flatbuffers::uoffset_t WireWriter::values(const FieldTable& table, const Patch& 
   if (groups.empty() && children.empty()) return 0;
 
   const auto start_table = [&](const Entries& entries) {
-    const flatbuffers::uoffset_t start = StartTable();
+    std::map<std::uint16_t, flatbuffers::Offset<flatbuffers::String>> texts;
     for (const auto& [field, value] : entries) {
+      if (field->type != FieldType::text) continue;
+      texts[field->wire_field] = CreateString(std::get<std::string>(value.data));
+    }
+    const flatbuffers::uoffset_t start = StartTable();
+    for (const auto& [offset, string] : texts) AddOffset(offset, string);
+    for (const auto& [field, value] : entries) {
+      if (field->type == FieldType::text) continue;
       std::array<std::uint8_t, sizeof(Hash)> bytes{};
       store_value(*field, value, bytes.data());
       const FieldLayout layout = layout_of(field->type);

@@ -114,6 +114,16 @@ void DeviceScene::update(const VersionPtr& version, Resources& resources) {
   most_instances_ = std::max(most_instances_, version->instance_count);
 }
 
+SceneFeatures DeviceScene::features(const RenderJob& job) const {
+  SceneFeatures features = instances_.features(job.layers);
+  features.all |= DecalTable::features(*version_, annotated_nodes_.shown(job).decals, materials_);
+  return features;
+}
+
+std::shared_ptr<const LightingTexels> DeviceScene::decals(const RenderJob& job) {
+  return decals_.texels(version_, annotated_nodes_.shown(job).decals, materials_);
+}
+
 bool DeviceScene::is_oversized_for(const SceneVersion& version) const {
   return most_instances_ > 8 * version.instance_count + (1 << 20);
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "renderer/annotations/annotated_nodes.hpp"
+#include "renderer/decals/decal_table.hpp"
 #include "renderer/geometry/instance_table.hpp"
 #include "renderer/glass/scene_trees.hpp"
 #include "renderer/lighting/environment_store.hpp"
@@ -64,6 +65,10 @@ class DeviceScene {
   /// With the resources that it uses.
   void bind(const Resources& resources) const;
 
+  /// Of what a job shows. For these two, its version is the one of the last update.
+  SceneFeatures features(const RenderJob& job) const;
+  std::shared_ptr<const LightingTexels> decals(const RenderJob& job);
+
   InstanceTable& instances() { return instances_; }
   const AnnotatedNodes& annotated_nodes() const { return annotated_nodes_; }
   ShadowCaches& shadows() { return shadows_; }
@@ -80,6 +85,7 @@ class DeviceScene {
   MaterialTable materials_;
   InstanceTable instances_;
   AnnotatedNodes annotated_nodes_;
+  DecalTable decals_;
   ShadowCaches shadows_;
   SceneReflections reflections_;
   SceneTrees trees_;

@@ -14,7 +14,7 @@ void FramePasses::begin_lighting(const RenderJob& job, DeviceScene& scene,
       !effects_.active().needs_survey()) {
     return;
   }
-  lighting_.begin(job);
+  lighting_.begin(job, scene.decals(job));
   SceneReflections& reflections = scene.reflections();
   std::vector<SceneReflections::Capture> missing;
   LightingTexels probes;

@@ -3,8 +3,10 @@ subdir('lighting')
 subdir('materials')
 subdir('annotations')
 subdir('effects')
+subdir('weather')
 
 renderer_sources = files(
+  'decals/decal_table.cpp',
   'device_choice.cpp',
   'device_scene.cpp',
   'frame.cpp',
@@ -70,6 +72,7 @@ renderer_dep = declare_dependency(
     material_sources,
     annotation_sources,
     effect_sources,
+    weather_sources,
     shader_sources,
     dependencies: renderer_deps,
   ),

@@ -100,7 +100,7 @@ class Renderer::State {
     } else {
       wanted.job.version = scene_of(job).without(*job.version, lack);
     }
-    wanted.features = update(wanted.job).instances().features(job.layers);
+    wanted.features = update(wanted.job).features(wanted.job);
     if (intake.deferred && on_prepared) on_prepared();
     if (whole) {
       const std::string role = Understudy::role_of(job, wanted.features);
@@ -193,8 +193,7 @@ bool Renderer::submit(const RenderJob& asked) {
     scene.bind(state.resources);
     const std::chrono::duration<double, std::milli> update = Clock::now() - start;
 
-    const SceneFeatures features =
-        booked ? booked->performance.features : scene.instances().features(job.layers);
+    const SceneFeatures features = booked ? booked->performance.features : scene.features(job);
     gl::PassTimer timer = std::exchange(state.spare_timer, {});
     timer.start();
     RenderResult result{.images = state.passes.draw(job, scene, features, timer),

@@ -7,6 +7,7 @@
 #include "protocol/lens.hpp"
 #include "renderer/annotations/annotations.hpp"
 #include "renderer/effects/fxaa.hpp"
+#include "renderer/weather/shelter.hpp"
 
 namespace oriel {
 namespace {
@@ -28,7 +29,8 @@ std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
   const auto samples = static_cast<std::size_t>(job.settings.msaa.samples);
   const int margin = std::max(job.settings.fxaa.enabled ? kFxaaReach : 0, annotation_margin(job));
   // The ground's mirror takes two for each camera.
-  const std::size_t most_layers = kMostLayers / (job.settings.ground_reflection.enabled ? 2 : 1);
+  std::size_t most_layers = kMostLayers / (job.settings.ground_reflection.enabled ? 2 : 1);
+  if (Shelter::is_needed(job.settings)) most_layers = Shelter::kMostCameras * samples;
   std::vector<std::vector<Strip>> groups;
   std::map<decltype(key_of({}, 0)), std::size_t> open_groups;
   for (std::size_t index = 0; index < job.cameras.size(); ++index) {

@@ -1,6 +1,7 @@
 #include "protocol/materials/material_record.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "protocol/materials/draw_state.hpp"
@@ -32,12 +33,18 @@ std::uint32_t flags_of(const Material& m) {
   const ShadingModel model = m.shading_model;
   const bool unlit = model == ShadingModel::unlit;
   const auto flag = [](bool set, std::uint32_t bit) { return set ? bit : 0; };
+  const auto steps = [&](float response) {
+    return flag(m.weather_response, std::lround(response * glsl::kResponseSteps));
+  };
   return static_cast<unsigned>(m.diffuse_mode) | static_cast<unsigned>(m.specular_mode) << 2 |
          flag(unlit, glsl::kUnlit) | flag(model == ShadingModel::simple, glsl::kSimple) |
          flag(model == ShadingModel::lambert || model == ShadingModel::toon, glsl::kNoMetal) |
          flag(m.alpha_mode == AlphaMode::opaque || cuts_by_alpha(m), glsl::kIgnoresAlpha) |
          flag(lit_from_behind(m), glsl::kLitFromBehind) |
          flag(m.mapping == Mapping::world_triplanar, glsl::kWorldMapping) |
+         flag(m.foliage_type != FoliageType::none, glsl::kFoliage) |
+         steps(m.wet_response) << glsl::kWetResponseShift |
+         steps(m.snow_response) << glsl::kSnowResponseShift |
          flag(unlit && m.lightmap_texture.image, glsl::kLitByLightmap);
 }
 

@@ -83,6 +83,7 @@ constexpr auto kSlotKinds = std::to_array<SlotKind>({
      [](const M& m) { return m.detail_color_texture.image || m.detail_normal_texture.image; }},
     {&M::detail_color_texture, not_zero<&M::detail_strength>, true, 0,
      two<&M::detail_strength, &M::detail_blend_mode>},
+    {&M::weather_mask_texture, lit_with<&M::weather_response>},
     {&M::normal_texture, in_full, false, 0, slopes<&M::normal_scale>},
     {&M::splat_red_normal_texture, splats_in_full, false, 0, slopes<&M::normal_scale>},
     {&M::splat_green_normal_texture, splats_in_full, false, 0, slopes<&M::normal_scale>},

@@ -46,6 +46,7 @@ ShownAnnotations AnnotatedNodes::shown(const RenderJob& job) const {
     if (!is_shown(job, *node)) continue;
     if (node->annotation == Annotation::labels) shown.labels.push_back(node);
     if (node->annotation == Annotation::grid) shown.grids.push_back(node);
+    if (node->annotation == Annotation::decal) shown.decals.push_back(node);
     if (node->annotation == Annotation::none) shown.legends.push_back(node);
   }
   return shown;

@@ -15,9 +15,10 @@ struct ShownAnnotations {
   std::vector<const SceneNode*> labels;
   std::vector<const SceneNode*> grids;
   std::vector<const SceneNode*> legends;
+  std::vector<const SceneNode*> decals;
 };
 
-/// Follows which of a scene's nodes are labels or grids, or ask for a legend.
+/// Follows which of a scene's nodes are labels, grids or decals, or ask for a legend.
 class AnnotatedNodes {
  public:
   void update(const SceneVersion& before, const SceneVersion& now);

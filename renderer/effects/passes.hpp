@@ -26,6 +26,9 @@ void auto_exposure(Stage& stage);
 void histogram(Stage& stage);
 void color_grade(Stage& stage);
 
+// ../weather/lens_droplets.cpp
+void lens_droplets(Stage& stage);
+
 // diagnostics.cpp
 void calibration_chart(Stage& stage);
 void debug(Stage& stage);

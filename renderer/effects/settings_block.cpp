@@ -18,7 +18,10 @@ std::vector<std::byte> settings_block(const Settings& settings, float pixel_scal
   };
   Settings copy = settings;
   for (const Field& field : settings_fields().fields) {
-    if (field.type == FieldType::texture || field.type == FieldType::vec3d) continue;
+    if (field.type == FieldType::texture || field.type == FieldType::vec3d ||
+        field.type == FieldType::text) {
+      continue;
+    }
     void* member = field.member(&copy);
     if (field.unit == "pixels" && field.type == FieldType::real) {
       *static_cast<float*>(member) *= pixel_scale;

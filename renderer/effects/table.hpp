@@ -34,6 +34,10 @@ struct Effect {
     kShades = 256,
     kReflects = 512,
     kUsesBundles = 1024,
+    /// It has a function in shaders/weather/deposits.glsl, and an option likewise.
+    kSettles = 1 << 12,
+    /// Its particles are drawn before shading, which lays them over the picture.
+    kFalls = 1 << 13,
   };
 
   /// In the settings, where its first field switches it on.

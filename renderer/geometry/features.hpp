@@ -46,6 +46,7 @@ class Features {
     kNextPass,
     kOverlays,
     kNodeEnvironments,
+    kDecals,
     // These decide which passes run.
     kBlended,
     kMasked,
@@ -115,7 +116,8 @@ class Features {
                                                                    "FINISH",
                                                                    "NEXT_PASS",
                                                                    "OVERLAYS",
-                                                                   "NODE_ENVIRONMENTS"};
+                                                                   "NODE_ENVIRONMENTS",
+                                                                   "DECALS"};
 
   void add_options(gl::Options& options, std::size_t count) const {
     for (std::size_t i = 0; i < count; ++i) options.set(kOptions[i], has(static_cast<Feature>(i)));

@@ -51,18 +51,21 @@ bool Lighting::request(const SceneVersion& version, TextureStore& textures) {
   return ready;
 }
 
-void Lighting::begin(const RenderJob& job) {
+void Lighting::begin(const RenderJob& job, std::shared_ptr<const LightingTexels> decals) {
   const Settings& settings = job.settings;
   features_ = {*job.version, settings};
   std::vector<PlacedLight> placed = place_lights(*job.version);
   if (light_texels_ == 0 || placed != placed_ || settings.tone.exposure != exposure_ ||
-      settings.lights.cutoff != cutoff_) {
+      settings.lights.cutoff != cutoff_ || decals != decals_) {
     light_texels_ = uploaded_ = 0;
     placed_ = std::move(placed);
     exposure_ = settings.tone.exposure;
     cutoff_ = settings.lights.cutoff;
     list_casters();
     list_lights();
+    decals_ = std::move(decals);
+    texels_[glsl::kDecalHeaderTexel].x = texels_.size();
+    if (decals_) texels_.insert(texels_.end(), decals_->begin(), decals_->end());
     light_texels_ = texels_.size();
   }
 

@@ -24,8 +24,8 @@ class Lighting {
   /// Starts preparing the projectors' images. True if `begin` will not wait.
   static bool request(const SceneVersion& version, TextureStore& textures);
 
-  /// Throws if too many lights have shadows.
-  void begin(const RenderJob& job);
+  /// Throws if too many lights have shadows. `decals` may be null.
+  void begin(const RenderJob& job, std::shared_ptr<const LightingTexels> decals);
 
   /// After `begin`: uploads and binds the table, with these lists of probes and node environments.
   void upload(const LightingTexels& probes, const LightingTexels& environments);
@@ -50,10 +50,11 @@ class Lighting {
 
   TextureStore& textures_;
   LightFeatures features_;
-  /// The first `light_texels_` texels follow from these three, and are kept while they are equal.
+  /// The first `light_texels_` texels follow from these four, and are kept while they are equal.
   std::vector<PlacedLight> placed_;
   float exposure_ = 0;
   float cutoff_ = 0;
+  std::shared_ptr<const LightingTexels> decals_;
   std::size_t light_texels_ = 0;
   LightingTexels texels_;
   /// How many of them the device has.

@@ -1,5 +1,8 @@
 #include "renderer/lighting/sun_frame.hpp"
 
+#include "renderer/geometry/views.hpp"
+#include "renderer/lighting/cube.hpp"
+
 namespace oriel {
 
 glm::dmat3 sun_axes(const glm::vec3& direction) {
@@ -40,6 +43,22 @@ SunFrame::SunFrame(const glm::vec3& its_direction, float angular_diameter, const
                            glm::dmat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2]));
   low = center - reach;
   high = center + reach;
+}
+
+glsl::View view_along_light(const SunFrame& frame, const glm::dvec3& center, double texel, int side,
+                            float lod_error) {
+  Camera camera =
+      square_camera({frame.axes[0], frame.axes[1], -frame.axes[2]},
+                    frame.casters.anchor + frame.axes * center * texel, side, 1 / texel);
+  camera.projection = Projection::orthographic;
+  glsl::View view = make_view(camera, {}, lod_error);
+  // Depth is one half at the tile's eye and rises toward the sun, from any distance.
+  view.near = -1e30F;
+  view.far = static_cast<float>(texel * glsl::kShadowDepthRange / 2);
+  view.depth_scale = -0.5F / view.far;
+  view.depth_bias = 0.5F;
+  view.skipped_instance = frame.casters.skipped_instance;
+  return view;
 }
 
 }  // namespace oriel

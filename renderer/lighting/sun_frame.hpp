@@ -50,4 +50,8 @@ struct SunFrame {
   glm::dvec3 high{-1};
 };
 
+/// The view of a square map of depths along the light. `center` is in the frame, in texels.
+glsl::View view_along_light(const SunFrame& frame, const glm::dvec3& center, double texel, int side,
+                            float lod_error);
+
 }  // namespace oriel

@@ -19,7 +19,7 @@ std::uint32_t flags_of(const NodeStyle& resolved) {
          when(style.wireframe == Wireframe::over, kStyled | kWiresOver) |
          when(style.wireframe == Wireframe::only, kStyled | kWiresOnly | kBlended | kShadowless) |
          when(resolved.overlay != kNoSlot && !style.exact_color, kStyled | kOverlaid) |
-         when(style.environment != nullptr, kStyled) |
+         when(style.environment != nullptr, kStyled) | when(!style.takes_decals, kShedsDecals) |
          when(style.exact_color, kStyled | kExactColor);
 }
 

@@ -19,7 +19,7 @@ std::string_view kind_of(const SceneNode& node) {
   constexpr std::array kShapes{"none",     "box",  "ellipsoid", "capsule",
                                "cylinder", "cone", "plane",     "mesh"};
   constexpr std::array kForms{"", "points", "lines", "arrows", "contacts", "height_map"};
-  constexpr std::array kAnnotations{"", "labels", "grid"};
+  constexpr std::array kAnnotations{"", "labels", "grid", "decal"};
   if (node.annotation != Annotation::none) return kAnnotations.at(std::size_t(node.annotation));
   if (node.geometry.form != Form::plain) return kForms.at(std::size_t(node.geometry.form));
   return kShapes.at(std::size_t(node.geometry.kind));

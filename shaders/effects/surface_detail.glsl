@@ -5,6 +5,7 @@
 #include "shaders/effects/common.glsl"
 #include "shaders/effects/projection.glsl"
 #include "shaders/effects/surroundings/lookup.glsl"
+#include "shaders/materials/coverings.glsl"
 #include "shaders/materials/material.glsl"
 
 // The squared change of the normal to the next pixel along an axis, on the same smooth surface.
@@ -48,8 +49,7 @@ vec3 bumped(vec3 normal, vec2 pixel, Hit hit) {
   float cycles = pixel_width(pixel, hit.t) * settings.detail_normal_scale / sqrt(facing);
   vec3 tilt = vec3(0);
   for (int size = 0; size < 3; ++size) {
-    // Turned, so that the lattice lines up with no face.
-    p = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0, 0.48, 0.64, 0.6) * p;
+    p = kOffAxis * p;
     tilt +=
         vector_noise(clamp(p, -1e9, 1e9)) * (1 - smoothstep(0.35, 0.9, cycles)) / (1 + 0.5 * size);
     p /= 3;
@@ -67,14 +67,15 @@ float instance_size(uint index) {
 }
 
 void add_surface_detail(inout MaterialPoint point, vec2 pixel, int camera, Hit hit) {
+#if DETAIL_NORMAL
+  point.normal = bumped(point.normal, pixel, hit);
+#endif
+  add_coverings(point, pixel, camera, hit);
 #if SPECULAR_AA
   ivec3 texel = ivec3(round(pixel), camera);
   float change = normal_change(texel, ivec2(1, 0), hit) + normal_change(texel, ivec2(0, 1), hit);
   point.roughness = filtered_roughness(point.roughness, change);
   point.values.clearcoat_roughness = filtered_roughness(point.values.clearcoat_roughness, change);
-#endif
-#if DETAIL_NORMAL
-  point.normal = bumped(point.normal, pixel, hit);
 #endif
 #if SUBSURFACE_WRAP
   point.values.wrap =

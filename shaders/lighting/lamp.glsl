@@ -16,8 +16,16 @@ SHARED bool shows_outline(IN(LightRecord) light, float distance2, IN(Bsdf) bsdf)
   return dot(light.half_size, light.half_size) > distance2 * finest * finest;
 }
 
-// `offset` is from the surface to the light's position.
-SHARED vec3 reflect_lamp(IN(LightRecord) light, IN(vec3) offset, IN(Bsdf) bsdf) {
+// How a light arrives at a point, as if it were a point itself.
+struct Incidence {
+  vec3 to_light;
+  float distance2;
+  float window;  // what its range leaves
+  float share;   // of its intensity, on a surface that faces it
+};
+
+// `offset` is from the point to the light's position.
+SHARED Incidence lamp_incidence(IN(LightRecord) light, IN(vec3) offset) {
   vec3 to_light = light.kind == kDirectionalLight ? -light.direction : offset;
   float distance2 = max(dot(to_light, to_light), 1e-12f);
   to_light *= inversesqrt(distance2);
@@ -27,13 +35,19 @@ SHARED vec3 reflect_lamp(IN(LightRecord) light, IN(vec3) offset, IN(Bsdf) bsdf) 
   float cone = ramp_at(light.cone, cosine);
   cone *= cone;
 #if AREA_LIGHTS
-  if (light.kind >= kRectangleLight) {
-    cone = max(cosine, 0.0f);
-    if (cosine > 0.0f && shows_outline(light, distance2, bsdf)) {
-      float area = light.half_size.x * light.half_size.y * (light.kind == kDiscLight ? kPi : 4.0f);
-      return light.intensity * (window / area) * reflect_area(light, offset, bsdf);
-    }
+  if (light.kind >= kRectangleLight) cone = max(cosine, 0.0f);
+#endif
+  return Incidence(to_light, distance2, window, window * cone / distance2);
+}
+
+SHARED vec3 reflect_lamp(IN(LightRecord) light, IN(vec3) offset, IN(Bsdf) bsdf) {
+  Incidence arriving = lamp_incidence(light, offset);
+#if AREA_LIGHTS
+  if (light.kind >= kRectangleLight && arriving.share > 0.0f &&
+      shows_outline(light, arriving.distance2, bsdf)) {
+    float area = light.half_size.x * light.half_size.y * (light.kind == kDiscLight ? kPi : 4.0f);
+    return light.intensity * (arriving.window / area) * reflect_area(light, offset, bsdf);
   }
 #endif
-  return light.intensity * (window * cone / distance2) * reflect_light(bsdf, to_light);
+  return light.intensity * arriving.share * reflect_light(bsdf, arriving.to_light);
 }

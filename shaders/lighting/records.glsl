@@ -67,12 +67,14 @@ struct LightRecord {
 
 const int kLightTexels = 8;
 
-// The lighting table is all that shading looks up, in texels of four words. It starts with two:
+// The lighting table is all that shading looks up, in texels of four words. It starts with three:
 //   the first grid, the grids that are in every world, and all grids;
-//   the first probe and their count, and the first node environment and their count.
+//   the first probe and their count, and the first node environment and their count;
+//   where the decals begin: see shaders/decals/records.glsl.
 // Each of those lists is sorted by the first word of its records. The lights' records come next.
 // The shadow pages of the cameras being shaded come last.
-const int kLightingHeaderTexels = 2;
+const int kLightingHeaderTexels = 3;
+const int kDecalHeaderTexel = 2;
 
 // Lights of one world and about one reach. A cell's texel has the first word of its list of lights,
 // and the end. Cells past `kept` wrap around, so that empty space takes no memory.

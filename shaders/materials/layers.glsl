@@ -66,6 +66,7 @@ void apply_map(inout MaterialPoint p, inout Layers layers, uint slot, vec4 texel
   if (slot == kTransmittanceSlot) p.values.transmittance *= texel.rgb;
   if (slot == kBacklightSlot) p.values.backlight *= texel.rgb;
   if (slot == kRimSlot) p.values.rim.x *= one;
+  if (slot == kWeatherMaskSlot) p.weather_mask = one;
   if (slot == kLightmapSlot) p.baked_light = texel.rgb * amounts.x;
 #if NORMAL_MAPS
   if (slot == kNormalSlot) p.normal = layers.under_normal = texel.xyz;

@@ -14,6 +14,7 @@ struct MaterialPoint {
   vec3 baked_light;  // the radiance that it gives a white surface
   float height;
   float detail_mask;
+  float weather_mask;
   vec3 splat_weights;
   // In the world.
   vec3 normal;
@@ -26,8 +27,8 @@ SHARED MaterialPoint untextured_point(IN(MaterialRecord) values, IN(vec4) color,
                                       IN(vec2) metallic_roughness, IN(vec3) normal) {
   bool no_metal = MODES != 0 && (values.flags & kNoMetal) != 0u;
   return MaterialPoint(values, color, no_metal ? 0.0f : metallic_roughness.x, metallic_roughness.y,
-                       1.0f, 1.0f, vec3(0.0f), 1.0f, 1.0f, vec3(0.0f), normal, normal, vec3(0.0f),
-                       vec3(0.0f));
+                       1.0f, 1.0f, vec3(0.0f), 1.0f, 1.0f, 1.0f, vec3(0.0f), normal, normal,
+                       vec3(0.0f), vec3(0.0f));
 }
 
 // Where no material of the picture is shaded in full, this is known when it is compiled.

@@ -57,6 +57,15 @@ const uint kNoMetal = 128u;
 const uint kLitFromBehind = 256u;
 const uint kWorldMapping = 512u;
 const uint kLitByLightmap = 1024u;  // it is unlit, but for that
+const uint kFoliage = 2048u;
+// Then come the responses to water and to snow: ten bits each, in which 1 is so many steps.
+const uint kWetResponseShift = 12u;
+const uint kSnowResponseShift = 22u;
+CONSTANT float kResponseSteps = 500.0f;
+
+SHARED vec2 weather_responses(uint flags) {
+  return vec2(flags >> kWetResponseShift & 1023u, flags >> kSnowResponseShift) / kResponseSteps;
+}
 
 // One texture slot in use.
 struct MapRecord {
@@ -100,29 +109,30 @@ const uint kSplatSlot = 12u;
 const uint kSplatColorSlot = 13u;  // and two more
 const uint kDetailMaskSlot = 16u;
 const uint kDetailColorSlot = 17u;
+const uint kWeatherMaskSlot = 18u;
 // These hold normals:
-const uint kNormalSlot = 18u;
-const uint kSplatNormalSlot = 19u;  // and two more
-const uint kDetailNormalSlot = 22u;
-const uint kBentNormalSlot = 23u;
-const uint kClearcoatNormalSlot = 24u;
+const uint kNormalSlot = 19u;
+const uint kSplatNormalSlot = 20u;  // and two more
+const uint kDetailNormalSlot = 23u;
+const uint kBentNormalSlot = 24u;
+const uint kClearcoatNormalSlot = 25u;
 // And these the layers' numbers:
-const uint kSpecularSlot = 25u;
-const uint kSpecularColorSlot = 26u;
-const uint kClearcoatSlot = 27u;
-const uint kClearcoatRoughnessSlot = 28u;
-const uint kSheenColorSlot = 29u;
-const uint kSheenRoughnessSlot = 30u;
-const uint kThicknessSlot = 31u;
-const uint kRefractionSlot = 32u;
-const uint kAnisotropySlot = 33u;
-const uint kIridescenceSlot = 34u;
-const uint kIridescenceThicknessSlot = 35u;
-const uint kSubsurfaceSlot = 36u;
-const uint kTransmittanceSlot = 37u;
-const uint kBacklightSlot = 38u;
-const uint kRimSlot = 39u;
-const uint kSlotCount = 40u;
+const uint kSpecularSlot = 26u;
+const uint kSpecularColorSlot = 27u;
+const uint kClearcoatSlot = 28u;
+const uint kClearcoatRoughnessSlot = 29u;
+const uint kSheenColorSlot = 30u;
+const uint kSheenRoughnessSlot = 31u;
+const uint kThicknessSlot = 32u;
+const uint kRefractionSlot = 33u;
+const uint kAnisotropySlot = 34u;
+const uint kIridescenceSlot = 35u;
+const uint kIridescenceThicknessSlot = 36u;
+const uint kSubsurfaceSlot = 37u;
+const uint kTransmittanceSlot = 38u;
+const uint kBacklightSlot = 39u;
+const uint kRimSlot = 40u;
+const uint kSlotCount = 41u;
 
 SHARED bool holds_normals(uint slot) { return slot >= kNormalSlot && slot <= kClearcoatNormalSlot; }
 

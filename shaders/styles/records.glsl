@@ -16,6 +16,7 @@ const uint kWiresOver = 0x800000u;
 const uint kWiresOnly = 0x1000000u;
 const uint kOverlaid = 0x2000000u;
 const uint kExactColor = 0x4000000u;
+const uint kShedsDecals = 0x80000000u;
 const uint kStaysVisible = 0x8000000u;  // see widened_to_show
 const uint kGlass = 0x10000000u;        // by its material; rays find its shadow, so no map has it
 

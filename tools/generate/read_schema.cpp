@@ -86,7 +86,7 @@ FieldModel read_field(const reflection::Schema& schema, const reflection::Field&
   model.type = *names;
 
   const auto has = [&](const char* key) { return model.attributes.contains(key); };
-  require(group.empty() || (type != "String" && type != "Vector"), model, "cannot be in a group");
+  require(group.empty() || type != "Vector", model, "cannot be in a group");
   require(!model.doc.empty(), model, "needs a /// comment");
   require(field.optional(), model, "must be optional: write `= null`");
   require(has("default") != (type == "Hash" || type == "Vector"), model,

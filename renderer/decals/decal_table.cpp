@@ -1,0 +1,133 @@
+#include "renderer/decals/decal_table.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "protocol/checks.hpp"
+#include "protocol/limits.hpp"
+#include "protocol/style.hpp"
+#include "protocol/transforms.hpp"
+#include "renderer/geometry/cells.hpp"
+#include "renderer/lighting/light_grids.hpp"
+#include "schemas/material.hpp"
+
+namespace oriel {
+
+namespace glsl {
+using glm::uvec4;
+#include "shaders/decals/records.glsl"
+static_assert(sizeof(DecalRecord) == sizeof(vec4) * kDecalTexels);
+}  // namespace glsl
+
+namespace {
+
+struct PlacedDecal {
+  glsl::DecalRecord record;
+  LightVolume volume;
+};
+
+const Material& decal_material(const SceneVersion& version, const SceneNode& node) {
+  static const Material plain;
+  const SceneMaterial* own = version.materials.get(drawn_material(version, node));
+  return own != nullptr ? *own->values : plain;
+}
+
+/// Each is ranked above those that are there.
+void place_decals(const SceneVersion& version, const SceneNode& node, glm::uvec4 look,
+                  std::vector<PlacedDecal>& placed) {
+  const Style& style = style_of(node);
+  const glm::vec4 base_color = decal_material(version, node).base_color;
+  const glm::vec3 shares(style.decal_color, style.decal_normal, style.decal_orm);
+  for (std::uint32_t i = 0; i < node.count; ++i) {
+    Transform box = world_transform(version, node, i);
+    for (int axis = 0; axis < 3; ++axis) box.linear[axis] *= double{style.decal_size[axis]};
+    // A scale of zero hides it.
+    if (!std::isnormal(glm::determinant(box.linear))) continue;
+    if (!node.instances.colors.empty()) {
+      const float* tint = instance_row<4>(node.instances.colors, i);
+      look.x = glm::packUnorm2x16({base_color.r * tint[0], base_color.g * tint[1]});
+      look.y = glm::packUnorm2x16({base_color.b * tint[2], base_color.a * tint[3]});
+    }
+    const glm::mat3 rows = glm::transpose(glm::inverse(box.linear));
+    const CellAndOffset center(box.position);
+    double reach = 0;
+    for (const glm::dvec3 corner : {glm::dvec3(1, 1, 1), {-1, 1, 1}, {1, -1, 1}, {1, 1, -1}}) {
+      reach = std::max(reach, 0.5 * glm::length(box.linear * corner));
+    }
+    placed.push_back(
+        {{.cell = center.cell,
+          .rank = static_cast<int>(placed.size()),
+          .offset = center.offset,
+          .least_facing = std::cos(glm::radians(style.decal_angle)),
+          .to_box = {glm::vec4(rows[0], shares.x), glm::vec4(rows[1], shares.y),
+                     glm::vec4(rows[2], shares.z)},
+          .look = look,
+          .range = style.visibility_range,
+          .range_fade = style.visibility_fade,
+          .depth_fade = style.decal_fade,
+          .opacity = style.opacity},
+         {world_of(version, node, i), box.position, reach, {0, 0, 1}, std::numbers::pi}});
+  }
+}
+
+LightingTexels list_decals(const SceneVersion& version, std::vector<const SceneNode*> nodes,
+                           const MaterialTable& materials) {
+  std::size_t count = 0;
+  for (const SceneNode* node : nodes) count += node->count;
+  check_limit(count, kMaxDecals, "decals", "nodes");
+  std::ranges::stable_sort(nodes, {}, [&](const SceneNode* node) {
+    return decal_material(version, *node).render_priority;
+  });
+  std::vector<PlacedDecal> placed;
+  for (const SceneNode* node : nodes) {
+    place_decals(version, *node, materials.entry(drawn_material(version, *node)).look, placed);
+  }
+  std::ranges::stable_sort(placed, {}, [](const PlacedDecal& each) { return each.volume.world; });
+  LightingTexels texels(1);
+  std::vector<LightVolume> volumes;
+  for (const PlacedDecal& decal : placed) {
+    append_record(texels, decal.record);
+    volumes.push_back(decal.volume);
+  }
+  append_light_grids(volumes, texels);
+  return texels;
+}
+
+}  // namespace
+
+Features DecalTable::features(const SceneVersion& version, std::span<const SceneNode* const> nodes,
+                              const MaterialTable& materials) {
+  Features used;
+  for (const SceneNode* node : nodes) used |= materials.entry(drawn_material(version, *node)).features;
+  // Only those that decide a material's values at a point.
+  Features needed;
+  for (const Features::Feature feature :
+       {Features::kTextures, Features::kNormalMaps, Features::kParallax, Features::kTriplanar,
+        Features::kMsdf, Features::kDetail, Features::kSplat, Features::kFinish}) {
+    needed.add(feature, used.has(feature));
+  }
+  return needed.add(Features::kDecals, !nodes.empty());
+}
+
+std::shared_ptr<const LightingTexels> DecalTable::texels(const VersionPtr& version,
+                                                         std::span<const SceneNode* const> nodes,
+                                                         const MaterialTable& materials) {
+  if (nodes.empty()) return (*this = {}).texels_;
+  Sources sources;
+  for (const SceneNode* node : nodes) {
+    for (const SceneNode* at = node; at != nullptr; at = version->nodes.get(at->parent)) {
+      sources.items.push_back(at);
+    }
+    sources.items.push_back(&decal_material(*version, *node));
+    sources.looks.push_back(materials.entry(drawn_material(*version, *node)).look);
+  }
+  if (sources != sources_) {
+    texels_ = std::make_shared<const LightingTexels>(
+        list_decals(*version, {nodes.begin(), nodes.end()}, materials));
+    sources_ = std::move(sources);
+  }
+  version_ = version;
+  return texels_;
+}
+
+}  // namespace oriel

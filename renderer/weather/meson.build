@@ -1,0 +1,1 @@
+weather_sources = files('lens_droplets.cpp', 'shelter.cpp', 'weather.cpp')
