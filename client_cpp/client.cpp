@@ -35,6 +35,12 @@ Client::~Client() { close_quietly(session_.get()); }
 
 void Client::close() const { session_->close(); }
 
+void Client::delete_scene() const {
+  session_->check_can_edit();
+  session_->ask<Done>(DeleteScene{}, "delete_scene");
+  close();
+}
+
 std::uint64_t Client::commit(const CommitOptions& options) const {
   return session_->commit(options);
 }

@@ -37,6 +37,9 @@ struct ConnectOptions {
   /// stands, and this long for a lost one.
   double timeout = 20;
   WaitHook wait_hook;
+  /// If this client makes the scene's first edit, the daemon deletes the scene once nobody has been
+  /// connected to it for so many seconds.
+  std::optional<double> temporary;
 };
 
 struct LocalOptions {

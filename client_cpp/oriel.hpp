@@ -19,6 +19,7 @@
 #include "client_cpp/options.hpp"
 #include "client_cpp/povray/export.hpp"
 #include "client_cpp/shapes.hpp"
+#include "client_cpp/video.hpp"
 #include "client_cpp/visuals.hpp"
 #include "protocol/error.hpp"
 #include "protocol/status.hpp"
@@ -295,6 +296,12 @@ class Client {
   View view(const Camera& camera, const ViewOptions& options = {}) const;
   View view(const Framing& framing = {}, const ViewOptions& options = {}) const;
 
+  /// Starts a video file of this scene: see docs/video.md.
+  Video video(const std::filesystem::path& path, const Camera& camera,
+              const VideoOptions& options = {}) const;
+  Video video(const std::filesystem::path& path, const Framing& framing = {},
+              const VideoOptions& options = {}) const;
+
   // Steering: see docs/steering.md. None of these waits.
   Button add_button(const std::string& name) const;
   Toggle add_toggle(const std::string& name, bool value = false) const;
@@ -335,6 +342,8 @@ class Client {
   /// What was not sent is reported on stderr or, on a lossless connection, thrown. So is a refusal
   /// that no call has thrown yet. The scene stays in a daemon that is not private.
   void close() const;
+  /// Removes the scene from the daemon, and closes. Refused while another producer is connected.
+  void delete_scene() const;
 
  private:
   std::shared_ptr<Session> session_;

@@ -11,19 +11,6 @@
 namespace oriel::inline client {
 namespace {
 
-Picture make_picture(std::span<const Camera> cameras, const Framing& framing,
-                     const CaptureOptions& options) {
-  Picture picture{.cameras = {cameras.begin(), cameras.end()},
-                  .framing = framing,
-                  .channels = options.channels,
-                  .settings = options.settings,
-                  .encoding = options.encoding,
-                  .jpeg_quality = options.jpeg_quality};
-  if (options.layers) picture.layers = {.only = true, .names = *options.layers};
-  validate(picture);
-  return picture;
-}
-
 Future submit(const std::shared_ptr<Session>& session, const Framing& framing,
               const CaptureOptions& options) {
   return {session, session->submit(Capture{make_picture({}, framing, options)})};
@@ -92,6 +79,19 @@ Exported export_own(Session& session, const std::filesystem::path& path,
 }
 
 }  // namespace
+
+Picture make_picture(std::span<const Camera> cameras, const Framing& framing,
+                     const CaptureOptions& options) {
+  Picture picture{.cameras = {cameras.begin(), cameras.end()},
+                  .framing = framing,
+                  .channels = options.channels,
+                  .settings = options.settings,
+                  .encoding = options.encoding,
+                  .jpeg_quality = options.jpeg_quality};
+  if (options.layers) picture.layers = {.only = true, .names = *options.layers};
+  validate(picture);
+  return picture;
+}
 
 Exported Client::export_povray(const std::filesystem::path& path, const Camera& camera,
                                const ExportOptions& options) const {

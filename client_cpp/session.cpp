@@ -7,6 +7,7 @@
 
 #include "client_cpp/recording.hpp"
 #include "client_cpp/recording/file_sink.hpp"
+#include "protocol/checks.hpp"
 #include "protocol/discovery.hpp"
 #include "protocol/text.hpp"
 
@@ -96,6 +97,7 @@ std::shared_ptr<Session> Session::make(std::shared_ptr<Link> link, const Connect
 
 std::shared_ptr<Session> Session::connect(const ConnectOptions& options) {
   check_timeout(options.timeout);
+  check_temporary(options.temporary);
   if (!options.producer.empty()) check_name(options.producer, "producer");
   Address address = resolve_address(options.address);
   if (!options.scene.empty()) address.scene = options.scene;

@@ -122,6 +122,10 @@ AddNode read_node(Session& session, const std::string& name, const NodeOptions& 
 
 void check_timeout(double seconds);
 
+/// Validated. With no cameras, the framing counts.
+Picture make_picture(std::span<const Camera> cameras, const Framing& framing,
+                     const CaptureOptions& options);
+
 /// Says on stderr what no call is left to throw.
 void warn(std::string_view message);
 

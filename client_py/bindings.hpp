@@ -28,6 +28,10 @@ inline void raise_warning(const std::string& text) {
   if (PyErr_WarnEx(PyExc_UserWarning, text.c_str(), 1) != 0) throw py::error_already_set();
 }
 
+const Camera& to_camera(py::handle object);
+/// Whether it is `None`, a `Framing` or a camera's name, which `to_framing` takes.
+bool is_framing(py::handle object);
+Framing to_framing(py::handle object);
 /// From one camera, or any number.
 std::vector<Camera> to_cameras(py::handle cameras);
 
@@ -50,6 +54,7 @@ void bind_cameras(py::module_& module);
 void bind_pictures(py::module_& module, SceneClass& scene);
 /// What `open` gives.
 void bind_recording(py::module_& module);
+void bind_video(py::module_& module, SceneClass& scene, const WaitHook& wait);
 /// Controls, picks, drags and plots.
 void bind_steering(py::module_& module, SceneClass& scene);
 

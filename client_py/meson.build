@@ -12,6 +12,7 @@ if pybind11_dep.found()
     'pictures.cpp',
     'recording.cpp',
     'steering.cpp',
+    'video.cpp',
     'visuals.cpp',
   )
   # A folder of its own, so that the build tree has the layout of an installed package.

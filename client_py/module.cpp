@@ -74,10 +74,12 @@ py::dict to_dict(const SceneStatus& scene) {
     producers.append(py::dict("name"_a = producer.name, "step"_a = producer.step,
                               "connected"_a = producer.connected));
   }
-  return py::dict("name"_a = scene.name, "step"_a = scene.step, "time"_a = scene.time,
-                  "episode"_a = scene.episode, "nodes"_a = scene.nodes,
-                  "instances"_a = scene.instances, "resource_bytes"_a = scene.resource_bytes,
-                  "views"_a = scene.views, "producers"_a = producers);
+  return py::dict(
+      "name"_a = scene.name, "step"_a = scene.step, "time"_a = scene.time,
+      "episode"_a = scene.episode, "nodes"_a = scene.nodes, "instances"_a = scene.instances,
+      "resource_bytes"_a = scene.resource_bytes, "views"_a = scene.views, "producers"_a = producers,
+      "memory_bytes"_a = scene.memory_bytes,
+      "temporary"_a = scene.temporary ? py::object(py::float_(*scene.temporary)) : py::none());
 }
 
 py::dict to_dict(const GlassStatus& g) {
@@ -105,7 +107,9 @@ py::dict status_of(const Client& client) {
                   "bytes_received"_a = s.bytes_received, "bytes_sent"_a = s.bytes_sent,
                   "bytes_shared"_a = s.bytes_shared, "memory_bytes"_a = s.memory_bytes,
                   "device_memory_bytes"_a = s.device_memory_bytes, "passes"_a = passes,
-                  "glass"_a = to_dict(s.glass), "scenes"_a = scenes);
+                  "glass"_a = to_dict(s.glass),
+                  "source"_a = s.source.empty() ? py::object(py::none()) : py::str(s.source),
+                  "caught_up"_a = s.caught_up, "replicas"_a = s.replicas, "scenes"_a = scenes);
 }
 
 py::dict statistics_of(const Client& client) {
@@ -157,6 +161,9 @@ void bind_scene(SceneClass& scene) {
            "Wait while committed steps are still moving, then disconnect and stop a private "
            "daemon.\n"
            "What was not sent is reported on stderr or, if the scene is lossless, raised.")
+      .def("delete_scene", &Client::delete_scene,
+           "Remove the scene from the daemon, and close. It is refused while another producer is\n"
+           "connected.")
       .def("__enter__", [](const py::object& self) { return self; })
       .def("__exit__", [](const Client& self, const py::args&) { self.close(); });
 }
@@ -194,23 +201,31 @@ void bind_connect(py::module_& module) {
   module.def(
       "connect",
       [](py::handle address, py::handle scene, py::handle producer, bool lossless,
-         py::handle timeout) {
+         py::handle timeout, py::handle temporary) {
         ConnectOptions options{.lossless = lossless,
                                .timeout = to_number(timeout, "timeout"),
                                .wait_hook = wait_without_gil};
         if (!address.is_none()) options.address = to_text(address, "address");
         if (!scene.is_none()) options.scene = to_text(scene, "scene");
         if (!producer.is_none()) options.producer = to_text(producer, "producer");
+        constexpr double kUsualSeconds = 60;
+        if (temporary.ptr() != Py_False) {
+          options.temporary = temporary.ptr() == Py_True
+                                  ? kUsualSeconds
+                                  : to_optional_number(temporary, "temporary");
+        }
         return remember(connect(options));
       },
       "address"_a = py::none(), "scene"_a = py::none(), "producer"_a = ConnectOptions{}.producer,
-      "lossless"_a = false, "timeout"_a = ConnectOptions{}.timeout,
+      "lossless"_a = false, "timeout"_a = ConnectOptions{}.timeout, py::kw_only(),
+      "temporary"_a = false,
       "Connect to a scene of a running daemon: at `address`, or ORIEL_ADDRESS, or else your "
       "own.\n\n"
       "The first edit replaces what an earlier `producer` of that name left; `oriel.GUEST` edits\n"
       "beside the producers instead. With `lossless`, no step is merged into a later one. "
       "`timeout`\n"
-      "is the seconds that a call waits while no bytes move.");
+      "is the seconds that a call waits while no bytes move. A new scene that is `temporary` is\n"
+      "deleted once nobody has been connected for so many seconds, or for 60 if it is True.");
   module.def(
       "local",
       [](bool lossless, py::handle device, py::handle executable, py::handle timeout) {
@@ -247,6 +262,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_materials(module);
   bind_models(module, scene);
   bind_pictures(module, scene);
+  bind_video(module, scene, wait_without_gil);
   bind_color(module);
   bind_steering(module, scene);
   bind_scene(scene);

@@ -39,22 +39,6 @@ CaptureOptions to_options(py::handle channels, py::handle settings, py::handle l
   return options;
 }
 
-const Camera& to_camera(py::handle object) {
-  py::detail::make_caster<Camera> caster;
-  if (object.is_none() || !caster.load(object, false))
-    refuse_type(object, "camera", "an oriel.Camera");
-  return py::detail::cast_op<const Camera&>(caster);
-}
-
-bool is_framing(py::handle object) {
-  return object.is_none() || py::isinstance<Framing>(object) || py::isinstance<py::str>(object);
-}
-
-Framing to_framing(py::handle object) {
-  if (py::isinstance<py::str>(object)) return {.camera = to_camera_name(object)};
-  return object.is_none() ? Framing{} : object.cast<Framing>();
-}
-
 bool is_single(py::handle cameras) {
   return is_framing(cameras) || py::isinstance<Camera>(cameras);
 }
@@ -282,6 +266,22 @@ void bind_view(py::module_& module) {
 }
 
 }  // namespace
+
+const Camera& to_camera(py::handle object) {
+  py::detail::make_caster<Camera> caster;
+  if (object.is_none() || !caster.load(object, false))
+    refuse_type(object, "camera", "an oriel.Camera");
+  return py::detail::cast_op<const Camera&>(caster);
+}
+
+bool is_framing(py::handle object) {
+  return object.is_none() || py::isinstance<Framing>(object) || py::isinstance<py::str>(object);
+}
+
+Framing to_framing(py::handle object) {
+  if (py::isinstance<py::str>(object)) return {.camera = to_camera_name(object)};
+  return object.is_none() ? Framing{} : object.cast<Framing>();
+}
 
 std::vector<Camera> to_cameras(py::handle cameras) {
   if (py::isinstance<Camera>(cameras)) return {to_camera(cameras)};

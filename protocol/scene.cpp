@@ -156,6 +156,15 @@ void Scene::adopt(VersionPtr version) {
     writer.has_claimed = false;
     state_->seats[writer.owner].holder = 0;
   }
+  version->producers.for_each_change(
+      state_->editor.version()->producers, [&](Slot slot, const auto* before, const auto* now) {
+        if (now == nullptr || (before != nullptr && before->name == now->name)) return;
+        // So that a producer who joins is given the ids that it has there.
+        for (Seat& seat : state_->seats) {
+          if (seat.name == now->name) seat.name.clear();
+        }
+        state_->seats.at(slot).name = now->name;
+      });
   state_->editor.adopt(std::move(version));
 }
 

@@ -48,11 +48,11 @@ Hash digest_of(std::string_view text) {
   return digest;
 }
 
-std::string view_token_of(const std::string& edit_token) {
-  return to_hex(digest_of("oriel view token\n" + edit_token)).substr(0, 32);
-}
-
 }  // namespace
+
+Tokens tokens_of(const std::string& edit) {
+  return {.edit = edit, .view = to_hex(digest_of("oriel view token\n" + edit)).substr(0, 32)};
+}
 
 Tokens load_tokens(const fs::path& file) {
   const fs::path path = file.empty() ? state_directory() / "token" : file;
@@ -66,7 +66,7 @@ Tokens load_tokens(const fs::path& file) {
   if ((fs::status(path, ignored).permissions() & fs::perms::others_read) != fs::perms::none) {
     spdlog::warn("other users can read the token in {}; chmod 600 it", path.string());
   }
-  return {.edit = edit, .view = view_token_of(edit)};
+  return tokens_of(edit);
 }
 
 std::optional<Role> role_of(std::string_view token, const Tokens& tokens) {

@@ -8,8 +8,11 @@
 
 namespace oriel::server {
 
+/// With the view token, which is a one-way function of the edit token.
+Tokens tokens_of(const std::string& edit);
+
 /// Reads the edit token from `file`, or from the user's own file if that is empty, after making it
-/// if it is missing. The view token is a one-way function of it. Throws `Error`.
+/// if it is missing. Throws `Error`.
 Tokens load_tokens(const std::filesystem::path& file);
 
 /// What a token that was sent as it is entitles to, if anything.

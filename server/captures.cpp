@@ -23,8 +23,7 @@ Captures::~Captures() {
   for (const auto& [number, pending] : pending_) pending.shot->cancel();
 }
 
-void Captures::add(std::uint64_t request, Subject subject, std::uint64_t step_bytes) {
-  check_fits_in_memory(*subject.picture);
+void Captures::add(std::uint64_t request, Subject subject, std::uint64_t step_bytes, Quota& quota) {
   const std::uint64_t bytes = raw_size(*subject.picture);
   Budget& budget = outlet_.picture_budget();
   // The connection's views never keep its only capture out, unless it has stopped reading.
@@ -35,12 +34,13 @@ void Captures::add(std::uint64_t request, Subject subject, std::uint64_t step_by
                             "some results first",
                             kMaxQueuedCaptures, kMaxPictureBytes >> 20));
   }
+  Budget::Charge of_scene = quota.charge(bytes);
   const std::uint64_t number = ++last_number_;
   auto shot = outlet_.start(
       Shot::Kind::capture, this, std::move(subject),
       [this, number, request](Outcome& outcome) { finish(number, request, outcome); });
-  pending_.emplace(number,
-                   Pending{std::move(shot), budget.charge(bytes), budget.charge(step_bytes)});
+  pending_.emplace(number, Pending{std::move(shot), budget.charge(bytes), budget.charge(step_bytes),
+                                   std::move(of_scene)});
   daemon_.stay_awake();
 }
 

@@ -21,13 +21,14 @@ class Captures {
 
   /// `step_bytes` is about what the subject's version does not share with the last capture's.
   /// Throws `busy` if the queue is full.
-  void add(std::uint64_t request, Subject subject, std::uint64_t step_bytes);
+  void add(std::uint64_t request, Subject subject, std::uint64_t step_bytes, Quota& quota);
 
  private:
   struct Pending {
     std::shared_ptr<Shot> shot;
     Budget::Charge pixels;
     Budget::Charge version;
+    Budget::Charge quota;
   };
 
   void finish(std::uint64_t number, std::uint64_t request, Outcome& outcome);

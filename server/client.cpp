@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "protocol/bodies.hpp"
-#include "protocol/machine.hpp"
+#include "protocol/text.hpp"
 #include "server/recording/playhead.hpp"
+#include "server/replicas/forwarder.hpp"
+#include "server/replicas/replica.hpp"
 
 namespace oriel::server {
 
@@ -19,8 +21,9 @@ Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, R
       role_(role),
       producer_(role == Role::edit ? login.producer : ""),
       process_(login.process),
-      steered_(login.steering && !producer_.empty()),
+      steered_(login.steering && !producer_.empty() && daemon.replica == nullptr),
       reconnected_(login.id_base.has_value()),
+      temporary_(login.temporary),
       hosted_(daemon.scenes.enter(login.scene, *this)),
       playhead_(std::make_unique<Playhead>(daemon, hosted_, link, [this] { views_.reseat(); })),
       captures_(daemon, outlet),
@@ -28,11 +31,23 @@ Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, R
   // A viewer does not join, so it cannot use up the blocks of ids.
   if (role_ != Role::edit) return;
   try {
+    // It would only be cut off again when it restores its content.
+    if (daemon.replica != nullptr && reconnected_ && !producer_.empty())
+      daemon.replica->require_caught_up();
     writer_ = hosted_.scene.join(producer_, login.process, login.id_base);
   } catch (...) {
     daemon_.scenes.leave(hosted_, *this);
     throw;
   }
+  if (daemon.replica == nullptr) return;
+  Login onward = login;
+  onward.id_base = writer_.id_base;
+  onward.shared_memory = false;
+  forwarder_ = std::make_unique<Forwarder>(
+      daemon, link, outlet, std::move(onward),
+      Forwarder::Host{
+          [this](Message message, std::size_t bytes) { answer_here(std::move(message), bytes); },
+          [this](const Step& step) { return take_resources(step); }});
 }
 
 Client::~Client() {
@@ -41,8 +56,30 @@ Client::~Client() {
 }
 
 void Client::handle(Message message, std::size_t packet_bytes) {
+  if (forwarder_) return forwarder_->handle(std::move(message), packet_bytes);
+  answer_here(std::move(message), packet_bytes);
+}
+
+void Client::answer_here(Message message, std::size_t packet_bytes) {
+  try {
+    dispatch(message, packet_bytes);
+  } catch (const Error& error) {
+    // One refusal, which names the cause, serves for an upload and the step that needs it.
+    if (message.request == 0 && std::holds_alternative<Upload>(message.body) &&
+        error.code() != ErrorCode::forbidden) {
+      refused_upload_ = error;
+      return;
+    }
+    if (!refused_upload_ || error.code() != ErrorCode::unknown_name) throw;
+    const Error cause = *refused_upload_;
+    release_held();
+    throw Error(cause);
+  }
+}
+
+void Client::dispatch(Message& message, std::size_t packet_bytes) {
   if (auto* request = std::get_if<Capture>(&message.body)) {
-    capture(message.request, std::move(request->picture), false);
+    capture(message.request, std::move(request->picture), request->lenient);
     return;
   }
   if (std::holds_alternative<Flush>(message.body)) return receipts_.flush(message.request);
@@ -67,15 +104,12 @@ void Client::handle(Message message, std::size_t packet_bytes) {
 }
 
 void Client::capture(std::uint64_t request, Picture picture, bool lenient) {
+  if (daemon_.replica != nullptr) daemon_.replica->require_content();
   complete(picture);
   Subject subject = newest();
-  if (lenient && subject.version->diverged_node_count != 0) {
-    auto forgiven = std::make_shared<SceneVersion>(*subject.version);
-    forgiven->diverged_node_count = 0;
-    subject.version = std::move(forgiven);
-  }
+  subject.lenient = lenient;
   subject.picture = std::make_shared<const Picture>(std::move(picture));
-  captures_.add(request, std::move(subject), step_bytes_);
+  captures_.add(request, std::move(subject), step_bytes_, *hosted_.quota);
   step_bytes_ = 0;
 }
 
@@ -103,6 +137,14 @@ bool Client::waits_for_disk() {
   const Recorder* recorder = hosted_.recording ? hosted_.recording->recorder() : nullptr;
   return waits_for_disk_ = has_recorded_ && recorder != nullptr && recorder->full();
 }
+
+bool Client::waits_for_source() const { return forwarder_ && forwarder_->is_full(); }
+
+bool Client::is_recorded() const {
+  return forwarder_ ? forwarder_->source_records() : !daemon_.record_folder.empty();
+}
+
+void Client::on_removal() { playhead_->go_live(); }
 
 void Client::on_recorded() {
   receipts_.update();
@@ -153,7 +195,7 @@ MissingResources Client::answer(const QueryResources& query) {
   MissingResources missing;
   for (const Hash& hash : query.hashes) {
     if (const std::optional<Resource> resource = hosted_.scene.resources().find(hash)) {
-      hold(*resource);
+      held_.emplace(hash, Held{*resource});
     } else {
       missing.hashes.push_back(hash);
     }
@@ -163,14 +205,13 @@ MissingResources Client::answer(const QueryResources& query) {
 
 Done Client::answer(const Upload& upload) {
   require_edit();
-  const std::uint64_t limit = physical_memory_bytes() / 2;
-  if (held_bytes_ + size_bytes(upload.resource) > limit) {
-    throw Error(ErrorCode::limit_exceeded, "resource",
-                fmt::format("one step's meshes and textures may take {} MiB, half the memory of "
-                            "the daemon's machine",
-                            limit >> 20));
-  }
-  hold(hosted_.scene.resources().add(upload.resource));
+  if (held_.contains(hash_of(upload.resource))) return {};
+  const std::uint64_t bytes = size_bytes(upload.resource);
+  hosted_.quota->check_fits(uploaded_bytes_ + bytes, "one step's meshes and textures");
+  Budget::Charge charge = hosted_.quota->charge(bytes);
+  held_.emplace(hash_of(upload.resource),
+                Held{hosted_.scene.resources().add(upload.resource), std::move(charge)});
+  uploaded_bytes_ += bytes;
   return {};
 }
 
@@ -180,7 +221,15 @@ StepAck Client::answer(const Step& step) {
     throw Error(ErrorCode::forbidden, "", "a recording cannot be edited");
   }
   Snapshot snapshot = hosted_.snapshot();
-  snapshot.advance(hosted_.scene.apply(writer_, step));
+  const bool is_first = snapshot.version->producers.capacity() == 0;
+  snapshot.advance(hosted_.scene.apply(writer_, step, [this](const SceneVersion& next) {
+    // If the step is too large, its uploads must not stand in the way of a smaller one.
+    release_held();
+    hosted_.quota->admit(*hosted_.scene.version(), next);
+  }));
+  if (is_first) hosted_.temporary = temporary_;
+  hosted_.has_content = true;
+  daemon_.tell_followers();
   hosted_.earlier = std::move(snapshot.earlier);
   const std::uint64_t number = step.number != 0 ? step.number : hosted_.scene.step_for(writer_);
   if (SceneRecording* to = recording()) {
@@ -194,10 +243,27 @@ StepAck Client::answer(const Step& step) {
   ++hosted_.steps_applied;
   ++daemon_.counts.steps_applied;
   daemon_.counts.steps_merged += step.merged;
-  held_.clear();
-  held_bytes_ = 0;
+  release_held();
   for (SceneMember* member : hosted_.members) member->update_views();
   return {number};
+}
+
+Done Client::answer(const DeleteScene& /*request*/) {
+  require_edit();
+  if (hosted_.is_replay()) throw Error(ErrorCode::forbidden, "", "a recording cannot be edited");
+  if (!hosted_.exists()) {
+    throw Error(ErrorCode::unknown_name, "scene",
+                "there is none called " + in_quotes(hosted_.name));
+  }
+  for (const ProducerStatus& producer : hosted_.producers()) {
+    if (!producer.connected || is_producer(producer.name)) continue;
+    throw Error(ErrorCode::name_in_use, "scene",
+                fmt::format("its producer {} is still connected; stop that first",
+                            in_quotes(producer.name)));
+  }
+  daemon_.scenes.remove(hosted_);
+  daemon_.tell_followers();
+  return {};
 }
 
 Done Client::answer(SetView& request) {
@@ -265,12 +331,14 @@ Status Client::answer(const QueryStatus& /*query*/) { return daemon_.status(); }
 Done Client::answer(Panel& panel) {
   require_edit();
   hosted_.steering.set_panel(*this, producer_, std::move(panel));
+  daemon_.tell_followers();
   return {};
 }
 
 Done Client::answer(const Samples& samples) {
   require_edit();
   hosted_.steering.add_samples(*this, producer_, samples);
+  daemon_.tell_followers();
   if (SceneRecording* to = recording()) to->log(producer_, samples, reconnected_);
   return {};
 }
@@ -298,26 +366,44 @@ void Client::require_edit() const {
   throw Error(ErrorCode::forbidden, "", "this address has the view token, which cannot edit");
 }
 
-void Client::hold(const Resource& resource) {
-  if (held_.emplace(hash_of(resource), resource).second) held_bytes_ += size_bytes(resource);
+void Client::release_held() {
+  held_.clear();
+  uploaded_bytes_ = 0;
+  refused_upload_.reset();
+}
+
+std::vector<Resource> Client::take_resources(const Step& step) {
+  std::vector<Resource> found;
+  for (const Resource& named : resources_of(step)) {
+    if (auto whole = hosted_.scene.resources().find(hash_of(named)))
+      found.push_back(std::move(*whole));
+  }
+  release_held();
+  return found;
 }
 
 void Client::complete(Picture& picture) {
   picture.settings = hosted_.scene.whole_settings(picture.settings);
   for (const auto& entry : picture.settings) {
     const auto* texture = entry.second.get<TexturePtr>();
-    if (texture != nullptr && held_.erase((*texture)->hash) != 0)
-      held_bytes_ -= size_bytes(*texture);
+    if (texture == nullptr) continue;
+    const auto held = held_.extract((*texture)->hash);
+    if (held && held.mapped().charge) uploaded_bytes_ -= size_bytes(*texture);
   }
+  check_fits_in_memory(picture);
+  hosted_.quota->check_fits(raw_size(picture), "the picture");
 }
 
 Subject Client::newest() const {
   const HostedScene& seen = shown();
   const VersionPtr& version = seen.scene.version();
   const bool own_count = role_ == Role::edit && &seen == &hosted_;
+  const std::uint64_t forwarded = forwarder_ ? forwarder_->last_step() : 0;
   return {.scene = seen.key,
           .version = version,
-          .step = own_count ? hosted_.scene.step_for(writer_) : version->step,
+          .step = forwarded != 0 ? forwarded
+                  : own_count    ? hosted_.scene.step_for(writer_)
+                                 : version->step,
           .steps_applied = seen.steps_applied,
           .earlier = seen.earlier};
 }

@@ -11,6 +11,7 @@
 
 namespace oriel::server {
 
+class Forwarder;
 class Playhead;
 
 /// A client that has logged in to a scene: it answers the requests. For the network thread only.
@@ -42,8 +43,13 @@ class Client final : public SceneMember {
   void resume();
   /// It sends steps, and the disk is behind: nothing more is to be read until it is resumed.
   bool waits_for_disk();
+  /// The same on a replica, whose source is behind with its edits.
+  bool waits_for_source() const;
+  /// Whether its steps go into a recording, here or at the source.
+  bool is_recorded() const;
 
   void on_recorded() override;
+  void on_removal() override;
   void update_views() override { views_.update(); }
   std::size_t view_count() const override { return views_.size(); }
   bool is_due() override;
@@ -55,11 +61,20 @@ class Client final : public SceneMember {
   void on_demand(bool wanted) override;
 
  private:
+  /// What was asked for or uploaded. Only an upload has a charge.
+  struct Held {
+    Resource resource;
+    Budget::Charge charge;
+  };
+
+  void answer_here(Message message, std::size_t packet_bytes);
+  void dispatch(Message& message, std::size_t packet_bytes);
   Done answer(const AcceptSharedMemory& accept);
   Done answer(const Release& release);
   MissingResources answer(const QueryResources& query);
   Done answer(const Upload& upload);
   StepAck answer(const Step& step);
+  Done answer(const DeleteScene& request);
   Done answer(SetView& request);
   Done answer(const CloseView& request);
   Done answer(const FrameAck& ack);
@@ -76,7 +91,8 @@ class Client final : public SceneMember {
   void seek(std::uint64_t request, const Seek& target);
   /// Null unless the daemon records.
   SceneRecording* recording();
-  void hold(const Resource& resource);
+  void release_held();
+  std::vector<Resource> take_resources(const Step& step);
   /// Looks up the textures in a picture's settings, which then holds them in place of this.
   void complete(Picture& picture);
   Subject newest() const;
@@ -90,6 +106,7 @@ class Client final : public SceneMember {
   /// It wants picks, drags and `Demand`.
   const bool steered_;
   const bool reconnected_;
+  const std::optional<double> temporary_;
   HostedScene& hosted_;
   Writer writer_;
   bool has_edited_ = false;
@@ -98,8 +115,10 @@ class Client final : public SceneMember {
   /// What it was last told; none if it has sent a step since it was told that one is wanted.
   std::optional<bool> demand_ = false;
   /// Resources that the next step may name.
-  std::map<Hash, Resource> held_;
-  std::uint64_t held_bytes_ = 0;
+  std::map<Hash, Held> held_;
+  std::uint64_t uploaded_bytes_ = 0;
+  /// Why an upload that wanted no answer did not fit, for the request that misses it.
+  std::optional<Error> refused_upload_;
   /// The largest step since the last capture.
   std::size_t step_bytes_ = 0;
   bool has_recorded_ = false;
@@ -108,6 +127,8 @@ class Client final : public SceneMember {
   const std::unique_ptr<Playhead> playhead_;
   Captures captures_;
   Views views_;
+  /// On a replica, for a holder of the edit token.
+  std::unique_ptr<Forwarder> forwarder_;
 };
 
 }  // namespace oriel::server

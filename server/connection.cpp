@@ -67,6 +67,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
   bool keeps_up() const override { return replies_.admits(0); }
 
+  void hang_up() override { close(); }
+
   void set_timer(Clock::time_point time) override {
     if (time >= timer_due_) return;
     timer_due_ = time;
@@ -136,7 +138,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       goes_on = session_->handle(std::move(request));
       corked_ = false;
       reader_.set_limit(session_->packet_limit());
-      while ((!keeps_up() || session_->waits_for_disk()) && socket_.is_open()) {
+      while ((!keeps_up() || session_->is_backed_up()) && socket_.is_open()) {
         co_await flush_and_wait();
       }
     }

@@ -1,6 +1,8 @@
 #include "server/daemon.hpp"
 
 #include "protocol/machine.hpp"
+#include "server/replicas/follower.hpp"
+#include "server/replicas/replica.hpp"
 
 namespace oriel::server {
 
@@ -14,7 +16,16 @@ Status Daemon::status() {
   render.report(result);
   result.scenes = scenes.status();
   for (const SceneStatus& scene : result.scenes) result.views += scene.views;
+  result.replicas = followers.size();
+  if (replica != nullptr) {
+    result.source = host_and_port(replica->source());
+    result.caught_up = replica->caught_up();
+  }
   return result;
+}
+
+void Daemon::tell_followers() {
+  for (Follower* follower : followers) follower->on_news();
 }
 
 }  // namespace oriel::server

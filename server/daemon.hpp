@@ -2,6 +2,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "protocol/handshake.hpp"
 #include "server/clock.hpp"
@@ -11,19 +12,26 @@
 
 namespace oriel::server {
 
+class Follower;
+class Replica;
+
 /// What all connections share. For the network thread only, but for the two executors.
 struct Daemon {
-  Daemon(Tokens tokens, RenderThread& render, Executor network, Executor workers)
+  Daemon(Tokens tokens, RenderThread& render, Executor network, Executor workers, Later later)
       : tokens(std::move(tokens)),
         render(render),
         network(std::move(network)),
         workers(std::move(workers)),
-        scenes([&render](std::uint64_t scene) { render.forget(scene); }) {
+        later(later),
+        scenes([&render](std::uint64_t scene) { render.forget(scene); }, std::move(later)) {
     render.on_prepared([this] { this->network([this] { streams.update_all(); }); });
   }
 
   /// Waits for the device to start.
   Status status();
+
+  /// A scene has changed.
+  void tell_followers();
 
   /// A capture's next stage is near: the network thread polls for a moment instead of sleeping.
   void stay_awake() { awake_until = Clock::now() + render.spin(); }
@@ -32,11 +40,15 @@ struct Daemon {
   RenderThread& render;
   const Executor network;
   const Executor workers;
+  const Later later;
   SceneDirectory scenes;
   StreamDirectory streams;
   /// Where scenes are recorded; empty if they are not.
   std::string record_folder;
   std::size_t playheads = 0;
+  /// Null unless this daemon follows another; and those that follow this one.
+  Replica* replica = nullptr;
+  std::vector<Follower*> followers;
   /// The running counts; `status` fills in the rest.
   Status counts;
   const Clock::time_point started = Clock::now();

@@ -10,6 +10,8 @@ namespace oriel::server {
 
 inline constexpr std::size_t kMaxConnections = 1024;
 inline constexpr std::size_t kMaxScenes = 4096;
+/// For each scene: meshes and textures that are kept though nothing uses them.
+inline constexpr std::uint64_t kMaxCachedResourceBytes = std::uint64_t{256} << 20;
 /// Scenes that keep their copy on the device though nobody is connected to them.
 inline constexpr std::size_t kIdleScenesOnDevice = 8;
 
@@ -34,6 +36,19 @@ inline constexpr std::size_t kMaxSegments = 64;
 inline constexpr std::size_t kMaxFreeSegments = 8;
 inline constexpr std::uint64_t kMaxSegmentBytes = std::uint64_t{2} << 30;
 inline constexpr std::uint32_t kMaxFramesInFlight = 16;
+
+// Between a replica and its source.
+inline constexpr std::size_t kMaxPolls = 16;
+/// For each of the replica's clients: requests that wait for the source.
+inline constexpr std::size_t kMaxForwarded = 256;
+inline constexpr std::uint64_t kMaxForwardedBytes = std::uint64_t{64} << 20;
+/// The least and the greatest time between two rounds of news.
+inline constexpr std::chrono::milliseconds kRoundInterval{4};
+inline constexpr std::chrono::seconds kHeartbeat{1};
+/// After so long a silence a replica is unhealthy, and after the second it connects again.
+inline constexpr std::chrono::seconds kSourceSilence{5};
+inline constexpr std::chrono::seconds kSourceDeadline{30};
+inline constexpr std::chrono::milliseconds kRedialInterval{200};
 
 inline constexpr std::chrono::seconds kHandshakeDeadline{10};
 /// Silence in the middle of a message.

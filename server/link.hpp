@@ -16,6 +16,8 @@ class Link {
   virtual bool keeps_up() const = 0;
   /// Asks for one call of `Client::resume`, at this time or before.
   virtual void set_timer(Clock::time_point time) = 0;
+  /// Ends the connection, later. Only a producer or a replica is ever treated so.
+  virtual void hang_up() {}
 
  protected:
   ~Link() = default;

@@ -1,6 +1,7 @@
 #include "server/scene_directory.hpp"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
@@ -21,7 +22,9 @@ SceneStatus status_of(HostedScene& hosted) {
                      .episode = version.episode,
                      .nodes = version.node_count,
                      .instances = version.instance_count,
-                     .resource_bytes = hosted.scene.resources().size_bytes()};
+                     .resource_bytes = hosted.scene.resources().size_bytes(),
+                     .memory_bytes = hosted.quota->measure(version),
+                     .temporary = hosted.temporary};
   for (const SceneMember* member : hosted.members) status.views += member->view_count();
   status.producers = hosted.producers();
   return status;
@@ -44,6 +47,8 @@ void HostedScene::show(const Snapshot& next) {
   scene.adopt(next.version);
   earlier = next.earlier;
   ++steps_applied;
+  has_content = true;
+  if (quota) quota->measure(*next.version);
   for (SceneMember* member : members) member->update_views();
 }
 
@@ -61,12 +66,8 @@ HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member)
     throw Error(ErrorCode::limit_exceeded, "scene",
                 fmt::format("the daemon already holds its limit of {} scenes", kMaxScenes));
   }
-  const auto [entry, is_new] = scenes_.try_emplace(name);
-  HostedScene& scene = entry->second;
-  if (is_new) {
-    scene.name = name;
-    scene.key = new_key();
-  }
+  HostedScene& scene = find_or_make(name);
+  scene.deserted_at.reset();
   idle_.remove(scene.key);
   scene.members.push_back(&member);
   return scene;
@@ -75,24 +76,71 @@ HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member)
 void SceneDirectory::leave(HostedScene& scene, SceneMember& member) {
   std::erase(scene.members, &member);
   scene.steering.leave(member);
-  if (!scene.members.empty()) return;
-  if (scene.steps_applied == 0) {
-    forget_(scene.key);
-    scenes_.erase(scenes_.find(scene.name));
-    return;
-  }
+  if (std::ranges::any_of(scene.members, &SceneMember::is_visitor)) return;
+  if (scene.members.empty() && !scene.has_content) return erase(scene);
+  idle_.remove(scene.key);
   idle_.push_back(scene.key);
   if (idle_.size() > kIdleScenesOnDevice) {
     forget_(idle_.front());
     idle_.pop_front();
   }
+  scene.deserted_at = Clock::now();
+  check_expiry(scene);
+}
+
+void SceneDirectory::remove(HostedScene& scene) {
+  for (SceneMember* member : scene.members) member->on_removal();
+  if (scene.recording) scene.recording->finish(scene);
+  scene.recording = nullptr;
+  scene.temporary.reset();
+  scene.steering.clear();
+  auto empty = std::make_shared<SceneVersion>();
+  empty->episode = scene.scene.version()->episode + 1;
+  scene.show({std::move(empty)});
+  scene.has_content = false;
+  if (scene.members.empty()) erase(scene);
+}
+
+HostedScene& SceneDirectory::find_or_make(const std::string& name) {
+  const auto [entry, is_new] = scenes_.try_emplace(name);
+  HostedScene& scene = entry->second;
+  if (!is_new) return scene;
+  scene.name = name;
+  scene.key = new_key();
+  scene.scene = Scene(std::min<std::uint64_t>(kMaxCachedResourceBytes, ledger_->scene_limit / 4));
+  scene.quota.emplace(ledger_);
+  return scene;
+}
+
+void SceneDirectory::erase(HostedScene& scene) {
+  if (scene.recording) scene.recording->finish(scene);
+  idle_.remove(scene.key);
+  forget_(scene.key);
+  scenes_.erase(scenes_.find(scene.name));
+}
+
+void SceneDirectory::check_expiry(HostedScene& scene) {
+  if (!scene.temporary || !scene.deserted_at) return;
+  const Clock::time_point due =
+      *scene.deserted_at +
+      std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(*scene.temporary));
+  if (due >= scene.checked_at) return;
+  scene.checked_at = due;
+  later_(due - Clock::now(), [this, name = scene.name, due] {
+    const auto found = scenes_.find(name);
+    if (found == scenes_.end() || found->second.checked_at != due) return;
+    HostedScene& checked = found->second;
+    checked.checked_at = Clock::time_point::max();
+    const bool expired = checked.temporary && checked.deserted_at &&
+                         to_seconds(Clock::now() - *checked.deserted_at) >= *checked.temporary;
+    if (!expired) return check_expiry(checked);
+    spdlog::info("the temporary scene {} has expired", in_quotes(name));
+    remove(checked);
+  });
 }
 
 void SceneDirectory::replay(const std::string& name, const std::string& path) {
-  HostedScene& scene = scenes_[name];
-  scene.name = name;
-  scene.key = new_key();
-  SceneRecording::replay(scene, path);
+  SceneRecording::replay(find_or_make(name), path);
 }
 
 void SceneDirectory::finish_recordings() {

@@ -4,18 +4,24 @@
 #include <functional>
 #include <list>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "protocol/messages.hpp"
 #include "protocol/scene.hpp"
 #include "protocol/snapshot.hpp"
+#include "server/clock.hpp"
+#include "server/quota.hpp"
 #include "server/steering.hpp"
 
 namespace oriel::server {
 
 class SceneRecording;
 struct Daemon;
+
+/// Has a function called on the network thread after that time.
+using Later = std::function<void(Clock::duration, std::function<void()>)>;
 
 /// A connection, as its scene sees it.
 class SceneMember {
@@ -27,6 +33,11 @@ class SceneMember {
   /// Its recording has written or saved more, or has failed.
   virtual void on_recorded() {}
 
+  /// The scene is about to be emptied, and to lose its recording.
+  virtual void on_removal() {}
+
+  /// Whether the scene is in use while this is there.
+  virtual bool is_visitor() const { return true; }
   virtual std::size_t view_count() const { return 0; }
   /// Whether one of its views waits for a new step, or has shown one since it was last asked.
   virtual bool is_due() { return false; }
@@ -56,6 +67,16 @@ struct HostedScene {
   /// Null unless it is being recorded or replayed.
   std::shared_ptr<SceneRecording> recording;
 
+  /// Of a scene in the directory.
+  std::optional<Quota> quota;
+  /// It has taken a step, and has not been removed since.
+  bool has_content = false;
+  /// See `Login::temporary`; and since when it has had no visitor, and when that is next looked at.
+  std::optional<double> temporary;
+  std::optional<Clock::time_point> deserted_at;
+  Clock::time_point checked_at = Clock::time_point::max();
+
+  bool exists() const { return has_content || !steering.consoles().empty(); }
   Snapshot snapshot() const { return {scene.version(), earlier}; }
   /// Takes a step that was made elsewhere.
   void show(const Snapshot& next);
@@ -67,15 +88,24 @@ struct HostedScene {
 };
 
 /// The daemon's named scenes. One is made by the first login that names it, so a viewer may come
-/// before its producer, and is kept for good once it has taken a step. For the network thread only.
+/// before its producer, and once it has taken a step it is kept until it is removed or expires. For
+/// the network thread only.
 class SceneDirectory {
  public:
   /// `forget` is told the keys of scenes that the device need not keep.
-  explicit SceneDirectory(std::function<void(std::uint64_t)> forget) : forget_(std::move(forget)) {}
+  SceneDirectory(std::function<void(std::uint64_t)> forget, Later later)
+      : forget_(std::move(forget)), later_(std::move(later)) {}
+
+  /// Before there is any scene.
+  void set_limits(std::uint64_t scene_bytes, std::uint64_t total_bytes) {
+    *ledger_ = {scene_bytes, total_bytes};
+  }
 
   /// The scene lives at least until `leave`. Throws for a bad name, or one scene too many.
   HostedScene& enter(const std::string& name, SceneMember& member);
   void leave(HostedScene& scene, SceneMember& member);
+  /// Ends its recording and empties it. It is gone once it has no member, unless it takes a step.
+  void remove(HostedScene& scene);
 
   /// For a scene that is not in the directory.
   std::uint64_t new_key() { return ++last_key_; }
@@ -85,12 +115,20 @@ class SceneDirectory {
   void finish_recordings();
 
   bool contains(const std::string& name) const { return scenes_.contains(name); }
+  const std::map<std::string, HostedScene>& all() const { return scenes_; }
   std::vector<SceneStatus> status();
 
  private:
+  HostedScene& find_or_make(const std::string& name);
+  void erase(HostedScene& scene);
+  /// Sees that a temporary scene is removed if it stays deserted. One timer serves many visits.
+  void check_expiry(HostedScene& scene);
+
   std::function<void(std::uint64_t)> forget_;
+  Later later_;
+  const std::shared_ptr<MemoryLedger> ledger_ = std::make_shared<MemoryLedger>();
   std::map<std::string, HostedScene> scenes_;
-  /// Keys of scenes that have no members but may be on the device, oldest first.
+  /// Keys of scenes that have no visitors but may be on the device, oldest first.
   std::list<std::uint64_t> idle_;
   std::uint64_t last_key_ = 0;
 };

@@ -24,6 +24,7 @@
 #include "server/connection.hpp"
 #include "server/limits.hpp"
 #include "server/recording/scene_recording.hpp"
+#include "server/replicas/replica.hpp"
 #include "server/web/invitation.hpp"
 
 namespace oriel {
@@ -35,11 +36,22 @@ using asio::ip::tcp;
 using ErrorValue = boost::system::error_code;
 
 Tokens tokens_for(const ServeOptions& options) {
+  if (!options.follow.empty()) {
+    const std::string token = parse_address(options.follow).token;
+    if (!options.record.empty()) {
+      throw Error(ErrorCode::invalid_argument, "follow",
+                  "a replica may skip steps, so record at its source");
+    }
+    if (token.empty()) return load_tokens(options.token_file);
+    if (options.token_file.empty()) return tokens_of(token);
+    throw Error(ErrorCode::invalid_argument, "follow",
+                "give the source's token in its address or in the token file, not in both");
+  }
   if (!options.is_private) return load_tokens(options.token_file);
   if (!options.token_file.empty()) {
     throw Error(ErrorCode::invalid_argument, "token file", "a private daemon makes its own tokens");
   }
-  return {random_token(), random_token()};
+  return tokens_of(random_token());
 }
 
 /// The daemon's threads, and the order in which they end: whoever holds pixels goes before the
@@ -50,9 +62,15 @@ class Threads {
   explicit Threads(const ServeOptions& options)
       : render_(options.device, on_workers()),
         workers_(std::clamp(usable_cores(), 2U, 64U)),
-        daemon_(tokens_for(options), render_, on_network(), on_workers()) {}
+        daemon_(tokens_for(options), render_, on_network(), on_workers(), on_timer()) {
+    const std::uint64_t memory = physical_memory_bytes();
+    daemon_.scenes.set_limits(
+        options.scene_memory.value_or(memory / 2),
+        options.total_memory.value_or(std::max(memory / 4 * 3, options.scene_memory.value_or(0))));
+  }
 
   ~Threads() {
+    is_ending_ = true;
     daemon_.scenes.finish_recordings();
     // Nothing can interrupt a draw, and nothing is left that needs saving.
     if (!render_.halt(kClosingDeadline) && has_run_) std::_Exit(EXIT_SUCCESS);
@@ -90,6 +108,17 @@ class Threads {
     return [this](std::function<void()> work) { asio::post(io_, std::move(work)); };
   }
 
+  Later on_timer() {
+    return [this](Clock::duration delay, std::function<void()> work) {
+      // Connections leave their scenes while `io_` is being destroyed.
+      if (is_ending_) return;
+      const auto timer = std::make_shared<asio::steady_timer>(io_, delay);
+      timer->async_wait(
+          [timer, work = std::move(work)](ErrorValue /*never_cancelled*/) { work(); });
+    };
+  }
+
+  bool is_ending_ = false;
   RenderThread render_;
   asio::thread_pool workers_;
   Daemon daemon_;
@@ -249,19 +278,34 @@ void serve(const ServeOptions& options) {
     std::fflush(stdout);
   } else {
     const DeviceInfo& device = daemon.render.device();
-    list_daemon(listing, listener.address(), daemon.tokens);
+    if (options.follow.empty()) list_daemon(listing, listener.address(), daemon.tokens);
     spdlog::info("listening on {}, rendering on {} (OpenGL {})", host_and_port(listener.address()),
                  device.name, device.driver);
     web::log_invitation(listener.address(), daemon.tokens);
   }
-  address_file.write(json);
-  if (options.on_ready) {
+  const auto announce = [&] {
+    address_file.write(json);
     Address address = listener.address();
     address.token = daemon.tokens.edit;
-    options.on_ready(to_string(address));
+    if (options.on_ready) options.on_ready(to_string(address));
+  };
+
+  std::optional<Error> fatal;
+  const auto give_up = [&](const Error& error) {
+    fatal = error;
+    threads.io().stop();
+  };
+  std::optional<Replica> replica;
+  if (options.follow.empty()) {
+    announce();
+  } else {
+    Address source = parse_address(options.follow);
+    source.token = daemon.tokens.edit;
+    replica.emplace(threads.io(), source, daemon, Replica::Events{announce, give_up});
   }
 
   threads.run();
+  if (fatal) throw Error(*fatal);
   spdlog::info("stopping");
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace oriel {
@@ -19,6 +21,12 @@ struct ServeOptions {
   std::string record;
   /// A recording to serve as the default scene; empty for none.
   std::string replay;
+  /// The address of a daemon to be a replica of; empty for none. If it has no token, the token
+  /// file's serves.
+  std::string follow;
+  /// Bytes for each scene, and for all. By default, half and three quarters of the machine's.
+  std::optional<std::uint64_t> scene_memory;
+  std::optional<std::uint64_t> total_memory;
   /// A daemon that belongs to the process that started it. It makes fresh tokens, cannot be
   /// discovered, prints the address file's JSON as one line on stdout before the device has
   /// started, logs only warnings, and stops when stdin ends.

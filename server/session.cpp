@@ -29,6 +29,8 @@ bool Session::handle(Request request) {
   try {
     if (client_) {
       client_->handle(std::move(message), request.bytes);
+    } else if (follower_) {
+      follower_->handle(std::move(message));
     } else {
       shake_hands(message);
     }
@@ -44,6 +46,7 @@ bool Session::handle(Request request) {
 
 void Session::resume() {
   if (client_) client_->resume();
+  if (follower_) follower_->resume();
 }
 
 void Session::shake_hands(const Message& message) {
@@ -61,6 +64,13 @@ void Session::shake_hands(const Message& message) {
 
 void Session::log_in(std::uint64_t request, const Login& login) {
   const Role role = check_login(*hello_, challenge_, login, daemon_.tokens);
+  if (login.follow) {
+    if (role != Role::edit) throw Error(ErrorCode::forbidden, "", "a replica needs the edit token");
+    follower_.emplace(daemon_, link_);
+    return outlet_.reply(request, Welcome{.role = role,
+                                          .version = ORIEL_VERSION,
+                                          .recording = !daemon_.record_folder.empty()});
+  }
   // The handshake measures the whole path, tunnels included, and no client's slowness to take
   // frames.
   client_.emplace(daemon_, link_, outlet_, login, role, Clock::now() - challenged_at_);
@@ -70,7 +80,7 @@ void Session::log_in(std::uint64_t request, const Login& login) {
                   .version = ORIEL_VERSION,
                   .id_base = client_->id_base(),
                   .view_token = daemon_.tokens.view,
-                  .recording = !daemon_.record_folder.empty()};
+                  .recording = client_->is_recorded()};
   // A private daemon takes the scene while its device is still starting.
   if (const DeviceInfo* device = daemon_.render.device_if_started()) {
     welcome.device = device->name;

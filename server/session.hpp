@@ -5,6 +5,7 @@
 
 #include "protocol/limits.hpp"
 #include "server/client.hpp"
+#include "server/replicas/follower.hpp"
 
 namespace oriel::server {
 
@@ -28,8 +29,11 @@ class Session {
   /// does after any error before the login.
   bool handle(Request request);
 
-  bool logged_in() const { return client_.has_value(); }
-  bool waits_for_disk() { return client_ && client_->waits_for_disk(); }
+  bool logged_in() const { return client_ || follower_; }
+  /// Nothing more is to be read until it has been resumed.
+  bool is_backed_up() {
+    return client_ && (client_->waits_for_disk() || client_->waits_for_source());
+  }
   /// The size of the largest packet that this client may send next.
   std::uint64_t packet_limit() const { return packet_limit_; }
 
@@ -47,7 +51,9 @@ class Session {
   std::optional<Hello> hello_;
   Challenge challenge_;
   Clock::time_point challenged_at_;
+  /// It is one of these, once it has logged in.
   std::optional<Client> client_;
+  std::optional<Follower> follower_;
 };
 
 }  // namespace oriel::server

@@ -119,10 +119,9 @@ void Shot::begin(bool on_cpu) {
   const SceneVersion& version = *subject_.version;
   const Picture& picture = *subject_.picture;
   std::vector<Camera> cameras = resolve_cameras(version, picture);
-  if (kind_ == Kind::capture) {
-    check_not_diverged(version, cameras);
-  } else {
-    frames_.diverged = diverged_bodies(version, cameras);
+  if (kind_ == Kind::capture && !subject_.lenient) check_not_diverged(version, cameras);
+  frames_.diverged = diverged_bodies(version, cameras);
+  if (kind_ == Kind::view) {
     full_camera_ = cameras.front();
     cameras.front() = scaled(full_camera_, subject_.effort.scale);
   }

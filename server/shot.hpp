@@ -48,6 +48,8 @@ struct Subject {
   Effort effort;
   /// As in `RenderJob`.
   VersionPtr earlier;
+  /// As in `Capture`.
+  bool lenient = false;
 };
 
 /// What a view learns from the drawing of a frame.

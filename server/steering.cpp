@@ -64,6 +64,22 @@ void Steering::on_claimed(SceneMember& from, const std::string& producer) {
   consoles_.erase(found);
 }
 
+void Steering::clear() {
+  consoles_.clear();
+  tell_viewers();
+}
+
+void Steering::mirror(const std::string& producer, SceneMember* owner, const Body& news) {
+  if (const auto* panel = std::get_if<Panel>(&news)) consoles_[producer].panel = *panel;
+  if (const auto* samples = std::get_if<Samples>(&news)) {
+    for (const Series& series : samples->series) consoles_[producer].plots[series.name].add(series);
+  }
+  if (std::holds_alternative<DeleteScene>(news)) consoles_.erase(producer);
+  if (const auto found = consoles_.find(producer); found != consoles_.end())
+    found->second.owner = owner;
+  tell_viewers();
+}
+
 Console& Steering::claim(SceneMember& from, const std::string& producer) {
   if (producer.empty()) {
     throw Error(ErrorCode::forbidden, "producer", "a guest has no controls and logs nothing");

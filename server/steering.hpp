@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "protocol/messages.hpp"
 #include "protocol/sample_log.hpp"
 
 namespace oriel::server {
@@ -45,6 +46,12 @@ class Steering {
   void add_samples(SceneMember& from, const std::string& producer, const Samples& samples);
   /// Its content has replaced an earlier producer's.
   void on_claimed(SceneMember& from, const std::string& producer);
+
+  /// Forgets every producer's controls and plots.
+  void clear();
+  /// On a replica: a `Panel` or `Samples` as the source has them, or `DeleteScene` to start afresh.
+  /// `owner` passes input on, and is null while the producer is not connected.
+  void mirror(const std::string& producer, SceneMember* owner, const Body& news);
 
   // ---- From a holder of the edit token.
 

@@ -39,7 +39,8 @@ Link::Link(Address address, const ConnectOptions& options, std::nullptr_t /*unco
       login_{.scene = address_.scene,
              .producer = options.producer,
              .process = process_id(),
-             .steering = true} {}
+             .steering = true,
+             .temporary = options.temporary} {}
 
 Link::Link(Address address, const ConnectOptions& options)
     : Link(std::move(address), options, nullptr) {

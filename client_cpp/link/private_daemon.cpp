@@ -1,20 +1,17 @@
 #include "client_cpp/link/private_daemon.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include "client_cpp/link/program.hpp"
 #include "client_cpp/link/waiting.hpp"
 #include "protocol/error.hpp"
-#include "protocol/text.hpp"
 
 namespace oriel::inline client {
 namespace {
@@ -60,17 +57,6 @@ fs::path find_executable(const LocalOptions& options) {
   return "oriel";
 }
 
-struct Pipe {
-  Pipe() {
-    std::array<int, 2> ends{-1, -1};
-    const int status = pipe2(ends.data(), O_CLOEXEC);
-    read = std::make_unique<PrivateDescriptor>(status == 0 ? ends[0] : -1, "pipe");
-    write = std::make_unique<PrivateDescriptor>(ends[1], "pipe");
-  }
-  std::unique_ptr<PrivateDescriptor> read;
-  std::unique_ptr<PrivateDescriptor> write;
-};
-
 // Empty at the end.
 std::string read_some(const PrivateDescriptor& descriptor) {
   std::string text(std::size_t{64} << 10, '\0');
@@ -81,39 +67,14 @@ std::string read_some(const PrivateDescriptor& descriptor) {
 }  // namespace
 
 PrivateDaemon::PrivateDaemon(const LocalOptions& options, const std::vector<std::string>& command) {
-  const fs::path executable = find_executable(options);
-  const std::string device = "--device=" + options.device;
-  std::vector<const char*> arguments{executable.c_str()};
-  for (const std::string& word : command) arguments.push_back(word.c_str());
-  arguments.insert(arguments.end(), {"--private", "--listen=127.0.0.1:0", device.c_str(), nullptr});
+  Invocation daemon{
+      {find_executable(options), "--private", "--listen=127.0.0.1:0", "--device=" + options.device},
+      "put the oriel command on PATH, or name it in ORIEL_EXECUTABLE"};
+  daemon.arguments.insert(daemon.arguments.begin() + 1, command.begin(), command.end());
   Pipe input;
   Pipe output;
   Pipe log;
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input.read->get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.write->get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, log.write->get(), STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-
-  // In a session of its own, a terminal's Ctrl-C does not reach it.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-
-  const int error = posix_spawnp(&pid_, executable.c_str(), &actions, &attributes,
-                                 const_cast<char* const*>(arguments.data()), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw Error(ErrorCode::io, "executable",
-                "cannot run " + in_quotes(executable.string()) + ": " + system_message(error) +
-                    "; put the oriel command on PATH, or name it in ORIEL_EXECUTABLE");
-  }
+  pid_ = start_program(daemon, {input.read->get(), output.write->get(), log.write->get()});
   input_ = std::move(input.write);
   output_ = std::move(output.read);
   log_ = std::move(log.read);

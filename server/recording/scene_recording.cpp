@@ -102,6 +102,7 @@ void SceneRecording::finish(HostedScene& scene) {
 }
 
 void SceneRecording::take_news(HostedScene& scene) {
+  if (!recorder_) return;
   const Recorder::Progress before = std::exchange(progress_, recorder_->progress());
   if (!shelf_ && progress_.written) {
     shelf_ = std::make_shared<Shelf>(progress_.path);

@@ -6,6 +6,7 @@
 #include "protocol/address.hpp"
 #include "protocol/text.hpp"
 #include "server/access.hpp"
+#include "server/replicas/replica.hpp"
 #include "server/web/files.hpp"
 
 namespace oriel::server::web {
@@ -69,6 +70,10 @@ HttpResponse file_at(std::string_view path, const HttpRequest& request) {
 }
 
 HttpResponse health(const Daemon& daemon) {
+  // This page is open, so it does not say whom the replica follows.
+  if (daemon.replica != nullptr && !daemon.replica->caught_up()) {
+    return {.status = 503, .body = "the replica is catching up\n"};
+  }
   if (daemon.render.device_if_started() != nullptr) return {.body = "ok\n"};
   return {.status = 503, .body = "the device has not started\n"};
 }

@@ -54,6 +54,8 @@ void add_scenes(Exposition& out, const Status& s) {
   out.metric("scene_instances", "Its instances.").of_scenes(s, &SceneStatus::instances);
   out.metric("scene_resource_bytes", "Its meshes and textures.")
       .of_scenes(s, &SceneStatus::resource_bytes);
+  out.metric("scene_memory_bytes", "What counts against its quota.")
+      .of_scenes(s, &SceneStatus::memory_bytes);
   out.metric("scene_views", "Its open views.").of_scenes(s, &SceneStatus::views);
   out.metric("producer_connected", "Whether the producer is connected.");
   for (const SceneStatus& scene : s.scenes) {
@@ -74,6 +76,11 @@ std::string metrics_text(const Status& s) {
   out.metric("uptime_seconds", "Time since the start.").sample(s.uptime_seconds);
   out.metric("connections", "Open connections of every kind.").sample(s.connections);
   out.metric("views", "Open views.").sample(s.views);
+  out.metric("replicas", "Daemons that follow this one.").sample(s.replicas);
+  if (!s.source.empty()) {
+    out.metric("caught_up", "Whether this replica is in step with its source.")
+        .sample(int{s.caught_up}, label("source", s.source));
+  }
   out.metric("steps_applied_total", "Steps applied.").sample(s.steps_applied);
   out.metric("steps_merged_total", "Steps that clients merged.").sample(s.steps_merged);
   out.metric("steps_refused_total", "Steps refused.").sample(s.steps_refused);

@@ -15,8 +15,15 @@ using Words = std::vector<std::string>;
 /// A guest replaces nothing of any producer's.
 Client connect_as_guest(const std::string& address);
 
+/// Warnings go to stderr.
+std::vector<Asset> read_all(const Words& files, const ImportFlags& flags);
+/// With the preset that `render` gives models.
+void place_for_render(const Client& scene, const std::vector<Asset>& assets);
+
 void load(const std::string& address, const Words& files, const ImportFlags& import_flags);
 void set(const std::string& address, const Words& assignments);
+/// With no name, the address's scene.
+void delete_scene(const std::string& address, const std::string& name);
 void capture(const std::string& address, const PictureFlags& flags);
 void render(const Words& files, const ImportFlags& import_flags, const std::string& device,
             const PictureFlags& flags);

@@ -9,6 +9,7 @@
 #include "tools/bench/large.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/window.hpp"
+#include "tools/video/flags.hpp"
 
 namespace oriel::cli {
 namespace {
@@ -30,6 +31,8 @@ struct Arguments {
   std::string file;
   ImportFlags import_flags;
   PictureFlags picture;
+  video::TimeFlags time;
+  video::SlurmFlags slurm;
   bench::Options bench;
 };
 
@@ -123,6 +126,58 @@ void add_daemon_flags(CLI::App& command, ServeOptions& options, bool& window) {
                    "For a parent process: print the addresses, and stop when stdin ends");
 }
 
+void add_render_flags(CLI::App& command, Arguments& in) {
+  add_files(command, in);
+  add_picture_flags(command, in.picture);
+  add_device(command, in.device);
+  command.get_option("FILE")->description(fmt::format("A recording; or {}", kFileHelp));
+  command.get_option("--output")
+      ->description(
+          "A .png, .jpg, .exr or .npy file, with %05d for a frame's number; or a .mp4, .mov, .mkv "
+          "or .webm video");
+  const auto add = [&](const char* flag, const char* type, auto& value, const char* help) {
+    command.add_option(flag, value, help)->type_name(type)->group("Time");
+  };
+  video::TimeFlags& flags = in.time;
+  add("--time", "T|A:B", flags.time, "Simulation seconds, without B; by default the end, or all");
+  add("--episode", "N", flags.episode, "By default the first that has those times");
+  add("--fps", "N", flags.fps, "Frames in a second of video; by default 30");
+  add("--speed", "X", flags.speed, "Simulated seconds in a second of video; 0.1 is slow motion");
+  add("--track", "NODE", flags.track, "Follow it, or NODE[INDEX]; the camera is measured from it");
+  add("--camera-path", "FILE", flags.camera_path, "The camera's keyframes, as JSON");
+  add("--crf", "N", flags.crf, "A video's quality, from 1 to 51; lower is finer and larger");
+}
+
+video::RenderFlags render_flags(const Arguments& in) {
+  return {in.words, in.import_flags, in.device, in.picture, in.time};
+}
+
+void add_submit(CLI::App& app, Arguments& in) {
+  constexpr const char* kGroup = "Slurm";
+  CLI::App& command = add_command(
+      app, "submit", "Have Slurm render a video or images in shards, and join them",
+      {"oriel submit run.oriel -o run.mp4 --shards 40 --device gpu --sbatch=--account=lab"}, [&] {
+        Words words;
+        for (const CLI::Option* option : app.get_subcommand("submit")->get_options()) {
+          for (const std::string& value : option->results()) {
+            if (option->get_group() == kGroup || value.empty()) continue;
+            words.push_back(option->get_positional() ? value : option->get_name() + "=" + value);
+          }
+        }
+        video::submit(render_flags(in), words, in.slurm);
+      });
+  add_render_flags(command, in);
+  command.add_option("--shards", in.slurm.shards, "Tasks in the job array; by default 8")
+      ->type_name("N")
+      ->group(kGroup);
+  const auto add = [&](const char* flag, Words& options, const char* help) {
+    add_repeatable(command, flag, "OPTION", options, help).group(kGroup);
+  };
+  add("--sbatch", in.slurm.both, "An option of sbatch, for both jobs; repeatable");
+  add("--shard-sbatch", in.slurm.array, "The same, for the shards only");
+  add("--join-sbatch", in.slurm.join, "The same, for the join only");
+}
+
 void add_serve(CLI::App& app, ServeOptions& options, bool& window) {
   CLI::App& command = add_command(
       app, "serve", "Run a render daemon until Ctrl-C or SIGTERM",
@@ -142,6 +197,20 @@ void add_replay(CLI::App& app, ServeOptions& options, bool& window) {
   add_daemon_flags(command, options, window);
 }
 
+void add_sharing_flags(CLI::App& command, ServeOptions& options) {
+  command
+      .add_option("--follow", options.follow, "Be a replica of that daemon, with its edit token")
+      ->type_name("ADDRESS");
+  const auto add = [&](const char* flag, std::optional<std::uint64_t>& bytes, const char* help) {
+    const auto read = [flag, &bytes](const std::string& text) { bytes = parse_bytes(flag, text); };
+    command.add_option_function<std::string>(flag, read, help)->type_name("SIZE");
+  };
+  add("--scene-memory", options.scene_memory,
+      "Each scene's quota, such as 4G; by default half the machine's");
+  add("--total-memory", options.total_memory,
+      "That of all scenes; by default three quarters of it");
+}
+
 void add_edits(CLI::App& app, Arguments& in) {
   CLI::App& loading = add_command(
       app, "load", "Put models, robots or JSON scenes into a daemon's scene",
@@ -158,6 +227,12 @@ void add_edits(CLI::App& app, Arguments& in) {
   setting.add_option("SETTING", in.words, "See `oriel settings`")
       ->type_name("PATH=VALUE")
       ->required();
+
+  CLI::App& deleting =
+      add_command(app, "delete", "Remove a scene from a daemon", {"oriel delete trial-7"},
+                  [&] { delete_scene(in.address, in.file); });
+  add_address(deleting, in.address);
+  deleting.add_option("SCENE", in.file, "By default the address's")->type_name("");
 }
 
 void add_pictures(CLI::App& app, Arguments& in) {
@@ -174,15 +249,27 @@ void add_pictures(CLI::App& app, Arguments& in) {
   add_address(capturing, in.address);
   add_picture_flags(capturing, in.picture);
 
-  CLI::App& rendering = add_command(
-      app, "render", "Save a picture of models, robots or JSON scenes, with no running daemon",
-      {"oriel render examples/still_life.json -o figure.png",
-       "oriel render sofa.glb --environment studio.hdr -o sofa.png",
-       "oriel render arm.urdf -o cutout.png --set background.mode=transparent"},
-      [&] { render(in.words, in.import_flags, in.device, in.picture); });
-  add_files(rendering, in);
-  add_picture_flags(rendering, in.picture);
-  add_device(rendering, in.device);
+  CLI::App& rendering =
+      add_command(app, "render",
+                  "Save a picture or a video of a recording or of models, with no running daemon",
+                  {"oriel render examples/still_life.json -o figure.png",
+                   "oriel render sofa.glb --environment studio.hdr -o sofa.png",
+                   "oriel render run.oriel -o run.mp4 --time 2:4 --speed 0.25 --track base",
+                   "oriel render arm.urdf -o cutout.png --set background.mode=transparent"},
+                  [&] {
+                    if (video::concerns_time(render_flags(in)))
+                      return video::render(render_flags(in));
+                    render(in.words, in.import_flags, in.device, in.picture);
+                  });
+  add_render_flags(rendering, in);
+  rendering.add_option("--shard", in.time.shard, "Draw only the I-th of N runs of frames, from 0")
+      ->type_name("I/N")
+      ->group("Time");
+  rendering.add_option("--join", in.time.join, "Make the video from its N shards")
+      ->type_name("N")
+      ->group("Time");
+  rendering.add_flag("--mark", in.time.mark)->group("");  // hidden
+  add_submit(app, in);
 }
 
 void add_export(CLI::App& app, Arguments& in) {
@@ -276,6 +363,7 @@ int run(int argc, char** argv) {
   Arguments arguments;
   add_serve(app, arguments.serve, arguments.window);
   add_replay(app, arguments.serve, arguments.window);
+  add_sharing_flags(*app.get_subcommand("serve"), arguments.serve);
   add_edits(app, arguments);
   add_pictures(app, arguments);
   add_export(app, arguments);

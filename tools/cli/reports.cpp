@@ -31,6 +31,10 @@ void print(const SceneStatus& scene) {
              scene.time, scene.episode);
   fmt::print("  {} nodes, {} instances, {} of resources, {} views\n", scene.nodes, scene.instances,
              mebibytes(scene.resource_bytes), scene.views);
+  fmt::print("  {} of its quota{}\n", mebibytes(scene.memory_bytes),
+             scene.temporary
+                 ? fmt::format("; deleted after {:g} s with nobody connected", *scene.temporary)
+                 : "");
   for (const ProducerStatus& producer : scene.producers) {
     fmt::print("  producer {}: step {}, {}\n", in_quotes(producer.name), producer.step,
                producer.connected ? "connected" : "gone");
@@ -42,6 +46,11 @@ void print(const Status& status, const std::string& url) {
              status.uptime_seconds);
   fmt::print("viewer   {}\n", url);
   fmt::print("device   {}{}\n", printable(status.device), status.software ? ", on the CPU" : "");
+  if (!status.source.empty()) {
+    fmt::print("follows  {}, {}\n", printable(status.source),
+               status.caught_up ? "in step" : "catching up");
+  }
+  if (status.replicas > 0) fmt::print("replicas {}\n", status.replicas);
   fmt::print("clients  {} connections, {} views\n", status.connections, status.views);
   fmt::print("steps    {} applied, {} merged, {} refused\n", status.steps_applied,
              status.steps_merged, status.steps_refused);

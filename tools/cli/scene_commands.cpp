@@ -11,19 +11,6 @@
 namespace oriel::cli {
 namespace {
 
-/// Beside a model, a JSON scene is not troubled by the flags that are for models.
-std::vector<Asset> read_all(const Words& files, const ImportFlags& flags) {
-  const ImportOptions options = parse_import(flags);
-  const bool has_model = !std::ranges::all_of(files, is_scene_file);
-  std::vector<Asset> assets;
-  for (const std::string& file : files) {
-    assets.push_back(
-        read_asset(file, has_model && is_scene_file(file) ? ImportOptions{} : options));
-    report_warnings(assets.back());
-  }
-  return assets;
-}
-
 /// Returns only once the daemon has taken the edits.
 void apply_edits(const Client& scene) {
   scene.commit();
@@ -36,6 +23,24 @@ void save_picture(const Client& scene, const PictureRequest& request, const std:
 }
 
 }  // namespace
+
+// Beside a model, a JSON scene is not troubled by the flags that are for models.
+std::vector<Asset> read_all(const Words& files, const ImportFlags& flags) {
+  const ImportOptions options = parse_import(flags);
+  const bool has_model = !std::ranges::all_of(files, is_scene_file);
+  std::vector<Asset> assets;
+  for (const std::string& file : files) {
+    assets.push_back(
+        read_asset(file, has_model && is_scene_file(file) ? ImportOptions{} : options));
+    report_warnings(assets.back());
+  }
+  return assets;
+}
+
+void place_for_render(const Client& scene, const std::vector<Asset>& assets) {
+  scene.set({{"preset", "high"}});  // first, so that a file can name another
+  for (const Asset& asset : assets) scene.place(asset);
+}
 
 Client connect_as_guest(const std::string& address) {
   return connect({.address = address, .producer = kGuest});
@@ -69,6 +74,10 @@ void set(const std::string& address, const Words& assignments) {
   apply_edits(scene);
 }
 
+void delete_scene(const std::string& address, const std::string& name) {
+  connect({.address = address, .scene = name, .producer = kGuest}).delete_scene();
+}
+
 void capture(const std::string& address, const PictureFlags& flags) {
   const PictureRequest request = parse_picture(flags);
   save_picture(connect_as_guest(address), request, flags.output);
@@ -80,8 +89,7 @@ void render(const Words& files, const ImportFlags& import_flags, const std::stri
   const PictureRequest request = parse_picture(flags);
   const std::vector<Asset> assets = read_all(files, import_flags);
   const Client scene = starting.get();
-  scene.set({{"preset", "high"}});  // first, so that a file can name another
-  for (const Asset& asset : assets) scene.place(asset);
+  place_for_render(scene, assets);
   save_picture(scene, request, flags.output);
 }
 

@@ -1,0 +1,120 @@
+#include "server/quota.hpp"
+
+#include <fmt/format.h>
+
+#include "protocol/error.hpp"
+
+namespace oriel::server {
+namespace {
+
+/// The renderer's tables, from `oriel bench memory`. It is paid even where instances share one row.
+constexpr std::uint64_t kBytesAnInstance = 128;
+/// A node, a material or a light, with its names and its entries in the indices.
+constexpr std::uint64_t kBytesAnItem = 2048;
+
+std::string in_mebibytes(std::uint64_t bytes) {
+  return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
+}
+
+std::uint64_t bytes_in(const auto&... arrays) { return (arrays.span().size_bytes() + ...); }
+
+}  // namespace
+
+std::uint64_t Quota::measure(const SceneVersion& version) {
+  const std::uint64_t before = content_;
+  const auto count_changes = [](const auto& now, const auto& counted, auto count_item) {
+    now.for_each_change(counted, [&](Slot, const auto* old, const auto* fresh) {
+      if (fresh != nullptr) count_item(*fresh, 1);
+      if (old != nullptr) count_item(*old, -1);
+    });
+  };
+  const auto count_layered = [this](const auto& item, int sign) {
+    content_ += sign * kBytesAnItem;
+    count(item.layer, sign);
+  };
+  count_changes(version.nodes, counted_.nodes,
+                [this](const SceneNode& node, int sign) { count(node, sign); });
+  count_changes(version.materials, counted_.materials, count_layered);
+  count_changes(version.lights, counted_.lights, count_layered);
+  if (version.settings != counted_.settings) {
+    count(version.settings->layer, 1);
+    count(counted_.settings->layer, -1);
+  }
+  counted_ = version;
+  ledger_->total += content_ - before;
+  return content_;
+}
+
+void Quota::admit(const SceneVersion& now, const SceneVersion& next) {
+  const std::uint64_t before = measure(now);
+  const std::uint64_t after = measure(next);
+  if (after <= before) return;
+  try {
+    check_fits(after, "with this step, the scene");
+    // Its own uploads are about to become part of it.
+    check_total(ledger_->total - *waiting_);
+  } catch (const Error&) {
+    measure(now);
+    throw;
+  }
+}
+
+void Quota::check_fits(std::uint64_t bytes, const char* what) const {
+  const std::uint64_t limit = std::min(ledger_->scene_limit, ledger_->total_limit);
+  if (bytes <= limit) return;
+  throw Error(ErrorCode::limit_exceeded, "",
+              fmt::format("{} would take {}, which is over a scene's memory quota of {}", what,
+                          in_mebibytes(bytes), in_mebibytes(limit)));
+}
+
+void Quota::check_total(std::uint64_t bytes) const {
+  if (bytes <= ledger_->total_limit) return;
+  throw Error(ErrorCode::busy, "",
+              fmt::format("the daemon's scenes would take {} of its {}; try again once one has "
+                          "been deleted",
+                          in_mebibytes(bytes), in_mebibytes(ledger_->total_limit)));
+}
+
+Budget::Charge Quota::charge(std::uint64_t bytes) {
+  if (*waiting_ > 0 && *waiting_ + bytes > ledger_->scene_limit) {
+    throw Error(ErrorCode::busy, "",
+                fmt::format("the scene has its memory quota of {} in pictures and uploads that "
+                            "wait; try again when some are done",
+                            in_mebibytes(ledger_->scene_limit)));
+  }
+  // A full daemon still draws one picture at a time for each scene.
+  if (*waiting_ > 0) check_total(ledger_->total + bytes);
+  *waiting_ += bytes;
+  ledger_->total += bytes;
+  return {waiting_.get(), [waiting = waiting_, ledger = ledger_, bytes](const void*) {
+            *waiting -= bytes;
+            ledger->total -= bytes;
+          }};
+}
+
+void Quota::count(const SceneNode& node, int sign) {
+  const Instances& rows = node.instances;
+  content_ +=
+      sign * (kBytesAnItem + kBytesAnInstance * node.count +
+              bytes_in(rows.xyz, rows.xyz64, rows.xyzw, rows.scales, rows.colors, rows.worlds,
+                       rows.scalars, node.vertices, node.vertex_scalars, node.texts));
+  if (node.geometry.mesh) count(node.geometry.mesh, sign);
+  if (node.own_style) count(*node.own_style, sign);
+}
+
+void Quota::count(const Patch& layer, int sign) {
+  for (const auto& [path, value] : layer) {
+    if (const auto* texture = value.get<TexturePtr>()) count(*texture, sign);
+    if (const auto* text = value.get<std::string>()) content_ += sign * text->size();
+  }
+}
+
+void Quota::count(const Resource& resource, int sign) {
+  const void* key =
+      std::visit([](const auto& data) -> const void* { return data.get(); }, resource);
+  const std::int64_t uses = uses_[key] += sign;
+  if (uses == (sign > 0 ? 1 : 0)) content_ += sign * size_bytes(resource);
+  if (uses == 0) uses_.erase(key);
+}
+
+}  // namespace oriel::server
