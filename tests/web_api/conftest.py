@@ -39,10 +39,21 @@ def serve(tmp_path):
     """Starts daemons that share their tokens, and stops them."""
     daemons = []
 
-    def start(**options):
-        daemons.append(Daemon(tmp_path, **options))
+    def start(folder=tmp_path, **options):
+        daemons.append(Daemon(folder, **options))
         return daemons[-1]
 
     yield start
     for daemon in daemons:
         daemon.stop()
+
+
+@pytest.fixture
+def follow(serve, tmp_path_factory):
+    """Starts replicas, which know of their source only its address."""
+
+    def start(source, **options):
+        flags = ["--follow", source.addresses["address"]]
+        return serve(tmp_path_factory.mktemp("replica"), flags=flags, **options)
+
+    return start

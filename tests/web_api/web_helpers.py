@@ -8,7 +8,7 @@ import os
 import struct
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -145,13 +145,19 @@ class Daemon:
     """`oriel serve`, with its state and its log in `folder`."""
 
     def __init__(
-        self, folder: Path, port: int = 0, stderr: int | None = None, **variables: str
+        self,
+        folder: Path,
+        port: int = 0,
+        stderr: int | None = None,
+        flags: Sequence[str] = (),
+        **variables: str,
     ) -> None:
         file = folder / "address.json"
         file.unlink(missing_ok=True)
+        self.killed = False
         self.log = folder / "log.txt"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SSH_", "SLURM"))}
-        flags = ["--listen", f"127.0.0.1:{port}", "--address-file", str(file)]
+        flags = ["--listen", f"127.0.0.1:{port}", "--address-file", str(file), *flags]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [str(ROOT / "build/tools/oriel"), "serve", *flags],
@@ -162,6 +168,11 @@ class Daemon:
         self.addresses = json.loads(file.read_text())
         self.port = urlsplit(self.addresses["url"]).port
 
+    def kill(self) -> None:
+        self.killed = True
+        self.process.kill()
+        self.process.wait(DEADLINE)
+
     def stop(self) -> None:
         self.process.terminate()
-        assert self.process.wait(DEADLINE) == 0
+        assert self.process.wait(DEADLINE) == 0 or self.killed
