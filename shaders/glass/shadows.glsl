@@ -15,7 +15,6 @@
 
 #include "shaders/glass/crossings.glsl"
 
-const int kMostShadowCrossings = 32;
 // Past so many queries for one pixel a light gets one ray, and past thrice that none, since
 // llvmpipe ends all loops of a shader that has run too many.
 const int kManyShadowQueries = 160;
@@ -94,7 +93,8 @@ vec3 share_along(Ray ray, float reach) {
   vec3 depth = vec3(0);
   vec3 unfinished = vec3(0);
   Query query = Query(ray, no_crossing(0.0), reach, TRACING == 0, kShadowless);
-  for (int count = 0; count < kMostShadowCrossings && largest(share) > 1e-4; ++count) {
+  // With a constant bound, NVIDIA's compiler would unroll it.
+  for (int left = glass_inputs.shadow_crossings; left > 0 && largest(share) > 1e-4; --left) {
     ++shadow_queries;
     Crossing touched;
     query.after = next_crossings(query, touched);
