@@ -131,6 +131,7 @@ Advance add_cloth(const Client& scene, double fraction) {
 Advance add_large_workload(const Client& scene, std::string_view name, double fraction) {
   if (name == "materials_500") return add_textured_materials(scene, fraction);
   if (name == "forest_63k") return add_forest(scene, fraction);
+  if (name == "glass_cup") return add_glass_cup(scene, fraction);
   if (name == "lights_256") return add_lights_workload(scene, 256, fraction);
   if (name == "lights_1k") return add_lights_workload(scene, 1000, fraction);
   if (name == "bodies_1m") return add_bodies(scene, fraction);

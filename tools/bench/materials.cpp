@@ -103,6 +103,37 @@ Node scatter(const Client& scene, const std::string& name, double count, double 
   return scene.add(name, Shape{}, {.xyz = xyz, .wxyz = wxyz, .scale = scales});
 }
 
+/// A solid about Z. Its outline of radii and heights runs from the axis out, up and back.
+Shape turned_solid(const std::vector<glm::dvec2>& outline) {
+  constexpr std::uint32_t kSides = 96;
+  std::vector<double> vertices;
+  std::vector<std::uint32_t> faces;
+  for (std::uint32_t i = 0; i < outline.size() * kSides; ++i) {
+    const glm::dvec2 at = outline[i / kSides];
+    const double angle = kTurn * (i % kSides) / kSides;
+    vertices.insert(vertices.end(), {at.x * std::cos(angle), at.x * std::sin(angle), at.y});
+    const std::uint32_t next = i - i % kSides + (i + 1) % kSides;
+    if (i >= kSides)
+      faces.insert(faces.end(), {i - kSides, next - kSides, next, i - kSides, next, i});
+  }
+  return Mesh(vertices, faces);
+}
+
+Shape cup_shape() {
+  std::vector<glm::dvec2> outline{{0, 0}};
+  const auto bend = [&](glm::dvec2 center, double radius, double start, double end) {
+    for (const double share : {0.0, 0.01, 0.2, 0.4, 0.6, 0.8, 0.99, 1.0}) {
+      const double angle = glm::radians(std::lerp(start, end, share));
+      outline.push_back(center + radius * glm::dvec2(std::cos(angle), std::sin(angle)));
+    }
+  };
+  bend({0.031, 0.004}, 0.004, -90, -4);
+  bend({0.040, 0.098}, 0.002, -4, 176);
+  bend({0.027, 0.018}, 0.005, -4, -90);
+  outline.emplace_back(0, 0.013);
+  return turned_solid(outline);
+}
+
 }  // namespace
 
 Advance add_textured_materials(const Client& scene, double fraction) {
@@ -175,6 +206,36 @@ Advance add_forest(const Client& scene, double fraction) {
     scene.commit({.time = time += 1.0 / 60});
     return Camera::look_at({-0.52 * side - 4, -0.52 * side - 4, 4 + 0.05 * side},
                            {-0.3 * side, -0.3 * side, 1}, 50, shrunk({1280, 800}, fraction));
+  };
+}
+
+Advance add_glass_cup(const Client& scene, double fraction) {
+  scene.set({{"geometry_refraction.enabled", true}, {"sun.direction", {0.7, -0.25, -0.75}}});
+  const TexturePtr tile = paint(scene, [](double u, double v) {
+    return std::min(u, v) < 0.08 ? glm::dvec4(0.2, 0.27, 0.36, 1) : glm::dvec4(0.86, 0.84, 0.8, 1);
+  });
+  scene.add_material(
+      "cloth",
+      {{"base_color_texture", tile}, {"base_color_texture.scale", {200, 200}}, {"roughness", 0.8}});
+  scene.add("table", Plane({4, 4}), {.material = "cloth"});
+  const auto add_solid = [&](const std::string& name, const Shape& shape, Patch fields,
+                             int priority) {
+    fields["dielectric_priority"] = priority;
+    return scene.add(name, shape, {.material = scene.add_material(name, fields)});
+  };
+  add_solid("cup", cup_shape(), Materials::glass(0.01, {0.85, 0.96, 0.92}, 0.05, 0), 20);
+  add_solid("water", turned_solid({{0, 0.01}, {0.0325, 0.01}, {0.0377, 0.07}, {0, 0.07}}),
+            Materials::glass(0.06, {0.6, 0.85, 0.98}, 0.1, 0, 1.333), 10);
+  const Node bubble =
+      add_solid("bubble", Sphere(0.008), Materials::glass(0.01, {1, 1, 1}, 1, 0, 1), 30);
+  scene.add(
+      "straw", Cylinder(0.0025, 0.13),
+      {.color = {0.85, 0.08, 0.05}, .xyz = {-0.0105, 0.008, 0.0745}, .wxyz = {0.982, 0, -0.19, 0}});
+
+  return [bubble, fraction](std::size_t frame) {
+    const double height = 0.03 + 0.025 * static_cast<double>(frame) / kPoseFrames;
+    bubble.set_poses({.xyz = {0.01, -0.012, height}});
+    return Camera::look_at({0.03, -0.3, 0.19}, {0.025, 0, 0.06}, 28, shrunk({1280, 720}, fraction));
   };
 }
 

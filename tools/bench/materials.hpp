@@ -11,4 +11,7 @@ Advance add_textured_materials(const Client& scene, double fraction);
 /// 63,000 plants in the wind at 1280x800, with new shadows at every step.
 Advance add_forest(const Client& scene, double fraction);
 
+/// The cup of examples/glass.py at 1280x720, traced with 4 samples. Its bubble rises at each step.
+Advance add_glass_cup(const Client& scene, double fraction);
+
 }  // namespace oriel::bench
