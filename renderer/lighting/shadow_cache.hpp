@@ -1,10 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "protocol/layer_filter.hpp"
 #include "renderer/gl/texture.hpp"
@@ -58,8 +62,30 @@ class ShadowCache {
     bool is_new;
   };
   Found find_or_add(const TileKey& key) {
-    const auto [entry, is_new] = layers_.try_emplace(key, size());
-    return {entry->second, is_new};
+    const auto [entry, is_new] = layers_.try_emplace(key, Tile{size()});
+    entry->second.asked_for = true;
+    return {entry->second.layer, is_new};
+  }
+
+  /// The tiles that the next picture is likely to ask for, in order; often none.
+  std::span<const TileKey> expected() const {
+    return std::span(asked_).first(steady_ ? asked_.size() : 0);
+  }
+
+  /// Gives one of those the next layer, for the caller to draw. False if it has one.
+  bool add_expected(const TileKey& key) { return layers_.try_emplace(key, Tile{size()}).second; }
+
+  /// After a picture's last `find_or_add`. Its tiles are expected again if most were also those of
+  /// the picture before.
+  void end_picture() {
+    const std::vector<TileKey> before = std::exchange(asked_, {});
+    std::size_t again = 0;
+    for (auto& [key, tile] : layers_) {
+      if (!std::exchange(tile.asked_for, false)) continue;
+      asked_.push_back(key);
+      again += std::binary_search(before.begin(), before.end(), key) ? 1 : 0;
+    }
+    steady_ = 4 * again >= 3 * before.size() && again > 0;
   }
 
   int size() const { return static_cast<int>(layers_.size()); }
@@ -70,8 +96,16 @@ class ShadowCache {
   gl::Texture& tiles() { return tiles_; }
 
  private:
+  struct Tile {
+    int layer;
+    /// By the current picture.
+    bool asked_for = false;
+  };
+
   std::optional<Conditions> conditions_;
-  std::map<TileKey, int> layers_;
+  std::map<TileKey, Tile> layers_;
+  std::vector<TileKey> asked_;
+  bool steady_ = false;
   gl::Texture tiles_;
 };
 

@@ -72,6 +72,18 @@ void ShadowPages::add(const SunFrame& frame, const ShadowPlan& plan, std::size_t
   }
 }
 
+void ShadowPages::add_expected(const SunFrame& frame) const {
+  const std::array direction{frame.direction.x, frame.direction.y, frame.direction.z};
+  for (const ShadowCache::TileKey& key :
+       std::ranges::equal_range(cache.expected(), view.world, {}, &ShadowCache::TileKey::world)) {
+    if (key.direction != direction || key.skipped_instance != frame.casters.skipped_instance ||
+        !cache.add_expected(key)) {
+      continue;
+    }
+    missing.add(tile_view(key, frame, cache.tiles().size().x, lod_error), selection);
+  }
+}
+
 void ShadowPages::add(const Light& light, const LampPlan& plan, std::size_t slot) const {
   pages[slot] = texel_of(plan.axes[2], plan.is_cube ? -plan.focal : plan.focal);
   pages[slot + 1] = texel_of(plan.axes[0], plan.near);

@@ -14,6 +14,8 @@ struct ShadowPages {
   /// Both are counted from the first of `pages`.
   void add(const SunFrame& frame, const ShadowPlan& plan, std::size_t slot) const;
   void add(const Light& light, const LampPlan& plan, std::size_t slot) const;
+  /// Lists those of the cache's expected tiles that are this light's, and writes nothing.
+  void add_expected(const SunFrame& frame) const;
 
   const glsl::View& view;
   const Selection& selection;

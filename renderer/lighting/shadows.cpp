@@ -7,8 +7,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "renderer/lighting/shadow_pages.hpp"
-
 namespace oriel {
 namespace {
 
@@ -54,6 +52,7 @@ void Shadows::measure(const Work& work) {
   device_.programs().use({"lighting/depth_ranges.comp"},
                          gl::Options()
                              .set("BLOCK", sizes.block)
+                             .set("ROWS", device_.prefers_compute() ? 8 : 0)
                              .set("BLENDING", work.features.has(Features::kBlended)));
   glUniform1i(0, work.views.size());
   glDispatchCompute(sizes.blocks.x, sizes.blocks.y, work.cameras);
@@ -66,6 +65,7 @@ void Shadows::plan(const Work& work) {
   for (int camera = 0; camera < work.cameras; ++camera) {
     work.scene.extent(work.views[camera].world, work.layers);
   }
+  if (device_.prefers_compute()) draw_expected(work);
   measured_->wait();
   const ShadowSizes sizes = sizes_of(work);
   const auto blocks = static_cast<std::size_t>(sizes.blocks.x) * sizes.blocks.y;
@@ -77,24 +77,48 @@ void Shadows::plan(const Work& work) {
   }
 }
 
+void Shadows::draw_expected(const Work& work) {
+  if (!lighting_.features().sun_shadows && !lighting_.features().distant_shadows) return;
+  tiles_.open(work, glsl::kShadowUnit, sizes_of(work).tile);
+  if (tiles_.cache->size() > 0 || tiles_.cache->expected().empty()) return;
+  for (int camera = 0; camera < work.cameras; ++camera) {
+    if (camera > 0 && work.views[camera].world == work.views[camera - 1].world) continue;
+    for (const CameraPlan::Distant& light : distant_lights(work, work.views[camera])) {
+      pages_of(work, camera, tiles_).add_expected(light.frame);
+    }
+  }
+  tiles_.draw(work);
+  glFlush();
+}
+
+std::vector<Shadows::CameraPlan::Distant> Shadows::distant_lights(const Work& work,
+                                                                  const glsl::View& view) const {
+  const Extent extent = work.scene.extent(view.world, work.layers);
+  const std::span<const glsl::Instance> instances = work.scene.instances();
+  std::vector<CameraPlan::Distant> lights;
+  if (lighting_.features().sun_shadows) {
+    const SunSettings& sun = work.settings.sun;
+    lights.push_back({0, {sun.direction, sun.angular_diameter, extent, instances, eye_of(view)}});
+  }
+  for (std::size_t slot = 0; const Light* light : lighting_.casters(view.world)) {
+    ++slot;
+    if (light->kind != LightKind::directional) continue;
+    lights.push_back(
+        {slot, {light->direction, light->angular_diameter, extent, instances, eye_of(view)}});
+  }
+  return lights;
+}
+
 Shadows::CameraPlan Shadows::plan_camera(const Work& work, const Sighting& sighting) const {
   const Extent extent = work.scene.extent(sighting.view.world, work.layers);
   const std::span<const glsl::Instance> instances = work.scene.instances();
   const glm::dvec3 eye = eye_of(sighting.view);
-  CameraPlan result;
-  if (lighting_.features().sun_shadows) {
-    const SunSettings& sun = work.settings.sun;
-    result.distant.push_back({0, {sun.direction, sun.angular_diameter, extent, instances, eye}});
-  }
+  CameraPlan result{.distant = distant_lights(work, sighting.view)};
   const Bounds seen = lighting_.features().lamp_shadows ? seen_box(sighting) : Bounds();
   const int side = lamp_size(sighting.view.size, work.settings);
   for (const Light* light : lighting_.casters(sighting.view.world)) {
     const std::size_t slot = result.slots++;
-    if (light->kind == LightKind::directional) {
-      result.distant.push_back(
-          {slot, {light->direction, light->angular_diameter, extent, instances, eye}});
-      continue;
-    }
+    if (light->kind == LightKind::directional) continue;
     const Casters casters(extent, instances, light->position.z, eye.z);
     result.lamps.push_back({slot, light, plan_lamp(*light, casters, eye, seen, side)});
     result.faces += std::popcount(result.lamps.back().plan.faces);
@@ -107,17 +131,22 @@ Shadows::CameraPlan Shadows::plan_camera(const Work& work, const Sighting& sight
   return result;
 }
 
-void Shadows::Maps::open(const Work& work, int its_unit, int side, int needed, int cameras) {
+void Shadows::Maps::open(const Work& work, int its_unit, int side) {
   unit = its_unit;
   const gl::Format format = work.rasterizer.shadow_format();
   cache = &work.caches.try_emplace({format, side, unit}, format, side).first->second;
   cache->require({work.settings.geometry.lod_error, work.layers, work.hidden, work.wind});
+  first_layer = cache->size();
+  missing.clear();
+}
+
+void Shadows::Maps::make_room(int needed, int cameras) {
+  const int side = cache->tiles().size().x;
   // Maps that a roaming camera or light has left behind are dropped once they outnumber those in
   // use.
   const int idle = std::min(kIdleTexels / (side * side), 64);
   if (cache->size() > idle + 4 * needed * cameras || !has_room(needed)) cache->clear();
   first_layer = cache->size();
-  missing.clear();
 }
 
 void Shadows::Maps::draw(const Work& work) {
@@ -136,20 +165,32 @@ void Shadows::Maps::draw(const Work& work) {
 int Shadows::draw(const Work& work, int first) {
   const LightFeatures& features = lighting_.features();
   const int left = work.cameras - first;
-  tiles_.open(work, glsl::kShadowUnit, sizes_of(work).tile, plans_[first].tiles, left);
-  faces_.open(work, glsl::kLampShadowUnit, lamp_size(work.views[0].size, work.settings),
-              plans_[first].faces, left);
+  tiles_.open(work, glsl::kShadowUnit, sizes_of(work).tile);
+  tiles_.make_room(plans_[first].tiles, left);
+  faces_.open(work, glsl::kLampShadowUnit, lamp_size(work.views[0].size, work.settings));
+  faces_.make_room(plans_[first].faces, left);
   pages_.clear();
   int end = first;
   while (end < work.cameras && tiles_.has_room(plans_[end].tiles) &&
          faces_.has_room(plans_[end].faces)) {
     add_pages(work, end++);
   }
+  tiles_.cache->end_picture();
   if (features.sun_shadows || features.distant_shadows) tiles_.draw(work);
   if (features.lamp_shadows) faces_.draw(work);
   work.views.upload();
   lighting_.upload_pages(pages_);
   return end;
+}
+
+ShadowPages Shadows::pages_of(const Work& work, int camera, Maps& maps) {
+  return {work.views[camera],
+          work.views.selection(camera),
+          work.settings.geometry.lod_error,
+          *maps.cache,
+          maps.missing,
+          pages_,
+          lighting_.first_page()};
 }
 
 void Shadows::add_pages(const Work& work, int camera) {
@@ -158,20 +199,11 @@ void Shadows::add_pages(const Work& work, int camera) {
   const std::size_t start = pages_.size() + plan.slots * glsl::kSlotTexels;
   pages_.resize(start, glm::uvec4(0));
   const auto slot_at = [&](std::size_t slot) { return start - glsl::kSlotTexels * (slot + 1); };
-  const auto pages_of = [&](Maps& maps) {
-    return ShadowPages{view,
-                       work.views.selection(camera),
-                       work.settings.geometry.lod_error,
-                       *maps.cache,
-                       maps.missing,
-                       pages_,
-                       lighting_.first_page()};
-  };
   for (const auto& light : plan.distant) {
-    pages_of(tiles_).add(light.frame, light.plan, slot_at(light.slot));
+    pages_of(work, camera, tiles_).add(light.frame, light.plan, slot_at(light.slot));
   }
   for (const auto& lamp : plan.lamps)
-    pages_of(faces_).add(*lamp.light, lamp.plan, slot_at(lamp.slot));
+    pages_of(work, camera, faces_).add(*lamp.light, lamp.plan, slot_at(lamp.slot));
 
   view.first_shadow_page = lighting_.first_page() + static_cast<int>(start);
   if (!lighting_.features().sun_shadows) return;

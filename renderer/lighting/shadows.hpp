@@ -7,7 +7,7 @@
 #include "renderer/gl/device.hpp"
 #include "renderer/lighting/lamp_plan.hpp"
 #include "renderer/lighting/lighting.hpp"
-#include "renderer/lighting/shadow_cache.hpp"
+#include "renderer/lighting/shadow_pages.hpp"
 
 namespace oriel {
 
@@ -44,7 +44,8 @@ class Shadows {
   /// Starts summing up the depths in the bound surface buffer and blend lists.
   void measure(const Work& work);
 
-  /// Waits for that, and works out each camera's maps.
+  /// Waits for that, and works out each camera's maps. A GPU meanwhile draws the tiles that the
+  /// last pictures needed, so the cameras' views are no longer those uploaded.
   void plan(const Work& work);
 
   /// Draws the missing maps of as many cameras from `first` on as the caches can hold, points their
@@ -77,8 +78,9 @@ class Shadows {
   struct Maps {
     explicit Maps(gl::Buffer& view_buffer) : missing(view_buffer) {}
 
+    void open(const Work& work, int its_unit, int side);
     /// `needed` is the count for the first camera, and `cameras` those that are left.
-    void open(const Work& work, int its_unit, int side, int needed, int cameras);
+    void make_room(int needed, int cameras);
     bool has_room(int needed) const { return cache->size() + needed <= cache->most_tiles(); }
     void draw(const Work& work);
 
@@ -88,6 +90,9 @@ class Shadows {
     ViewList missing;
   };
 
+  void draw_expected(const Work& work);
+  std::vector<CameraPlan::Distant> distant_lights(const Work& work, const glsl::View& view) const;
+  ShadowPages pages_of(const Work& work, int camera, Maps& maps);
   CameraPlan plan_camera(const Work& work, const Sighting& sighting) const;
   void add_pages(const Work& work, int camera);
 

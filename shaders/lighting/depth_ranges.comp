@@ -1,11 +1,13 @@
 // The depths that a camera sees in each square block of its pixels, from which the CPU works out
-// the shadow tiles that it needs. A thread takes one column of a block.
+// the shadow tiles that it needs. A thread takes one column of a block or, with ROWS, a part of
+// one.
 //! option BLENDING 1
 //! option BLOCK 32 64
+//! option ROWS 8
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/lighting/shadow_level.glsl"
 
-layout(local_size_x = BLOCK == 0 ? 32 : BLOCK) in;
+layout(local_size_x = BLOCK == 0 ? 32 : BLOCK, local_size_y = ROWS == 0 ? 1 : ROWS) in;
 
 // The bits of the least and greatest depth; and bit n % 32 for each shadow level n in use.
 layout(std430, binding = kResultStorage) writeonly buffer Result { uvec4 ranges[]; };
@@ -23,7 +25,7 @@ void include(Hit hit, inout uvec3 range) {
 }
 
 void main() {
-  if (gl_LocalInvocationID.x == 0) {
+  if (gl_LocalInvocationIndex == 0) {
     least = kNothing;
     greatest = 0;
     levels = 0;
@@ -33,10 +35,10 @@ void main() {
   select_view(gl_WorkGroupID.z);
   int x = min(int(gl_GlobalInvocationID.x), int(view.size.x) - 1);
   int top = int(gl_WorkGroupID.y * gl_WorkGroupSize.x);
-  int bottom = min(top + int(gl_WorkGroupSize.x), int(view.size.y));
   uvec3 range = uvec3(kNothing, 0, 0);
   for (int layer = int(gl_WorkGroupID.z); layer < layer_count; layer += int(gl_NumWorkGroups.z)) {
-    for (int y = top; y < bottom; ++y) {
+    for (uint row = 0; row < gl_WorkGroupSize.x; row += gl_WorkGroupSize.y) {
+      int y = min(top + int(row + gl_LocalInvocationID.y), int(view.size.y) - 1);
       include(hit_at(ivec3(x, y, layer)), range);
 #if BLENDING
       for (uint entry = first_blended(ivec3(x, y, layer)); entry != 0;
@@ -51,7 +53,7 @@ void main() {
   atomicOr(levels, range.z);
   barrier();
 
-  if (gl_LocalInvocationID.x == 0) {
+  if (gl_LocalInvocationIndex == 0) {
     uvec3 id = gl_WorkGroupID;
     ranges[(id.z * gl_NumWorkGroups.y + id.y) * gl_NumWorkGroups.x + id.x] =
         uvec4(least, greatest, levels, 0);
