@@ -12,13 +12,38 @@ namespace {
 /// Keeps the candidates of several views within a storage block of 128 MiB, the least promised.
 constexpr std::uint32_t kMostBlocks = 1 << 16;
 /// Groups that share out the queue of large primitives: enough to fill the largest GPUs.
-constexpr unsigned kQueueGroups = 8192;
+constexpr unsigned kQueueGroups = 4096;
 constexpr std::size_t kRecordsInReach = 2 << 20;
+
+bool finds_surfaces(const RasterPass& pass) {
+  return pass.kind == glsl::kOpaquePass || pass.kind == glsl::kExactPass;
+}
+
+bool tests_coverage(const RasterPass& pass) {
+  return pass.features.has(Features::kMasked) ||
+         (pass.features.has(Features::kBlended) && pass.kind != glsl::kOpaquePass &&
+          pass.kind != glsl::kBundlePass);
+}
+
+/// What the coverage of one list depends on. A shape that is not patterned has no textures.
+Features coverage_features(const RasterPass& pass, unsigned list) {
+  Features features = pass.features.see_through;
+  const bool shapes = list == glsl::kShapeList;
+  features.remove(shapes ? Features::kPatternedMeshes : Features::kPatternedShapes);
+  if (!features.has(shapes ? Features::kPatternedShapes : Features::kPatternedMeshes)) {
+    for (const Features::Feature feature :
+         {Features::kTextures, Features::kParallax, Features::kTriplanar, Features::kMsdf,
+          Features::kExtras}) {
+      features.remove(feature);
+    }
+  }
+  return features;
+}
 
 }  // namespace
 
 void ComputeRasterizer::draw(const RasterPass& pass) {
-  const bool surfaces = pass.kind == glsl::kOpaquePass || pass.kind == glsl::kExactPass;
+  const bool surfaces = finds_surfaces(pass);
   if (surfaces) {
     const glm::ivec2 size = pass.target.size();
     if (nearest_.reserve(sizeof(std::uint64_t) * size.x * size.y * pass.views.size()) ||
@@ -32,11 +57,11 @@ void ComputeRasterizer::draw(const RasterPass& pass) {
   }
   counters_.reserve(sizeof(glsl::Counters));
   counters_.bind_storage(glsl::kCounterStorage);
-  queue_.reserve(glsl::kQueueSize * sizeof(glm::uvec2));
+  queue_.reserve((glsl::kQueueSize + glsl::kWideQueueSize) * sizeof(glsl::Queued));
   queue_.bind_storage(glsl::kQueueStorage);
 
-  for (Batch batch; batch.end_view < pass.views.size();) {
-    batch = gather(pass.views, batch.end_view);
+  for (Batch batch; batch.end_view < pass.views.cameras();) {
+    batch = gather(pass, batch.end_view);
     cull(pass, batch);
     rasterize(pass, batch);
     if (surfaces) resolve(pass, batch);
@@ -44,11 +69,21 @@ void ComputeRasterizer::draw(const RasterPass& pass) {
   nearest_is_clear_ |= surfaces;
 }
 
-ComputeRasterizer::Batch ComputeRasterizer::gather(const ViewList& views, int first_view) {
+void ComputeRasterizer::use(std::string_view file, const RasterPass& pass, const Batch& batch,
+                            gl::Options options) {
+  options.set("LENS", pass.lens).set("MULTISAMPLED", pass.views.samples() > 1);
+  device_.programs().use({file}, options.set("STORED_TABLES", device_.has_wide_atomics()));
+  glUniform1ui(0, batch.blocks);
+  if (pass.views.samples() == 1) return;
+  glUniform1ui(4, pass.views.samples());
+  glUniform1ui(5, pass.views.cameras());
+}
+
+ComputeRasterizer::Batch ComputeRasterizer::gather(const RasterPass& pass, int first_view) {
   segments_.clear();
   Batch batch{first_view, first_view};
-  for (; batch.end_view < views.size(); ++batch.end_view) {
-    const Selection& selection = views.selection(batch.end_view);
+  for (; batch.end_view < pass.views.cameras(); ++batch.end_view) {
+    const Selection& selection = pass.views.selection(batch.end_view);
     const std::size_t segments_before = segments_.size();
     std::uint32_t blocks = batch.blocks;
     for (const auto [first, count, listed] : selection.runs) {
@@ -64,6 +99,8 @@ ComputeRasterizer::Batch ComputeRasterizer::gather(const ViewList& views, int fi
     }
     batch.blocks = blocks;
     batch.most_primitives = primitives;
+    batch.has_meshes |= selection.has_meshes;
+    batch.has_shapes |= selection.has_shapes;
   }
   return batch;
 }
@@ -71,63 +108,78 @@ ComputeRasterizer::Batch ComputeRasterizer::gather(const ViewList& views, int fi
 void ComputeRasterizer::cull(const RasterPass& pass, const Batch& batch) {
   segment_buffer_.assign(segments_);
   candidates_.reserve(sizeof(glsl::Candidate) * glsl::kBlockSize * batch.blocks);
-  blocks_.reserve(sizeof(glsl::Block) * batch.blocks);
+  blocks_.reserve(sizeof(glsl::Block) * glsl::kLists * batch.blocks);
   segment_buffer_.bind_storage(glsl::kSegmentStorage);
   candidates_.bind_storage(glsl::kCandidateStorage);
   blocks_.bind_storage(glsl::kBlockStorage);
 
-  device_.programs().use({"geometry/compute/cull.comp"}, gl::Options().set("LENS", pass.lens));
-  glUniform1ui(0, batch.blocks);
+  use("geometry/compute/cull.comp", pass, batch, {});
   glUniform1ui(1, segments_.size());
   glUniform1i(2, pass.kind);
+  glUniform1ui(3, tests_coverage(pass) ? glsl::kMasked | glsl::kBlended : 0);
   gl::dispatch_groups(batch.blocks);
   gl::barrier();
 
   device_.programs().use({"geometry/compute/scan.comp"});
   glUniform1ui(0, batch.blocks);
-  gl::dispatch_groups(1);
+  gl::dispatch_groups(glsl::kLists);
   gl::barrier();
-  if (batch.most_primitives >= glsl::kMaxPrimitives &&
-      gl::read_word(counters_, offsetof(glsl::Counters, primitives), staging_) ==
-          glsl::kMaxPrimitives) {
+  if (batch.most_primitives < glsl::kMaxPrimitives) return;
+  std::uint64_t primitives = 0;
+  for (unsigned list = 0; list < glsl::kLists; ++list) {
+    primitives += gl::read_word(
+        counters_, list * sizeof(glsl::List) + offsetof(glsl::List, primitives), staging_);
+  }
+  if (primitives >= glsl::kMaxPrimitives) {
     throw Error(ErrorCode::limit_exceeded, "", "a camera sees more than 2^31 triangles at once");
   }
 }
 
 void ComputeRasterizer::rasterize(const RasterPass& pass, const Batch& batch) {
-  const bool surfaces = pass.kind == glsl::kOpaquePass || pass.kind == glsl::kExactPass;
-  const bool see_through = pass.features.has(Features::kMasked) ||
-                           (pass.features.has(Features::kBlended) &&
-                            pass.kind != glsl::kOpaquePass && pass.kind != glsl::kBundlePass);
-  const bool two_rounds = surfaces && !device_.has_wide_atomics();
-  gl::Options options;
-  options.set("LENS", pass.lens).set("WIDE_ATOMICS", surfaces && !two_rounds);
-  options.set("ABOVE_GROUND", pass.above_ground);
-  options.set("PASS", surfaces ? glsl::kOpaquePass : pass.kind);
-  if (see_through) pass.features.see_through.add_coverage_options(options.set("SEE_THROUGH", true));
   if (pass.kind == glsl::kShadowPass) pass.target.bind_word_image(glsl::kTargetImage);
   glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, counters_.id());
-
-  device_.programs().use({"geometry/compute/raster.comp"}, options);
-  glUniform1ui(0, batch.blocks);
-  glUniform1i(1, pass.first_layer);
-
+  const bool two_rounds = finds_surfaces(pass) && !device_.has_wide_atomics();
   for (int round = 0; round <= static_cast<int>(two_rounds); ++round) {
-    if (two_rounds) glUniform1i(2, round);
-    if (round == 1) counters_.fill(0, offsetof(glsl::Counters, queued), sizeof(std::uint32_t));
-    glUniform1i(3, GL_FALSE);
-    glDispatchComputeIndirect(0);
-    gl::barrier();
-    glUniform1i(3, GL_TRUE);
-    gl::dispatch_groups(kQueueGroups);
-    gl::barrier();
+    if (round == 1) {
+      counters_.fill(0, offsetof(glsl::Counters, queued), sizeof(glsl::Counters::queued));
+    }
+    for (const bool from_queue : {false, true}) {
+      // What is solid comes first, to hide masks that then need not be read.
+      for (const unsigned list : {glsl::kShapeList, glsl::kSolidList, glsl::kSeeThroughList}) {
+        if (!use_for_list(list, pass, batch)) continue;
+        if (two_rounds) glUniform1i(2, round);
+        glUniform1i(3, from_queue ? GL_TRUE : GL_FALSE);
+        if (from_queue) {
+          gl::dispatch_groups(kQueueGroups);
+        } else {
+          glDispatchComputeIndirect(static_cast<GLintptr>(list * sizeof(glsl::List)));
+        }
+      }
+      gl::barrier();
+    }
   }
 }
 
+bool ComputeRasterizer::use_for_list(unsigned list, const RasterPass& pass, const Batch& batch) {
+  const bool see_through = tests_coverage(pass) && list != glsl::kSolidList;
+  if (!see_through && (list == glsl::kSeeThroughList || pass.kind == glsl::kBlendPass))
+    return false;
+  const bool shapes = list == glsl::kShapeList;
+  gl::Options options;
+  options.set("SHAPES", shapes).set("ABOVE_GROUND", pass.above_ground);
+  options.set("WIDE_ATOMICS", finds_surfaces(pass) && device_.has_wide_atomics());
+  options.set("PASS", finds_surfaces(pass) ? glsl::kOpaquePass : pass.kind);
+  if (see_through) {
+    coverage_features(pass, list).add_coverage_options(options.set("SEE_THROUGH", true));
+  }
+  // It is built even if the list is empty, so that a live view never waits for its first mesh.
+  use("geometry/compute/raster.comp", pass, batch, options);
+  glUniform1i(1, pass.first_layer);
+  return shapes ? batch.has_shapes : batch.has_meshes;
+}
+
 void ComputeRasterizer::resolve(const RasterPass& pass, const Batch& batch) {
-  device_.programs().use({"geometry/compute/resolve.comp"},
-                         gl::Options().set("LENS", pass.lens).set("ALL_FACES", pass.all_faces));
-  glUniform1ui(0, batch.blocks);
+  use("geometry/compute/resolve.comp", pass, batch, gl::Options().set("ALL_FACES", pass.all_faces));
   glUniform1i(1, batch.first_view);
   pass.target.bind_image(glsl::kTargetImage);
   // Neighbouring pixels of an unsorted cloud read records from all over the table, and beyond what

@@ -17,17 +17,23 @@ class ComputeRasterizer final : public Rasterizer {
   gl::Format shadow_format() const override { return gl::Format::r32f; }
 
  private:
-  /// Consecutive views whose work lists are built together.
+  /// Consecutive cameras whose work lists are built together.
   struct Batch {
     int first_view = 0;
     int end_view = 0;
     std::uint32_t blocks = 0;
     std::uint64_t most_primitives = 0;
+    bool has_meshes = false;
+    bool has_shapes = false;
   };
 
-  Batch gather(const ViewList& views, int first_view);
+  /// Makes a program current, with what all that read the lists need.
+  void use(std::string_view file, const RasterPass& pass, const Batch& batch, gl::Options options);
+  Batch gather(const RasterPass& pass, int first_view);
   void cull(const RasterPass& pass, const Batch& batch);
   void rasterize(const RasterPass& pass, const Batch& batch);
+  /// Makes its raster program current, unless it returns false: there is nothing to draw.
+  bool use_for_list(unsigned list, const RasterPass& pass, const Batch& batch);
   void resolve(const RasterPass& pass, const Batch& batch);
 
   gl::Device& device_;

@@ -61,7 +61,8 @@ void InstanceOrder::add(const SceneVersion& version, Slot slot, std::uint32_t fi
     for (std::uint32_t span = 0; span < spans; ++span) {
       const std::uint32_t start = first + span * node.count + begin;
       bucket.spans.emplace_hint(bucket.spans.end(), start,
-                                Span{slot, count, span == 0 ? primitives * (end - begin) : 0});
+                                Span{slot, count, span == 0 ? primitives * (end - begin) : 0,
+                                     node.geometry.mesh != nullptr});
       memberships_[slot].push_back({&bucket, start, is_listed(count)});
     }
   }
@@ -130,7 +131,10 @@ void InstanceOrder::append(const Bucket& bucket, const std::vector<bool>& hidden
       const auto place = static_cast<std::uint32_t>(entry - bucket.list.data());
       selection.runs.push_back({bucket.place->first() + place, span.count, entry});
     }
-    if (shown) selection.primitives += span.primitives;
+    if (shown) {
+      selection.primitives += span.primitives;
+      (span.is_mesh ? selection.has_meshes : selection.has_shapes) = true;
+    }
     if (listed) entry += span.count;
     goes_on = shown && listed;
   }
@@ -143,6 +147,8 @@ Selection InstanceOrder::select(std::uint32_t world, const LayerFilter& layers,
     if (!hidden.empty()) return append(bucket, hidden, selection);
     selection.runs.insert(selection.runs.end(), bucket.all.runs.begin(), bucket.all.runs.end());
     selection.primitives += bucket.all.primitives;
+    selection.has_meshes |= bucket.all.has_meshes;
+    selection.has_shapes |= bucket.all.has_shapes;
   });
   return selection;
 }

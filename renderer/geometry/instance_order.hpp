@@ -29,6 +29,8 @@ struct Selection {
   std::vector<Run> runs;
   /// With full meshes, and nothing culled.
   std::uint64_t primitives = 0;
+  bool has_meshes = false;
+  bool has_shapes = false;
 };
 
 /// A scene's records sorted by world and layer, so that a view visits only its own, however many
@@ -59,6 +61,7 @@ class InstanceOrder {
     Slot slot;
     std::uint32_t count;
     std::uint64_t primitives;
+    bool is_mesh;
   };
 
   struct Bucket {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "protocol/error.hpp"
+#include "renderer/shared_glsl.hpp"
 
 namespace oriel::gl {
 
@@ -100,7 +101,10 @@ bool Table::reserve(std::size_t bytes, bool keep) {
   return true;
 }
 
-void Table::bind(int unit) const { glBindTextureUnit(unit, texture_.id()); }
+void Table::bind(int unit) const {
+  glBindTextureUnit(unit, texture_.id());
+  if (unit <= glsl::kMaterialUnit) buffer_.bind_storage(glsl::kTableStorage + unit);
+}
 
 void Table::bind_image(int unit) const {
   glBindImageTexture(unit, texture_.id(), 0, GL_FALSE, 0, GL_READ_WRITE, format());

@@ -36,34 +36,30 @@ SHARED vec4 triangle_bounds(IN(vec3) a, IN(vec3) b, IN(vec3) c, float near) {
   return join(edge_bounds(a, b, near), join(edge_bounds(b, c, near), edge_bounds(c, a, near)));
 }
 
-SHARED vec4 box_bounds(IN(vec3) center, IN(mat3) axes, float near) {
+// NVIDIA's compiler takes seconds over many copies of this, so it has one caller.
+SHARED vec4 box_bounds(IN(vec3) center, IN(mat3) given, float near) {
+  mat3 axes = given;
   vec3 reach = abs(axes[0]) + abs(axes[1]) + abs(axes[2]);
   if (reach.z == 0.0f) {
     return join(point_bounds(center - reach), point_bounds(center + reach));
   }
+  // Four edges hold all corners, and the others count only where the near plane cuts them.
+  int edges = center.z - reach.z >= near ? 4 : 12;
   vec4 bounds = no_bounds();
-  for (int corner = 0; corner < 4; ++corner) {
-    float s = (corner & 1) != 0 ? 1.0f : -1.0f;
-    float t = (corner & 2) != 0 ? 1.0f : -1.0f;
-    vec3 along_z = center + s * axes[0] + t * axes[1];
-    if (center.z - reach.z >= near) {
-      bounds = join(bounds, join(point_bounds(along_z - axes[2]), point_bounds(along_z + axes[2])));
-      continue;
-    }
-    vec3 along_x = center + s * axes[1] + t * axes[2];
-    vec3 along_y = center + s * axes[2] + t * axes[0];
-    bounds = join(bounds, edge_bounds(along_x - axes[0], along_x + axes[0], near));
-    bounds = join(bounds, edge_bounds(along_y - axes[1], along_y + axes[1], near));
-    bounds = join(bounds, edge_bounds(along_z - axes[2], along_z + axes[2], near));
+  for (int edge = 0; edge < edges; ++edge) {
+    vec3 middle =
+        center + ((edge & 1) != 0 ? axes[0] : -axes[0]) + ((edge & 2) != 0 ? axes[1] : -axes[1]);
+    bounds = join(bounds, edge_bounds(middle - axes[2], middle + axes[2], near));
+    if ((edge & 3) == 3) axes = mat3(axes[1], axes[2], axes[0]);
   }
   return bounds;
 }
 
-// The outline's tangents (Sigg et al. 2006), solved about the centre's pixel to keep precision.
-SHARED vec4 ellipsoid_bounds(IN(vec3) center, IN(mat3) axes, float near) {
+// Of one that lies beyond the near plane: the outline's tangents (Sigg et al. 2006), solved about
+// the centre's pixel to keep precision.
+SHARED vec4 ellipsoid_bounds(IN(vec3) center, IN(mat3) axes) {
   mat3 rows = transpose(axes);
   float depth_reach = dot(rows[2], rows[2]);
-  if (center.z - sqrt(depth_reach) < near) return box_bounds(center, axes, near);
   vec2 pixel = vec2(center) / center.z;
   vec3 x = rows[0] - pixel.x * rows[2];
   vec3 y = rows[1] - pixel.y * rows[2];
@@ -81,13 +77,12 @@ SHARED vec4 shape_bounds(IN(Instance) instance, float stretch) {
   axes = mat3(project(axes[0], 0.0f), project(axes[1], 0.0f),
               kind == kPlane ? vec3(0.0f) : project(axes[2], 0.0f));
   float near = near_w();
-  if (kind == kEllipsoid) return ellipsoid_bounds(center, axes, near);
-  if (kind == kCapsule) {
-    vec3 shift = stretch * axes[2];
+  if (kind == kEllipsoid || kind == kCapsule) {
+    vec3 shift = kind == kCapsule ? stretch * axes[2] : vec3(0.0f);
     float depth_reach = length(vec3(axes[0].z, axes[1].z, axes[2].z)) + abs(shift.z);
     if (center.z - depth_reach >= near) {
-      return join(ellipsoid_bounds(center - shift, axes, near),
-                  ellipsoid_bounds(center + shift, axes, near));
+      vec4 bounds = ellipsoid_bounds(center - shift, axes);
+      return kind == kCapsule ? join(bounds, ellipsoid_bounds(center + shift, axes)) : bounds;
     }
     axes[2] += shift;
   }

@@ -1,13 +1,13 @@
 // Whether a masked or blended surface exists at a sample. Both rasterisers ask here.
 //! option PASS 1 2 3 4
+#define ONLY_ALPHA
 #include "shaders/materials/draw_order.glsl"
 #include "shaders/materials/draw_state.glsl"
 #include "shaders/materials/material.glsl"
 #include "shaders/styles/style.glsl"
 
-bool covers(ivec2 pixel, Hit hit, uint flags) {
-  Look look = look_at(hit.instance);
-  Surface surface = surface_at(pixel, hit);
+bool covers(Surface surface, Look look, uint flags) {
+  ivec2 pixel = ivec2(surface.pixel);
   MaterialPoint point = material_point(look, surface, true);
   DrawRecord draw = draw_at(look.material);
   float alpha = point.base_color.a;
@@ -29,8 +29,10 @@ bool covers(ivec2 pixel, Hit hit, uint flags) {
   if (PASS != kBlendPass && (draw.state & kBodiless) != 0) return false;
   if (PASS == kBlendPass && counts_when_clear(draw)) return true;
 #endif
-  StylePoint style = style_point(pixel, hit, PASS == kShadowPass);
+  StylePoint style = style_point(pixel, surface.hit, PASS == kShadowPass);
   alpha = (PASS == kBlendPass ? max(alpha, style.wires.a) : alpha) * style.alpha;
+  // A map of shelter: glass keeps rain off too.
+  if (PASS == kShadowPass && view.top_row < 0) return alpha > 0;
   // Clear glass keeps a faint shadow, for the light that it reflects and bends away.
   if (PASS == kShadowPass) alpha *= 1 - 0.75 * point.values.transmission * (1 - point.metallic);
   if (PASS == kBlendPass) return alpha > 0;

@@ -30,6 +30,12 @@ vec3 step_on_plane(Ray ray, Ray neighbour, float t, vec3 normal) {
   return shift - ray.direction * dot(shift, normal) / (abs(facing) < 1e-12 ? 1e-12 : facing);
 }
 
+mat2x3 steps_on_plane(vec2 pixel, float t, vec3 normal) {
+  Ray ray = ray_at(pixel);
+  return mat2x3(step_on_plane(ray, ray_at(pixel + vec2(1, 0)), t, normal),
+                step_on_plane(ray, ray_at(pixel + vec2(0, 1)), t, normal));
+}
+
 void read_extras(inout Surface surface, Instance instance, Triangle triangle, mat3 weights,
                  vec3 normal) {
   VertexExtras e[3];
@@ -53,6 +59,7 @@ void read_extras(inout Surface surface, Instance instance, Triangle triangle, ma
 }
 
 void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
+  surface.position_steps = steps_on_plane(surface.pixel, surface.hit.t, triangle.normal);
   // Of the corners: here, and their change along x and y.
   mat3 weights = mat3(weights_at(triangle, surface.position),
                       weights_along(triangle, surface.position_steps[0]),
@@ -79,6 +86,7 @@ void read_mesh(inout Surface surface, Instance instance, Triangle triangle) {
 }
 
 void read_shape(inout Surface surface, Instance instance, float stretch) {
+  surface.position_steps = steps_on_plane(surface.pixel, surface.hit.t, surface.normal);
   uint kind = instance.flags & kKindMask;
   mat3 axes = axes_of(instance);
   mat3 to_shape = inverse(axes);
@@ -92,17 +100,15 @@ void read_shape(inout Surface surface, Instance instance, float stretch) {
   surface.uv_dy = outerProduct(shape_uv_step(kind, stretch, point, normal, uv, steps[1]), vec4(1));
 }
 
-mat2x3 steps_on_plane(vec2 pixel, float t, vec3 normal) {
+Surface plain_surface(vec2 pixel, Hit hit) {
   Ray ray = ray_at(pixel);
-  return mat2x3(step_on_plane(ray, ray_at(pixel + vec2(1, 0)), t, normal),
-                step_on_plane(ray, ray_at(pixel + vec2(0, 1)), t, normal));
+  return Surface(ray.origin + hit.t * ray.direction, unpack_normal(hit.normal), vec4(1), mat4x2(0),
+                 mat4x2(0), mat4x2(0), mat2x3(0), mat2x3(0), 1, pixel, hit);
 }
 
 // A UV set that the geometry lacks is the first again.
 Surface surface_at(vec2 pixel, Hit hit) {
-  Ray ray = ray_at(pixel);
-  Surface surface = Surface(ray.origin + hit.t * ray.direction, unpack_normal(hit.normal), vec4(1),
-                            mat4x2(0), mat4x2(0), mat4x2(0), mat2x3(0), mat2x3(0), 1, pixel, hit);
+  Surface surface = plain_surface(pixel, hit);
 #if PATTERNED_MESHES || PATTERNED_SHAPES
   Instance instance = instance_at(hit.instance);
   if ((instance.flags & kPatterned) == 0) return surface;
@@ -110,17 +116,10 @@ Surface surface_at(vec2 pixel, Hit hit) {
   bool mesh = (instance.flags & kKindMask) == kMesh;
 #endif
 #if PATTERNED_MESHES
-  if (mesh) {
-    Triangle triangle = triangle_at(instance, look, hit.face);
-    surface.position_steps = steps_on_plane(pixel, hit.t, triangle.normal);
-    read_mesh(surface, instance, triangle);
-  }
+  if (mesh) read_mesh(surface, instance, triangle_at(instance, look, hit.face));
 #endif
 #if PATTERNED_SHAPES
-  if (!mesh) {
-    surface.position_steps = steps_on_plane(pixel, hit.t, surface.normal);
-    read_shape(surface, instance, uintBitsToFloat(look.piece));
-  }
+  if (!mesh) read_shape(surface, instance, uintBitsToFloat(look.piece));
 #endif
   return surface;
 }

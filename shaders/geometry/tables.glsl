@@ -1,20 +1,29 @@
 // Reads a scene's records. They are buffer textures, which llvmpipe reads faster than storage
 // blocks, and without the 128 MiB limit.
 #include "shaders/geometry/records.glsl"
-#include "shaders/gl/bindings.glsl"
+#include "shaders/gl/table.glsl"
 
-layout(binding = kInstanceUnit) uniform usamplerBuffer instance_table;
-layout(binding = kLookUnit) uniform usamplerBuffer look_table;
-layout(binding = kVertexUnit) uniform usamplerBuffer vertex_table;
-layout(binding = kFaceUnit) uniform usamplerBuffer face_table;
+TABLE(instance_table, uvec4, kInstanceUnit)
+TABLE(look_table, uvec4, kLookUnit)
+TABLE(vertex_table, uvec4, kVertexUnit)
+TABLE(face_table, uint, kFaceUnit)
+
+uvec3 face_at(uint face) {
+#if STORED_TABLES
+  return uvec3(ROW(face_table, 3 * face), ROW(face_table, 3 * face + 1),
+               ROW(face_table, 3 * face + 2));
+#else
+  return ROW(face_table, face).xyz;
+#endif
+}
 
 Instance instance_at(uint index) {
   int first = int(index) * 5;
-  vec4 sphere = uintBitsToFloat(texelFetch(instance_table, first));
-  uvec4 cell = texelFetch(instance_table, first + 1);
-  vec4 x = uintBitsToFloat(texelFetch(instance_table, first + 2));
-  vec4 y = uintBitsToFloat(texelFetch(instance_table, first + 3));
-  vec4 z = uintBitsToFloat(texelFetch(instance_table, first + 4));
+  vec4 sphere = uintBitsToFloat(ROW(instance_table, first));
+  uvec4 cell = ROW(instance_table, first + 1);
+  vec4 x = uintBitsToFloat(ROW(instance_table, first + 2));
+  vec4 y = uintBitsToFloat(ROW(instance_table, first + 3));
+  vec4 z = uintBitsToFloat(ROW(instance_table, first + 4));
   return Instance(sphere.xyz, sphere.w, uintBitsToFloat(cell.xyz), cell.w, x.xyz, x.w, y.xyz, y.w,
                   z.xyz, z.w);
 }
@@ -26,20 +35,20 @@ vec3 wrapped_origin(Instance instance) {
 }
 
 Look look_at(uint index) {
-  uvec4 a = texelFetch(look_table, int(index) * 2);
-  uvec4 b = texelFetch(look_table, int(index) * 2 + 1);
+  uvec4 a = ROW(look_table, int(index) * 2);
+  uvec4 b = ROW(look_table, int(index) * 2 + 1);
   return Look(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w);
 }
 
 Vertex vertex_at(uint index) {
-  uvec4 a = texelFetch(vertex_table, int(index) * 2);
-  uvec4 b = texelFetch(vertex_table, int(index) * 2 + 1);
+  uvec4 a = ROW(vertex_table, int(index) * 2);
+  uvec4 b = ROW(vertex_table, int(index) * 2 + 1);
   return Vertex(uintBitsToFloat(a.xyz), a.w, uintBitsToFloat(b.xy), b.z, b.w);
 }
 
 VertexExtras extras_after(uint vertex) {
-  vec4 a = uintBitsToFloat(texelFetch(vertex_table, int(vertex) * 2 + 2));
-  uvec4 b = texelFetch(vertex_table, int(vertex) * 2 + 3);
+  vec4 a = uintBitsToFloat(ROW(vertex_table, int(vertex) * 2 + 2));
+  uvec4 b = ROW(vertex_table, int(vertex) * 2 + 3);
   return VertexExtras(a.xy, a.zw, uintBitsToFloat(b.xy), b.z, uintBitsToFloat(b.w));
 }
 

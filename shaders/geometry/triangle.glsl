@@ -14,7 +14,7 @@ struct Triangle {
 };
 
 Triangle triangle_at(Instance instance, Look look, uint face) {
-  uvec3 indices = texelFetch(face_table, int(face)).xyz + look.first_vertex;
+  uvec3 indices = face_at(face) + look.first_vertex;
   mat3 axes = axes_of(instance);
   vec3 origin = origin_of(instance);
   Triangle triangle;
@@ -51,9 +51,9 @@ float plane_distance(Ray ray, vec3 point, vec3 normal) {
 
 // How the corners' weights change along a step in the triangle's plane.
 vec3 weights_along(Triangle triangle, vec3 stride) {
-  vec2 weights = vec2(dot(cross(stride, triangle.edge_2), triangle.normal),
-                      dot(cross(triangle.edge_1, stride), triangle.normal)) /
-                 dot(cross(triangle.edge_1, triangle.edge_2), triangle.normal);
+  vec3 across_2 = cross(triangle.edge_2, triangle.normal);
+  vec3 across_1 = cross(triangle.normal, triangle.edge_1);
+  vec2 weights = stride * mat2x3(across_2, across_1) / dot(triangle.edge_1, across_2);
   return vec3(-weights.x - weights.y, weights);
 }
 

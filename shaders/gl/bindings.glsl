@@ -44,3 +44,4 @@ const int kLensStorage = 10;
 const int kPanoramaStorage = 11;
 const int kResultStorage = 12;
 const int kCopyStorage = 13;
+const int kTableStorage = 40;  // plus the texture unit, up to kMaterialUnit

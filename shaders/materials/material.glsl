@@ -32,7 +32,9 @@ MaterialPoint material_point(Look look, Surface surface, bool only_alpha) {
     if (SPLAT != 0 && splat_weight(p.splat_weights, map.slot) == 0) continue;
     float one;
     do {
-      if ((map.flags & kSameAsLast) == 0) texel = read_map(map, surface, triplanar, parallax.shift);
+      if (only_alpha || (map.flags & kSameAsLast) == 0) {
+        texel = read_map(map, surface, triplanar, parallax.shift);
+      }
       one = dot(texel, selector(map.flags, kChannelShift));
     } while (PARALLAX != 0 && map.slot == kHeightSlot &&
              descend(parallax, one, map.amounts.x, map.amounts.y));

@@ -12,12 +12,19 @@ vec3 srgb_to_linear(vec3 c) {
   return mix(curve, c * (1 / 12.92), lessThanEqual(c, vec3(0.04045)));
 }
 
-vec4 texel_at(uint index, bool srgb) {
+vec4 texel_at(uint index, MapRecord map) {
   uint row_mask = (1u << kTexelRowBits) - 1;
   ivec3 place =
       ivec3(index & row_mask, index >> kTexelRowBits & row_mask, index >> kTexelLayerBits);
-  vec4 texel = unpackUnorm4x8(texelFetch(texels, place, 0).x);
-  return vec4(srgb ? srgb_to_linear(texel.rgb) : texel.rgb, texel.a);
+  uint word = texelFetch(texels, place, 0).x;
+#if defined(ONLY_ALPHA) && !MSDF
+  // Coverage reads one linear channel of each map, so only that one is filtered.
+  uint channel = map.slot == kBaseColorSlot ? 3u : map.flags >> kChannelShift & 3u;
+  return vec4(bitfieldExtract(word, 8 * int(channel), 8) / 255.0);
+#else
+  vec4 texel = unpackUnorm4x8(word);
+  return vec4((map.flags & kSrgb) != 0 ? srgb_to_linear(texel.rgb) : texel.rgb, texel.a);
+#endif
 }
 
 vec4 bilinear(MapRecord map, uvec2 full_size, uint level, vec2 uv, bool nearest) {
@@ -34,9 +41,8 @@ vec4 bilinear(MapRecord map, uvec2 full_size, uint level, vec2 uv, bool nearest)
   uint first = map.first_texel + mip_offset(full_size.x, full_size.y, level);
   uint top = first + low.y * size.x;
   uint bottom = first + high.y * size.x;
-  bool srgb = (map.flags & kSrgb) != 0;
-  return mix(mix(texel_at(top + low.x, srgb), texel_at(top + high.x, srgb), f.x),
-             mix(texel_at(bottom + low.x, srgb), texel_at(bottom + high.x, srgb), f.x), f.y);
+  return mix(mix(texel_at(top + low.x, map), texel_at(top + high.x, map), f.x),
+             mix(texel_at(bottom + low.x, map), texel_at(bottom + high.x, map), f.x), f.y);
 }
 
 uvec2 size_of(MapRecord map) { return uvec2(map.size & 0xffffu, map.size >> 16); }

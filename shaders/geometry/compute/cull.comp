@@ -14,8 +14,11 @@ layout(std430, binding = kPieceStorage) readonly buffer Pieces { Piece pieces[];
 
 layout(location = 1) uniform uint segment_count;
 layout(location = 2) uniform int pass;
+// An instance with one of these flags is see-through.
+layout(location = 3) uniform uint see_through_flags;
 
-shared bool any_visible;
+shared uint lists_used;
+shared uint places_used;
 
 Segment segment_of(uint block) {
   uint low = 0;
@@ -30,23 +33,38 @@ Segment segment_of(uint block) {
   return segments[low];
 }
 
+bool any_sample_sees(vec3 center, float radius) {
+  uint first_view = view_index;
+  bool seen = false;
+  for (uint i = sample_count; i-- > 0;) {
+    select_view(first_view + i * view_stride);
+#if LENS
+    ivec4 pixels = lens_pixels_of_sphere(center, radius);
+    seen = seen || (radius > 0 && all(greaterThanEqual(pixels.zw, pixels.xy)));
+#else
+    seen = seen || in_view(center, radius);
+#endif
+  }
+  return seen;
+}
+
 // With `end` the number of its own primitives.
-Candidate cull(uint index) {
+Candidate cull(uint index, out uint list) {
   Instance instance = instance_at(index);
+  list = (instance.flags & see_through_flags) != 0 ? kSeeThroughList : kSolidList;
+  if ((instance.flags & kKindMask) != kMesh) list = kShapeList;
   vec3 center = to_eye_space(instance.cell, instance.center);
   Candidate culled = Candidate(0, 0, 0);
   uint flags = instance.flags;
   if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(index)));
   bool bundle = pass == kBundlePass;
   if (!takes_part(pass, flags) || index == view.skipped_instance) return culled;
+  if (!any_sample_sees(center, instance.radius)) return culled;
 #if LENS
-  ivec4 pixels = lens_pixels_of_sphere(center, instance.radius);
-  if (!(instance.radius > 0) || any(lessThan(pixels.zw, pixels.xy))) return culled;
   // A fisheye sees behind itself. Ranges shrink to allow for the corners of a near plane.
   float depth = length(center);
   float body_depth = length(origin_of(instance)) - 3 * view.near;
 #else
-  if (!in_view(center, instance.radius)) return culled;
   float depth = dot(view.forward, center);
   float body_depth = dot(view.forward, origin_of(instance));
 #endif
@@ -68,23 +86,35 @@ void main() {
   uint block = group_index();
   if (block >= block_count) return;
   uint thread = gl_LocalInvocationID.x;
-  if (thread == 0) any_visible = false;
+  if (thread == 0) lists_used = places_used = 0;
   barrier();
 
   Segment segment = segment_of(block);
   uint place = (block - segment.first_block) * kBlockSize + thread;
   Candidate candidate = Candidate(0, 0, 0);
+  uint own_list = 0;
   select_view(segment.view_number);
   if (place < segment.count) {
     uint index = (segment.first & ~kListed) + place;
-    candidate = cull(segment.first >= kListed ? order[index] : index);
+    candidate = cull(segment.first >= kListed ? order[index] : index, own_list);
   }
-  if (candidate.end != 0) any_visible = true;
+  if (candidate.end != 0) atomicOr(lists_used, 1u << own_list);
   barrier();
 
-  if (any_visible) {
-    candidate.end = prefix_sum(candidate.end);
-    candidates[block * kBlockSize + thread] = candidate;
+  for (uint list = 0; list < kLists; ++list) {
+    Block own = Block(0, segment.view_number, 0, 0);
+    if ((lists_used >> list & 1u) != 0) {
+      bool joins = candidate.end != 0 && own_list == list;
+      own.first_place = block * kBlockSize + places_used;
+      uvec2 sums = prefix_sum(joins ? uvec2(candidate.end, 1) : uvec2(0));
+      own.end = sums.x;
+      own.last_place = own.first_place + sums.y - 1;
+      if (joins) {
+        candidates[own.last_place] = Candidate(sums.x, candidate.instance, candidate.end_face);
+      }
+      if (thread == kBlockSize - 1) places_used += sums.y;
+      barrier();
+    }
+    if (thread == kBlockSize - 1) blocks[list * block_count + block] = own;
   }
-  if (thread == kBlockSize - 1) blocks[block] = Block(candidate.end, view_index);
 }

@@ -13,32 +13,63 @@ struct Primitive {
   Look look;
 };
 
-// Also makes its view the current one.
-Primitive primitive_at(uint number) {
-  uint block = 0;
-  for (uint high = block_count - 1; block < high;) {
-    uint middle = (block + high) / 2;
-    if (blocks[middle].end > number) {
-      high = middle;
-    } else {
-      block = middle + 1;
-    }
-  }
-  if (block > 0) number -= blocks[block - 1].end;
-  uint place = block * kBlockSize;
-  for (uint stride = kBlockSize / 2; stride > 0; stride /= 2) {
-    if (candidates[place + stride - 1].end <= number) place += stride;
-  }
-  Candidate candidate = candidates[place];
-  uint index = candidate.instance & 0x7fffffffu;
-  select_view(blocks[block].view_number);
-  Instance instance = instance_at(index);
-  if (LENS == 0 && PASS < kShadowPass) instance = widened_to_show(instance);
-  return Primitive(index, candidate.end_face - (candidate.end - number),
-                   candidate.instance != index, instance, look_at(index));
+// One list's primitive, and where its candidate is.
+struct Entry {
+  uint list;
+  uint number;
+  uint place;
+};
+
+// Numbers that settle ties count on through the lists.
+uint first_of_list(uint list) {
+  return (list > 0 ? counters.lists[0].primitives : 0) +
+         (list > 1 ? counters.lists[1].primitives : 0);
 }
 
-bool is_triangle(Primitive primitive) { return (primitive.instance.flags & kKindMask) == kMesh; }
+uint block_of(Entry entry) { return entry.list * block_count + entry.place / kBlockSize; }
+
+uint number_in_block(Entry entry) {
+  return entry.number - (entry.place >= kBlockSize ? blocks[block_of(entry) - 1].end : 0);
+}
+
+// Moves on to a primitive that is no earlier. It is often of the same candidate or block.
+void seek(inout Entry entry, uint number) {
+  entry.number = number;
+  uint block = block_of(entry);
+  if (blocks[block].end <= number) {
+    for (uint high = (entry.list + 1) * block_count - 1; block < high;) {
+      uint middle = (block + high) / 2;
+      if (blocks[middle].end > number) {
+        high = middle;
+      } else {
+        block = middle + 1;
+      }
+    }
+  }
+  entry.place = max(entry.place, blocks[block].first_place);
+  number = number_in_block(entry);
+  if (candidates[entry.place].end > number) return;
+  for (uint high = blocks[block].last_place; entry.place < high;) {
+    uint middle = (entry.place + high) / 2;
+    if (candidates[middle].end > number) {
+      high = middle;
+    } else {
+      entry.place = middle + 1;
+    }
+  }
+}
+
+// As the current view sees it.
+Primitive primitive_at(Entry entry) {
+  Candidate candidate = candidates[entry.place];
+  uint index = candidate.instance & 0x7fffffffu;
+  Instance instance = instance_at(index);
+  if (LENS == 0 && PASS < kShadowPass && entry.list == kShapeList) {
+    instance = widened_to_show(instance);
+  }
+  return Primitive(index, candidate.end_face - (candidate.end - number_in_block(entry)),
+                   candidate.instance != index, instance, look_at(index));
+}
 
 PlacedShape placed_shape(Primitive primitive) {
   mat3 from_eye_space = inverse(axes_of(primitive.instance));
@@ -47,14 +78,15 @@ PlacedShape placed_shape(Primitive primitive) {
                      primitive.back_faces, primitive.face == 1);
 }
 
-// The whole hit, once the pixel is known to see the primitive at about `t`.
-Hit complete_hit(Primitive primitive, ivec2 pixel, float t) {
+// These give the whole hit, once the pixel is known to see the primitive at about `t`.
+Hit hit_on(Primitive primitive, PlacedShape shape, ivec2 pixel, float t) {
   Ray ray = ray_at(pixel);
-  if (!is_triangle(primitive)) {
-    vec3 normal = hit_shape(placed_shape(primitive), ray).normal;
-    return Hit(primitive.index, 0, facing_normal(normal, normal, ray), t);
-  }
-  Triangle triangle = triangle_at(primitive.instance, primitive.look, primitive.face);
+  vec3 normal = hit_shape(shape, ray).normal;
+  return Hit(primitive.index, 0, facing_normal(normal, normal, ray), t);
+}
+
+Hit hit_on(Primitive primitive, Triangle triangle, ivec2 pixel, float t) {
+  Ray ray = ray_at(pixel);
   t = refined_depth(ray, triangle.corners[0], triangle.normal, t);
   mat3 normals =
       mat3(unpack_normal(triangle.vertices[0].normal), unpack_normal(triangle.vertices[1].normal),

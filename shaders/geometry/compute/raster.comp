@@ -1,5 +1,6 @@
-// Draws primitives. The first dispatch has a thread for each, which draws a small one and queues a
-// large one in parts. The second has a group of threads for each part.
+// Draws one list. In the first dispatch one thread or a few take each, and draw a small one or
+// queue a large one in parts. The second has a group of threads for each part. Both run the same
+// code, so a pixel's depth does not depend on which of them drew it.
 //! option SEE_THROUGH 1
 //! option WIDE_ATOMICS 1
 #if WIDE_ATOMICS
@@ -7,182 +8,140 @@
 #extension GL_NV_shader_atomic_int64 : require
 #endif
 #include "shaders/geometry/blend_lists.glsl"
-#include "shaders/geometry/compute/edges.glsl"
-#include "shaders/geometry/compute/nearest.glsl"
-#include "shaders/geometry/compute/primitive.glsl"
+#include "shaders/geometry/compute/drawn.glsl"
+#include "shaders/geometry/compute/queue.glsl"
+#include "shaders/geometry/compute/target.glsl"
 #include "shaders/geometry/coverage.glsl"
-#include "shaders/geometry/lens_bounds.glsl"
 #include "shaders/lighting/ground.glsl"
 
 layout(local_size_x = 64) in;
 
-const int kSmallArea = 48;
-const int kCellsInPart = 8;  // of 8x8 pixels
-const int kMaxParts = 512;
-
-// A primitive's number; then its part, and in the high half how many it has.
-layout(std430, binding = kQueueStorage) restrict buffer Queue { uvec2 queue[]; };
-#if WIDE_ATOMICS
-layout(std430, binding = kNearestStorage) restrict buffer Nearest { uint64_t nearest[]; };
-#else
-layout(std430, binding = kNearestStorage) restrict buffer Nearest { uvec2 nearest[]; };
-#endif
-layout(binding = kTargetImage, r32ui) uniform restrict uimage2DArray shadow_tiles;
-
 layout(location = 1) uniform int first_layer;
-// Without wide atomics everything is drawn twice: for the least depth, then for who has it.
-layout(location = 2) uniform bool second_round;
 layout(location = 3) uniform bool from_queue;
 
-// The primitive being drawn. It is either a shape, or a triangle with its corners as
-// seen_along_ray takes them, and their depths.
-uint number;
-Primitive primitive;
-PlacedShape shape;
-mat3 corners;
-vec3 corner_depths;
+const uint kList = SHAPES != 0 ? kShapeList : (SEE_THROUGH != 0 ? kSeeThroughList : kSolidList);
 
-// Returns the pixels that it may cover.
-ivec4 set_up() {
-  primitive = primitive_at(number);
-  Instance instance = primitive.instance;
-  if (!is_triangle(primitive)) {
-    shape = placed_shape(primitive);
-#if LENS
-    return lens_pixels_of_sphere(origin_of(instance), instance.radius);
-#else
-    return pixels_in(shape_bounds(instance, shape.stretch));
-#endif
-  }
+Entry entry;
+uint first_number;
 
-  Triangle triangle = triangle_at(instance, primitive.look, primitive.face);
-  corners = triangle.corners;
-  corner_depths = view.forward * corners;
-  vec3 toward = view.orthographic != 0 ? view.forward : corners[0];
-  bool back = (dot(triangle.normal, toward) > 0) != ((instance.flags & kMirrored) != 0);
-  if (back && !primitive.back_faces) return ivec4(0, 0, -1, -1);
-#if LENS
-  return lens_pixels_of_triangle(corners);
-#else
-  // Projection too must round the same for every triangle that has the corner.
-  mat4x3 columns = transpose(mat3x4(view.row_x, view.row_y, view.row_w));
-  for (int i = 0; i < 3; ++i) corners[i] = place_vertex(mat3(columns), columns[3], corners[i]);
-  return pixels_in(triangle_bounds(corners[0], corners[1], corners[2], near_w()));
-#endif
-}
-
-bool intersect(ivec2 pixel, out float t) {
-  Ray ray = ray_at(pixel);
-  if (!is_triangle(primitive)) {
-    ShapeHit hit = hit_shape(shape, ray);
-    t = hit.t;
-    return hit.found;
-  }
-  vec3 weights;
-  bool inside = passes_through(seen_along_ray(corners, pixel, ray), weights);
-#if LENS
-  vec3 depths = ray.direction * corners / dot(ray.direction, ray.direction);
-#else
-  vec3 depths = corner_depths;
-#endif
-  t = depths.x + weights.y * (depths.y - depths.x) + weights.z * (depths.z - depths.x);
-  return inside && t >= view.near && t < view.far;
-}
-
-// Whether a nearer surface is there already, so that no mask need be read. In a forest most leaves
-// are. What is read may be stale, which only costs time.
-bool is_beaten(ivec3 texel, float t) {
-#if PASS == 3
-  return imageLoad(shadow_tiles, texel).x >= floatBitsToUint(clamp(buffer_depth(t), 0.0, 1.0));
-#elif PASS == 1
-  return false;
-#elif WIDE_ATOMICS
-  return unpackUint2x32(nearest[nearest_index(texel)]).y < floatBitsToUint(t - view.near);
-#else
-  return nearest[nearest_index(texel)].y < floatBitsToUint(t - view.near);
-#endif
+// Whether `covers` decides where it is.
+bool is_see_through() {
+  uint flags = primitive.instance.flags & (kMasked | kBlended);
+  return SEE_THROUGH != 0 && (PASS == kBundlePass ? flags == kMasked : flags != 0);
 }
 
 void draw_pixel(ivec2 pixel) {
   float t;
   if (!has_ray(pixel) || !intersect(pixel, t) || is_under_mirror(vec2(pixel), t)) return;
   ivec3 texel = ivec3(pixel, first_layer + view_index);
-#if PASS == 4
-  Hit hit = complete_hit(primitive, pixel, t);
-  bool masked = SEE_THROUGH != 0 && (primitive.instance.flags & (kMasked | kBlended)) == kMasked;
-  if (!masked || covers(pixel, hit, kMasked)) append_blended(texel, hit);
-#elif SEE_THROUGH
-  uint flags = primitive.instance.flags;
-  if ((flags & (kMasked | kBlended)) != 0) {
+#if SEE_THROUGH || PASS == 4
+  if (is_see_through() || PASS == kBundlePass) {
     if (is_beaten(texel, t)) return;
-    Hit hit = complete_hit(primitive, pixel, t);
+    uint flags = primitive.instance.flags;
+    Hit hit = hit_on(primitive, geometry, pixel, t);
     if (PASS == kBlendPass && !joins_list(texel, hit, flags)) return;
-    if (!covers(pixel, hit, flags)) return;
-    if (PASS == kBlendPass) append_blended(texel, hit);
+#if SEE_THROUGH
+    Surface surface = plain_surface(pixel, hit);
+    if ((flags & kPatterned) != 0) read_pattern(surface);
+    if (is_see_through() && !covers(surface, primitive.look, flags)) return;
+#endif
+    if (PASS == kBlendPass || PASS == kBundlePass) append_blended(texel, hit);
   }
 #endif
-  if (PASS == kBlendPass || PASS == kBundlePass) return;
-  if (PASS == kShadowPass) {
-    imageAtomicMax(shadow_tiles, texel, floatBitsToUint(clamp(buffer_depth(t), 0.0, 1.0)));
-    return;
+  if (PASS != kBlendPass && PASS != kBundlePass) {
+    keep_if_nearest(texel, t, first_number + entry.number);
   }
-  uint index = nearest_index(texel);
-  uint depth = floatBitsToUint(t - view.near);
-#if WIDE_ATOMICS
-  atomicMin(nearest[index], packUint2x32(uvec2(number, depth)));
+}
+
+// Visits one pixel of every `parts`th cell of some bounds, row by row.
+struct Walk {
+  ivec4 bounds;
+  ivec2 pixel;
+  ivec2 stride;
+  ivec2 wrap;
+};
+
+void advance(inout Walk walk) {
+  walk.pixel += walk.stride;
+  if (walk.pixel.x + walk.wrap.x >= walk.bounds.x) walk.pixel += walk.wrap;
+}
+
+// Outside the queue a cell is one pixel.
+void draw_within(ivec4 bounds, int part, int parts) {
+  ivec2 cell = from_queue ? kCell : ivec2(1);
+  int lane = int(gl_LocalInvocationID.x);
+  int columns = from_queue ? (bounds.z - bounds.x) / kCell.x + 1 : bounds.z - bounds.x + 1;
+  ivec2 corner = bounds.xy + (ivec2(lane, lane / kCell.x) & (cell - 1));
+  Walk walk = Walk(bounds, corner, ivec2(cell.x, 0), cell * ivec2(-columns, 1));
+  if (parts > 1) {
+    walk.pixel += cell * ivec2(part % columns, part / columns);
+    walk.stride = cell * ivec2(parts % columns, parts / columns);
+  }
+#if SHAPES || !SEE_THROUGH
+  for (; walk.pixel.y <= bounds.w; advance(walk)) {
+    if (walk.pixel.x <= bounds.z) draw_pixel(walk.pixel);
+  }
 #else
-  if (!second_round) {
-    atomicMin(nearest[index].y, depth);
-  } else if (nearest[index].y == depth) {
-    atomicMin(nearest[index].x, number);
+  // Threads first find their own pixels, so that they then all read the mask at once.
+  for (; walk.pixel.y <= bounds.w; part += 32 * parts) {
+    uint found = 0;
+    for (uint bit = 1; bit != 0 && walk.pixel.y <= bounds.w; bit <<= 1, advance(walk)) {
+      float t;
+      if (walk.pixel.x <= bounds.z && intersect(walk.pixel, t)) {
+        found |= bit;
+      }
+    }
+    for (; found != 0; found &= found - 1) {
+      uint index = part + findLSB(found) * parts;
+      draw_pixel(corner + cell * ivec2(index % columns, index / columns));
+    }
   }
 #endif
 }
 
-// False if the queue is full, and the thread must draw the primitive by itself.
-bool enqueue(ivec2 size) {
-  if (counters.queued >= kQueueSize) return false;
-  ivec2 cells = (size + 7) / 8;
-  uint parts = min((cells.x * cells.y + kCellsInPart - 1) / kCellsInPart, kMaxParts);
-  uint first = atomicAdd(counters.queued, parts);
-  bool fits = first + parts <= kQueueSize;
-  for (uint part = 0; part < parts && first + part < kQueueSize; ++part) {
-    queue[first + part] = uvec2(number, fits ? part | parts << 16 : 0);
-  }
-  return fits;
-}
-
-// Draws one pixel of every `parts`th cell of the bounds. A thread on its own has cells of one
-// pixel.
 void draw(int part, int parts) {
-  ivec4 bounds = set_up();
-  ivec2 size = bounds.zw - bounds.xy + 1;
-  if (any(lessThanEqual(size, ivec2(0)))) return;
-  ivec2 pixel = bounds.xy;
-  ivec2 stride = ivec2(1, 0);
-  ivec2 wrap = ivec2(-size.x, 1);
-  if (from_queue) {
-    int columns = (size.x + 7) / 8;
-    int lane = int(gl_LocalInvocationID.x);
-    pixel += 8 * ivec2(part % columns, part / columns) + ivec2(lane % 8, lane / 8);
-    stride = 8 * ivec2(parts % columns, parts / columns);
-    wrap = 8 * ivec2(-columns, 1);
-  } else if (size.x * size.y > kSmallArea && enqueue(size)) {
-    return;
-  }
-  while (pixel.y <= bounds.w) {
-    if (pixel.x <= bounds.z) draw_pixel(pixel);
-    pixel += stride;
-    if (pixel.x + wrap.x >= bounds.x) pixel += wrap;
+  uint first_view = blocks[block_of(entry)].view_number;
+  select_view(first_view);
+  primitive = primitive_at(entry);
+  if (!set_up()) return;
+  for (uint i = 0; i < sample_count; ++i) {
+    if (i > 0) select_view(first_view + i * view_stride);
+    ivec4 bounds = project_primitive();
+    ivec2 size = max(bounds.zw - bounds.xy + 1, 0);
+    if (!from_queue && i == 0 &&
+        size.x * size.y * sample_count > counters.lists[kList].small_area) {
+      if (part != 0 || enqueue(entry, size * ivec2(1, sample_count))) return;
+      parts = 1;
+    }
+    if (size.x * size.y > 0) draw_within(bounds, part, parts);
   }
 }
 
 void main() {
-  uint entry = from_queue ? gl_WorkGroupID.x : group_index() * 64 + gl_LocalInvocationID.x;
-  uint end = from_queue ? min(counters.queued, kQueueSize) : min(counters.primitives, entry + 1);
-  for (; entry < end; entry += gl_NumWorkGroups.x) {
-    uvec2 part = from_queue ? queue[entry] : uvec2(entry, 1u << 16);
-    number = part.x;
-    if (part.y != 0) draw(int(part.y & 0xffffu), int(part.y >> 16));
+  List list = counters.lists[kList];
+  uint lane = gl_LocalInvocationID.x;
+  uint first = (group_index() * 64 * list.rounds + lane) >> list.spread_bits;
+  uint end = min(list.primitives, first + 64 * list.rounds);
+  uint stride = 64;
+  if (from_queue) {
+    first = gl_GlobalInvocationID.x / kCellArea;
+    end = list.primitives > 0 ? queued_parts() : 0;
+    stride = gl_NumWorkGroups.x * 64 / kCellArea;
+  }
+  entry = Entry(kList, 0, 0);
+  first_number = first_of_list(kList);
+  for (uint at = first; at < end; at += stride) {
+    int parts = 1 << list.spread_bits;
+    int part = int(lane) & (parts - 1);
+    if (from_queue) {
+      Queued queued = queued_part(at);
+      entry = Entry(kList, queued.number, queued.place & 0x3fffffffu);
+      part = int(queued.part & 0xffffu);
+      parts = int(queued.part >> 16);
+      if (parts == 0 || queued.place >> 30 != kList) continue;
+    } else {
+      seek(entry, at);
+    }
+    draw(part, parts);
   }
 }

@@ -1,25 +1,42 @@
-// Turns the blocks' primitive counts into running totals, and sizes the raster dispatch.
+// Turns the blocks' primitive counts into running totals, and sizes the raster dispatches. A group
+// takes one list.
 #include "shaders/geometry/compute/lists.glsl"
 
-layout(local_size_x = 256) in;
+layout(local_size_x = 512) in;
 #include "shaders/geometry/compute/prefix_sum.glsl"
 
+// Enough to keep the largest GPUs busy.
+const uint kThreads = 1u << 17u;
+const uint kMostRounds = 16;
+
+List list_of(uint primitives) {
+  uint spread_bits = clamp(findMSB(kThreads / max(primitives, 1u)), 0, 5);
+  uint rounds = clamp(primitives / (4 * kThreads), 1u, kMostRounds);
+  // With more primitives to keep the device busy, one thread may take longer over its own.
+  uint small_area = clamp(primitives >> 12u, 32u, 256u) << spread_bits;
+  uint groups = ((primitives << spread_bits) + 64 * rounds - 1) / (64 * rounds);
+  uint rows = max((groups + 65534) / 65535, 1);
+  return List((groups + rows - 1) / rows, rows, 1, primitives, spread_bits, rounds, small_area);
+}
+
 void main() {
-  uint share = (block_count + 255) / 256;
-  uint first = min(gl_LocalInvocationID.x * share, block_count);
-  uint last = min(first + share, block_count);
+  uint list = gl_WorkGroupID.x;
+  uint share = (block_count + gl_WorkGroupSize.x - 1) / gl_WorkGroupSize.x;
+  uint first = list * block_count + gl_LocalInvocationID.x * share;
+  uint last = min(first + share, (list + 1) * block_count);
   uint own = 0;
-  for (uint block = first; block < last; ++block) own = add_up_to_limit(own, blocks[block].end);
-  uint total = prefix_sum(own);
+  for (uint block = first; block < last; ++block) {
+    own = min(own + blocks[block].end, kMaxPrimitives);
+  }
+  uint total = prefix_sum(uvec2(own, 0)).x;
 
   uint end = total - own;
   for (uint block = first; block < last; ++block) {
     end += blocks[block].end;
     blocks[block].end = end;
   }
-  if (gl_LocalInvocationID.x == 255) {
-    uint groups = (total + 63) / 64;
-    uint rows = max((groups + 65534) / 65535, 1);
-    counters = Counters((groups + rows - 1) / rows, rows, 1, total, 0);
+  if (gl_LocalInvocationID.x == gl_WorkGroupSize.x - 1) {
+    counters.lists[list] = list_of(total);
+    if (list == 0) counters.queued = uint[2](0, 0);
   }
 }

@@ -14,7 +14,7 @@ void emit(Hit hit) {
   if (is_under_mirror(vec2(texel.xy), hit.t)) discard;
 #endif
 #if SEE_THROUGH
-  if (!covers(texel.xy, hit, flags)) discard;
+  if (!covers(surface_at(texel.xy, hit), look_at(hit.instance), flags)) discard;
 #endif
   if (PASS == kBlendPass) {
     if (hit.t < view.far && joins_list(texel, hit, flags)) append_blended(texel, hit);
