@@ -150,7 +150,8 @@ void ComputeRasterizer::rasterize(const RasterPass& pass, const Batch& batch) {
         if (two_rounds) glUniform1i(2, round);
         glUniform1i(3, from_queue ? GL_TRUE : GL_FALSE);
         if (from_queue) {
-          gl::dispatch_groups(kQueueGroups);
+          // Parts with masks differ widely in cost, and even out better among more groups.
+          gl::dispatch_groups(list == glsl::kSeeThroughList ? 4 * kQueueGroups : kQueueGroups);
         } else {
           glDispatchComputeIndirect(static_cast<GLintptr>(list * sizeof(glsl::List)));
         }

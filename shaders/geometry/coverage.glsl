@@ -6,6 +6,19 @@
 #include "shaders/materials/material.glsl"
 #include "shaders/styles/style.glsl"
 
+// For a surface that no mask has cut away. `clear` is the share of light that it transmits.
+bool is_dense_enough(ivec2 pixel, float alpha, float clear) {
+  // A map of shelter: glass keeps rain off too.
+  if (PASS == kShadowPass && view.top_row < 0) return alpha > 0;
+  // Clear glass keeps a faint shadow, for the light that it reflects and bends away.
+  if (PASS == kShadowPass) alpha *= 1 - 0.75 * clear;
+  if (PASS == kBlendPass) return alpha > 0;
+  // The shadow filter weighs the four texels of this pattern equally, so it sees an even tint.
+  if (PASS == kShadowPass) return alpha * 4 > ((pixel.x ^ pixel.y) & 1) * 2 + (pixel.y & 1) + 0.5;
+  // An alpha of one half, give or take the table's rounding.
+  return alpha >= 0.49999;
+}
+
 bool covers(Surface surface, Look look, uint flags) {
   ivec2 pixel = ivec2(surface.pixel);
   MaterialPoint point = material_point(look, surface, true);
@@ -31,13 +44,5 @@ bool covers(Surface surface, Look look, uint flags) {
 #endif
   StylePoint style = style_point(pixel, surface.hit, PASS == kShadowPass);
   alpha = (PASS == kBlendPass ? max(alpha, style.wires.a) : alpha) * style.alpha;
-  // A map of shelter: glass keeps rain off too.
-  if (PASS == kShadowPass && view.top_row < 0) return alpha > 0;
-  // Clear glass keeps a faint shadow, for the light that it reflects and bends away.
-  if (PASS == kShadowPass) alpha *= 1 - 0.75 * point.values.transmission * (1 - point.metallic);
-  if (PASS == kBlendPass) return alpha > 0;
-  // The shadow filter weighs the four texels of this pattern equally, so it sees an even tint.
-  if (PASS == kShadowPass) return alpha * 4 > ((pixel.x ^ pixel.y) & 1) * 2 + (pixel.y & 1) + 0.5;
-  // An alpha of one half, give or take the table's rounding.
-  return alpha >= 0.49999;
+  return is_dense_enough(pixel, alpha, point.values.transmission * (1 - point.metallic));
 }

@@ -1,5 +1,5 @@
-// A gl::Table is bound twice. An NVIDIA GPU reads it faster as a storage block, since it fetches a
-// texel of a buffer texture once for each thread, even if they all want the same.
+// A gl::Table is bound twice: as a buffer texture, and as a storage block, which an NVIDIA GPU
+// reads a little faster.
 //! option STORED_TABLES 1
 #include "shaders/gl/bindings.glsl"
 

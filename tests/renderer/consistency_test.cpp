@@ -45,6 +45,57 @@ TEST_CASE("a camera's bytes depend neither on its batch nor on earlier jobs") {
   }
 }
 
+TEST_CASE("a mask is the product of vertex alpha and two maps, each on its own UV set") {
+  TestScene scene;
+  with_each_rasterizer(scene);
+  MeshData card = grid(1, 1);
+  std::vector<float> shifted;
+  std::vector<float> colors;
+  for (std::size_t i = 0; i < card.uv.size(); i += 2) {
+    shifted.insert(shifted.end(), {card.uv[i] + 0.125F, card.uv[i + 1]});
+    colors.insert(colors.end(), {1, 1, 1, card.uv[i]});
+  }
+  card.more_uv[0] = floats(shifted);
+  card.colors = floats(colors);
+  const Slot masked = scene.add_material(
+      {.alpha_mode = AlphaMode::mask,
+       .base_color_texture = {.image = checkers(64, 64, 16, 0)},
+       .opacity_texture = {
+           .image = checkers(64, 64, 8), .uv_set = 1, .channel = TextureChannel::g}});
+  scene.add(made_of(mesh_node(card), masked));
+  const Picture picture = render(scene, overhead(2), {Channel::id});
+  CHECK(picture.count([&](int x, int y) {
+    const bool shows = x >= 32 && (x / 16 + y / 16) % 2 == 1 && (x / 8 + y / 8) % 2 == 0;
+    return (picture.id(x, y) != 0) != shows;
+  }) == 0);
+}
+
+TEST_CASE("shadow tiles that are drawn before the plan is known change no pixel") {
+  // A renderer that works as on a GPU, on a thread of its own, since a thread has one context.
+  const auto count_differing = [] {
+    Renderer own({.compute_passes = true});
+    TestScene scene;
+    scene.add(shape(ShapeKind::plane, {9, 9, 0}));
+    const Slot cone = scene.add(shape(ShapeKind::cone, glm::vec3(1), {0, 0, 1}));
+    int wrong = 0;
+    for (int step = 0; step < 8; ++step) {
+      scene.edit(cone, [&](SceneNode& node) {
+        node.instances = {.xyz = floats({0.2F * static_cast<float>(step), 0, 1})};
+      });
+      // It drifts, and then jumps to where the expected tiles are of no use.
+      const Camera camera = looking({3 + 0.1 * step, 3, step < 5 ? 3 : 30}, {0, 0, 0}, {61, 45});
+      TestScene fresh = scene;
+      fresh.number = step + 1;
+      const auto draw = [&](const TestScene& each) {
+        return render_all(each, {camera}, kAllChannels, own);
+      };
+      wrong += draw(scene) != draw(fresh) ? 1 : 0;
+    }
+    return wrong;
+  };
+  CHECK(std::async(std::launch::async, count_differing).get() == 0);
+}
+
 TEST_CASE("a scene far from the origin gives the picture that it does at the origin") {
   TestScene near = busy_scene();
   with_each_rasterizer(near);

@@ -43,3 +43,16 @@ bool passes_through(mat3x2 seen, out vec3 weights) {
          inside_edge(side * areas.y, side * (seen[0] - seen[2])) &&
          inside_edge(side * areas.z, side * (seen[1] - seen[0]));
 }
+
+// Without a lens. Columns: the weights of the second and third corner, and their change from pixel
+// to pixel along x and y.
+mat3x2 weights_and_steps(mat3 corners, ivec2 pixel) {
+  mat3 rows = transpose(corners);
+  vec3 x = fma(vec3(-pixel.x), rows[2], rows[0]);
+  vec3 y = fma(vec3(-pixel.y), rows[2], rows[1]);
+  mat3 areas = mat3(cross(x, y), cross(y, rows[2]), cross(rows[2], x));
+  vec3 totals = vec3(1) * areas;
+  vec2 weights = areas[0].yz / totals.x;
+  return mat3x2(weights, (areas[1].yz - weights * totals.y) / totals.x,
+                (areas[2].yz - weights * totals.z) / totals.x);
+}

@@ -8,10 +8,9 @@
 #extension GL_NV_shader_atomic_int64 : require
 #endif
 #include "shaders/geometry/blend_lists.glsl"
-#include "shaders/geometry/compute/drawn.glsl"
+#include "shaders/geometry/compute/cutout.glsl"
 #include "shaders/geometry/compute/queue.glsl"
 #include "shaders/geometry/compute/target.glsl"
-#include "shaders/geometry/coverage.glsl"
 #include "shaders/lighting/ground.glsl"
 
 layout(local_size_x = 64) in;
@@ -34,23 +33,20 @@ void draw_pixel(ivec2 pixel) {
   float t;
   if (!has_ray(pixel) || !intersect(pixel, t) || is_under_mirror(vec2(pixel), t)) return;
   ivec3 texel = ivec3(pixel, first_layer + view_index);
-#if SEE_THROUGH || PASS == 4
-  if (is_see_through() || PASS == kBundlePass) {
-    if (is_beaten(texel, t)) return;
-    uint flags = primitive.instance.flags;
-    Hit hit = hit_on(primitive, geometry, pixel, t);
-    if (PASS == kBlendPass && !joins_list(texel, hit, flags)) return;
+#if PASS == 1
+  Hit hit = hit_on(primitive, geometry, pixel, t);
+  if (!is_see_through() || !joins_list(texel, hit, primitive.instance.flags)) return;
+#endif
 #if SEE_THROUGH
-    Surface surface = plain_surface(pixel, hit);
-    if ((flags & kPatterned) != 0) read_pattern(surface);
-    if (is_see_through() && !covers(surface, primitive.look, flags)) return;
+  if (is_see_through() && (is_beaten(texel, t) || !exists_at(pixel, t))) return;
 #endif
-    if (PASS == kBlendPass || PASS == kBundlePass) append_blended(texel, hit);
-  }
+#if PASS == 1
+  append_blended(texel, hit);
+#elif PASS == 4
+  append_blended(texel, hit_on(primitive, geometry, pixel, t));
+#else
+  keep_if_nearest(texel, t, first_number + entry.number);
 #endif
-  if (PASS != kBlendPass && PASS != kBundlePass) {
-    keep_if_nearest(texel, t, first_number + entry.number);
-  }
 }
 
 // Visits one pixel of every `parts`th cell of some bounds, row by row.
@@ -87,9 +83,7 @@ void draw_within(ivec4 bounds, int part, int parts) {
     uint found = 0;
     for (uint bit = 1; bit != 0 && walk.pixel.y <= bounds.w; bit <<= 1, advance(walk)) {
       float t;
-      if (walk.pixel.x <= bounds.z && intersect(walk.pixel, t)) {
-        found |= bit;
-      }
+      if (walk.pixel.x <= bounds.z && intersect(walk.pixel, t)) found |= bit;
     }
     for (; found != 0; found &= found - 1) {
       uint index = part + findLSB(found) * parts;
@@ -104,6 +98,9 @@ void draw(int part, int parts) {
   select_view(first_view);
   primitive = primitive_at(entry);
   if (!set_up()) return;
+#if SEE_THROUGH
+  set_up_coverage();
+#endif
   for (uint i = 0; i < sample_count; ++i) {
     if (i > 0) select_view(first_view + i * view_stride);
     ivec4 bounds = project_primitive();

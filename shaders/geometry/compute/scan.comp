@@ -7,13 +7,14 @@ layout(local_size_x = 512) in;
 
 // Enough to keep the largest GPUs busy.
 const uint kThreads = 1u << 17u;
-const uint kMostRounds = 16;
 
-List list_of(uint primitives) {
+List list_of(uint list, uint primitives) {
+  // Reading a mask is slow, and the whole dispatch waits for its slowest thread.
+  uvec2 most = list == kSeeThroughList ? uvec2(1, 64) : uvec2(16, 128);  // rounds and samples
   uint spread_bits = clamp(findMSB(kThreads / max(primitives, 1u)), 0, 5);
-  uint rounds = clamp(primitives / (4 * kThreads), 1u, kMostRounds);
+  uint rounds = clamp(primitives / (4 * kThreads), 1u, most.x);
   // With more primitives to keep the device busy, one thread may take longer over its own.
-  uint small_area = clamp(primitives >> 12u, 32u, 256u) << spread_bits;
+  uint small_area = clamp(primitives >> 12u, 32u, most.y) << spread_bits;
   uint groups = ((primitives << spread_bits) + 64 * rounds - 1) / (64 * rounds);
   uint rows = max((groups + 65534) / 65535, 1);
   return List((groups + rows - 1) / rows, rows, 1, primitives, spread_bits, rounds, small_area);
@@ -36,7 +37,7 @@ void main() {
     blocks[block].end = end;
   }
   if (gl_LocalInvocationID.x == gl_WorkGroupSize.x - 1) {
-    counters.lists[list] = list_of(total);
+    counters.lists[list] = list_of(list, total);
     if (list == 0) counters.queued = uint[2](0, 0);
   }
 }
