@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
 
 namespace oriel::bench {
 namespace {
@@ -32,27 +31,28 @@ class Drawer {
   std::optional<View> view_;
 };
 
-/// Medians.
 struct Timing {
   double milliseconds = 0;
   std::vector<PassStatus> passes;
 };
 
+/// Means, since a view may run some passes in only a few of its frames.
 Timing time_frames(const Client& scene, double seconds, const std::function<void()>& step) {
+  // A view's first frame is unlike the others.
+  step();
   Timing timing;
-  std::vector<double> totals;
-  std::map<std::string, std::vector<double>> passes;
-  time_steps(seconds, [&] {
+  const Times times = time_steps(seconds, [&] {
     step();
-    timing.passes = scene.status().passes;
-    double& total = totals.emplace_back();
-    for (const auto& [name, milliseconds] : timing.passes) {
-      passes[name].push_back(milliseconds);
-      if (name != "update" && name != "read back") total += milliseconds;
+    for (const PassStatus& pass : scene.status().passes) {
+      auto sum = std::ranges::find(timing.passes, pass.name, &PassStatus::name);
+      if (sum == timing.passes.end()) sum = timing.passes.insert(sum, {pass.name, 0});
+      sum->milliseconds += pass.milliseconds;
     }
   });
-  timing.milliseconds = summarise(totals).median;
-  for (PassStatus& pass : timing.passes) pass.milliseconds = summarise(passes[pass.name]).median;
+  for (auto& [name, milliseconds] : timing.passes) {
+    milliseconds /= static_cast<double>(times.count);
+    if (name != "update" && name != "read back") timing.milliseconds += milliseconds;
+  }
   return timing;
 }
 

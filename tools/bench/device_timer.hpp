@@ -17,7 +17,7 @@ struct TimedPicture {
   bool live = false;
 };
 
-/// Gives a figure for each picture: the median of the device's milliseconds from its first pass
+/// Gives a figure for each picture: the mean of the device's milliseconds from its first pass
 /// until its pixels are finished, before they are read back. `pose` makes the edits of each step.
 /// The passes are those of the last picture.
 Result time_on_device(const Client& scene, const Camera& camera,
