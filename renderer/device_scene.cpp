@@ -106,7 +106,7 @@ void DeviceScene::update(const VersionPtr& version, Resources& resources) {
   if (version == version_) return;
   materials_.update(*version_, *version, resources.textures);
   if (instances_.update(*version_, *version, materials_, resources.meshes)) {
-    for (auto& [key, cache] : shadows_) cache.clear();
+    for (auto& [key, cache] : shadows_) cache.forget(instances_.disturbance());
     trees_.note_change();
   }
   annotated_nodes_.update(*version_, *version);

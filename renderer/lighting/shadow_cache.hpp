@@ -11,13 +11,15 @@
 #include <vector>
 
 #include "protocol/layer_filter.hpp"
+#include "renderer/geometry/disturbance.hpp"
+#include "renderer/geometry/features.hpp"
 #include "renderer/gl/texture.hpp"
 #include "renderer/materials/material_inputs.hpp"
 #include "renderer/shared_glsl.hpp"
 
 namespace oriel {
 
-/// Shadow maps of one size, a layer each, which all cameras of one version share.
+/// Shadow maps of one size, a layer each, which all cameras share until something in them changes.
 class ShadowCache {
  public:
   /// All that decides a tile's texels, besides the scene's geometry and the tile's own key.
@@ -26,6 +28,7 @@ class ShadowCache {
     LayerFilter layers;
     std::vector<std::string> hidden;
     WindState wind;
+    SceneFeatures features;
 
     bool operator==(const Conditions&) const = default;
   };
@@ -54,17 +57,27 @@ class ShadowCache {
     conditions_ = conditions;
   }
 
-  void clear() { layers_.clear(); }
+  void clear() { forget(Disturbance(true)); }
+
+  /// Drops the tiles that it touches. They come back in the last layers, so what moves at every
+  /// step leaves gaps only once.
+  void forget(const Disturbance& disturbance) {
+    std::erase_if(layers_,
+                  [&](const auto& entry) { return disturbance.touches(entry.second.view); });
+    size_ = 0;
+    for (const auto& [key, tile] : layers_) size_ = std::max(size_, tile.layer + 1);
+  }
 
   /// A new tile gets the next layer, and is the caller's to draw.
   struct Found {
     int layer;
     bool is_new;
   };
-  Found find_or_add(const TileKey& key) {
-    const auto [entry, is_new] = layers_.try_emplace(key, Tile{size()});
-    entry->second.asked_for = true;
-    return {entry->second.layer, is_new};
+  Found find_or_add(const TileKey& key, const glsl::View& view) {
+    const bool is_new = add_expected(key, view);
+    Tile& tile = layers_.at(key);
+    tile.asked_for = true;
+    return {tile.layer, is_new};
   }
 
   /// The tiles that the next picture is likely to ask for, in order; often none.
@@ -73,7 +86,16 @@ class ShadowCache {
   }
 
   /// Gives one of those the next layer, for the caller to draw. False if it has one.
-  bool add_expected(const TileKey& key) { return layers_.try_emplace(key, Tile{size()}).second; }
+  bool add_expected(const TileKey& key, const glsl::View& view) {
+    // A key's place counts from an anchor, which may have moved.
+    const auto found = layers_.find(key);
+    if (found != layers_.end() && found->second.view.cell == view.cell &&
+        found->second.view.offset == view.offset) {
+      return false;
+    }
+    layers_.insert_or_assign(key, Tile{size_++, view});
+    return true;
+  }
 
   /// After a picture's last `find_or_add`. Its tiles are expected again if most were also those of
   /// the picture before.
@@ -88,7 +110,8 @@ class ShadowCache {
     steady_ = 4 * again >= 3 * before.size() && again > 0;
   }
 
-  int size() const { return static_cast<int>(layers_.size()); }
+  /// In layers, gaps included.
+  int size() const { return size_; }
 
   /// OpenGL's promised 2,048 layers, or 1 GiB.
   int most_tiles() const { return std::min(2048, (1 << 28) / (tiles_.size().x * tiles_.size().y)); }
@@ -98,12 +121,14 @@ class ShadowCache {
  private:
   struct Tile {
     int layer;
+    glsl::View view;
     /// By the current picture.
     bool asked_for = false;
   };
 
   std::optional<Conditions> conditions_;
   std::map<TileKey, Tile> layers_;
+  int size_ = 0;
   std::vector<TileKey> asked_;
   bool steady_ = false;
   gl::Texture tiles_;

@@ -65,9 +65,10 @@ void ShadowPages::add(const SunFrame& frame, const ShadowPlan& plan, std::size_t
                                      {frame.direction.x, frame.direction.y, frame.direction.z},
                                      level,
                                      {tile.x, tile.y, window.depth}};
-      const auto [layer, is_new] = cache.find_or_add(key);
+      const glsl::View tile_sight = tile_view(key, frame, side, lod_error);
+      const auto [layer, is_new] = cache.find_or_add(key, tile_sight);
       entry.x = layer + 1;
-      if (is_new) missing.add(tile_view(key, frame, side, lod_error), selection);
+      if (is_new) missing.add(tile_sight, selection);
     }
   }
 }
@@ -76,11 +77,10 @@ void ShadowPages::add_expected(const SunFrame& frame) const {
   const std::array direction{frame.direction.x, frame.direction.y, frame.direction.z};
   for (const ShadowCache::TileKey& key :
        std::ranges::equal_range(cache.expected(), view.world, {}, &ShadowCache::TileKey::world)) {
-    if (key.direction != direction || key.skipped_instance != frame.casters.skipped_instance ||
-        !cache.add_expected(key)) {
+    if (key.direction != direction || key.skipped_instance != frame.casters.skipped_instance)
       continue;
-    }
-    missing.add(tile_view(key, frame, cache.tiles().size().x, lod_error), selection);
+    const glsl::View tile_sight = tile_view(key, frame, cache.tiles().size().x, lod_error);
+    if (cache.add_expected(key, tile_sight)) missing.add(tile_sight, selection);
   }
 }
 
@@ -90,22 +90,22 @@ void ShadowPages::add(const Light& light, const LampPlan& plan, std::size_t slot
   pages[slot + 2] = texel_of({0, 0, 0}, plan.slack);
   for (int face = 0; face < 6; ++face) {
     if ((plan.faces >> face & 1) == 0) continue;
-    const auto [layer, is_new] =
-        cache.find_or_add({view.world,
-                           plan.skipped_instance,
-                           {plan.direction.x, plan.direction.y, plan.direction.z},
-                           face,
-                           {light.position.x, light.position.y, light.position.z},
-                           {plan.focal, plan.near, plan.far}});
-    pages[slot + 2][face / 2] |= (layer + 1U) << 16 * (face % 2);
-    if (!is_new) continue;
     Camera camera = square_camera(cube_face_axes(plan.axes, face), light.position,
                                   cache.tiles().size().x, plan.focal);
     camera.near = plan.near;
     camera.far = plan.far;
     glsl::View face_view = make_view(camera, {}, lod_error);
     face_view.skipped_instance = plan.skipped_instance;
-    missing.add(face_view, selection);
+    const auto [layer, is_new] =
+        cache.find_or_add({view.world,
+                           plan.skipped_instance,
+                           {plan.direction.x, plan.direction.y, plan.direction.z},
+                           face,
+                           {light.position.x, light.position.y, light.position.z},
+                           {plan.focal, plan.near, plan.far}},
+                          face_view);
+    pages[slot + 2][face / 2] |= (layer + 1U) << 16 * (face % 2);
+    if (is_new) missing.add(face_view, selection);
   }
 }
 

@@ -80,7 +80,8 @@ void Shadows::plan(const Work& work) {
 void Shadows::draw_expected(const Work& work) {
   if (!lighting_.features().sun_shadows && !lighting_.features().distant_shadows) return;
   tiles_.open(work, glsl::kShadowUnit, sizes_of(work).tile);
-  if (tiles_.cache->size() > 0 || tiles_.cache->expected().empty()) return;
+  const auto expected = static_cast<int>(tiles_.cache->expected().size());
+  if (expected == 0 || !tiles_.has_room(expected)) return;
   for (int camera = 0; camera < work.cameras; ++camera) {
     if (camera > 0 && work.views[camera].world == work.views[camera - 1].world) continue;
     for (const CameraPlan::Distant& light : distant_lights(work, work.views[camera])) {
@@ -135,7 +136,8 @@ void Shadows::Maps::open(const Work& work, int its_unit, int side) {
   unit = its_unit;
   const gl::Format format = work.rasterizer.shadow_format();
   cache = &work.caches.try_emplace({format, side, unit}, format, side).first->second;
-  cache->require({work.settings.geometry.lod_error, work.layers, work.hidden, work.wind});
+  cache->require(
+      {work.settings.geometry.lod_error, work.layers, work.hidden, work.wind, work.features});
   first_layer = cache->size();
   missing.clear();
 }
