@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "protocol/codec.hpp"
+#include "server/replicas/replica.hpp"
 
 namespace oriel::server {
 
@@ -67,9 +68,11 @@ void Session::log_in(std::uint64_t request, const Login& login) {
   if (login.follow) {
     if (role != Role::edit) throw Error(ErrorCode::forbidden, "", "a replica needs the edit token");
     follower_.emplace(daemon_, link_);
-    return outlet_.reply(request, Welcome{.role = role,
-                                          .version = ORIEL_VERSION,
-                                          .recording = !daemon_.record_folder.empty()});
+    const Replica* replica = daemon_.replica;
+    const bool records =
+        replica != nullptr ? replica->source_records() : !daemon_.record_folder.empty();
+    return outlet_.reply(request,
+                         Welcome{.role = role, .version = ORIEL_VERSION, .recording = records});
   }
   // The handshake measures the whole path, tunnels included, and no client's slowness to take
   // frames.

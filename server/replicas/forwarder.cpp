@@ -86,10 +86,15 @@ void Forwarder::send_up(Waiting edit) {
 
 void Forwarder::on_message(Message message) {
   if (const auto* welcome = std::get_if<Welcome>(&message.body)) {
-    const bool as_told =
-        welcome->id_base == login_.id_base && welcome->recording == source_records_;
-    if (as_told || login_.producer.empty()) return;
-    throw Error(ErrorCode::disconnected, "", "the source has changed since the login");
+    if (welcome->id_base != login_.id_base) {
+      throw Error(ErrorCode::name_in_use, "producer",
+                  "another there has this one's ids; choose another name");
+    }
+    if (welcome->recording != source_records_ && !login_.producer.empty()) {
+      throw Error(ErrorCode::disconnected, "", "the source has changed since the login");
+    }
+    welcomed_ = true;
+    return;
   }
   const auto sent = sent_.find(message.request);
   if (sent == sent_.end()) {
@@ -105,8 +110,9 @@ void Forwarder::on_message(Message message) {
 
 void Forwarder::on_lost(const Error& error) {
   source_.reset();
+  const bool refused = !std::exchange(welcomed_, false) && error.code() != ErrorCode::disconnected;
   // A producer then connects again and restores its content, as it would at the source.
-  if (!login_.producer.empty()) return link_.hang_up();
+  if (!login_.producer.empty() && !refused) return link_.hang_up();
   for (auto& [number, sent] : sent_) {
     if (std::exchange(sent.shown, true)) continue;
     sent.answer = Failure{error.code(), "",

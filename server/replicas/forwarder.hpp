@@ -63,6 +63,7 @@ class Forwarder {
   const bool source_records_;
   /// Made at the first edit.
   std::unique_ptr<SourceLink> source_;
+  bool welcomed_ = false;
   std::deque<Waiting> waiting_;
   /// By the number of the request to the source.
   std::map<std::uint64_t, Sent> sent_;

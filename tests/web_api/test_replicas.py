@@ -185,3 +185,33 @@ def test_following_needs_the_edit_token(source):
         result = subprocess.run(words, capture_output=True, text=True, timeout=DEADLINE)
         assert result.returncode == 1
         assert cause in result.stderr.splitlines()[-1]
+
+
+def test_a_run_that_goes_through_two_replicas_is_recorded_whole(serve, follow, tmp_path):
+    source = serve(flags=["--record", str(tmp_path / "runs")])
+    second = follow(follow(source))
+    with connect(second) as scene:
+        ball = scene.add("ball", oriel.Sphere(1))
+        for step in range(30):
+            ball.set_poses((step, 0, 0))
+            scene.commit(time=step)
+        scene.flush()
+        assert depth_in(scene) == pytest.approx(32)
+        scene.delete_scene()
+    with oriel.open(tmp_path / "runs/default.oriel") as run:
+        assert run.complete
+        assert [moment.time for moment in run] == list(range(30))
+
+
+def test_viewers_of_a_replica_keep_a_temporary_scene(source, replica):
+    with connect(replica, producer=oriel.GUEST) as viewer:
+        with connect(source, temporary=0) as scene:
+            scene.add("ball", oriel.Sphere(1))
+            scene.commit()
+            view = viewer.view(CAMERA, channels="depth")
+            wait_until(lambda: status_of(source)["scenes"]["default"]["views"] == 1)
+        wait_for_step(replica, 1)
+        wait_until(lambda: not status_of(replica)["scenes"]["default"]["producers"][0]["connected"])
+        assert status_of(source)["scenes"]["default"]["nodes"] == 1
+        view.close()
+    wait_until(lambda: status_of(replica)["scenes"] == {})
