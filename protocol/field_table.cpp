@@ -9,6 +9,8 @@
 #include "protocol/field_bytes.hpp"
 #include "protocol/materials/povray_look.hpp"
 #include "protocol/text.hpp"
+#include "protocol/weather.hpp"
+#include "protocol/weather_changes.hpp"
 #include "schemas/light.hpp"
 #include "schemas/material.hpp"
 #include "schemas/settings.hpp"
@@ -204,6 +206,7 @@ Value checked(const Field& field, const Value& value) {
     case FieldType::names:
       if (const auto* text = value.get<std::string>()) {
         if (!text->empty() || field.type == FieldType::names) check_name(*text, field.path);
+        if (field.path == kWeatherChangesPath) parse_weather_changes(*text);
         return value;
       }
       break;
@@ -243,14 +246,19 @@ void apply_patch(Patch& layer, const Patch& patch) {
   }
 }
 
-Settings resolve_settings(const Patch& scene, const Patch& picture) {
+Settings resolve_settings(const Patch& scene, const Patch& picture, double time) {
   static const std::array<Settings, 4> presets = make_presets();
   const auto over = [&](Settings settings) {
     assign(settings_fields(), scene, &settings);
     assign(settings_fields(), picture, &settings);
     return settings;
   };
-  return over(presets.at(static_cast<std::size_t>(over({}).preset)));
+  const Settings own = over({});
+  Settings under = presets.at(static_cast<std::size_t>(own.preset));
+  assign(settings_fields(), weather_at(own, time), &under);
+  under.wetness.enabled |= own.rain.enabled;
+  under.snow_cover.enabled |= own.snow.enabled;
+  return over(std::move(under));
 }
 
 Material resolve_material(const Patch& layer) {

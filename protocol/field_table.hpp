@@ -112,9 +112,9 @@ std::string to_string(const Value& value);
 /// Sets and unsets the fields of a sparse layer, which then holds no unset value.
 void apply_patch(Patch& layer, const Patch& patch);
 
-/// The defaults, under the preset, under the scene's layer, under a view's or a capture's. Both
-/// layers must be `checked`.
-Settings resolve_settings(const Patch& scene, const Patch& picture = {});
+/// The defaults, under the preset, under the weather at that simulation time, under the scene's
+/// layer, under a view's or a capture's. Both layers must be `checked`.
+Settings resolve_settings(const Patch& scene, const Patch& picture = {}, double time = 0);
 Material resolve_material(const Patch& layer);
 Light resolve_light(const Patch& layer);
 Style resolve_style(const Patch& layer);

@@ -55,6 +55,8 @@ const SceneMaterial* Mirror::find_material(const std::string& name) const {
   return state_->editor.find_material(kMainOwner, name);
 }
 
+const Patch& Mirror::settings() const { return state_->editor.settings(); }
+
 const SceneNode* Mirror::find_node(std::string_view name) const {
   return state_->editor.find_node(name);
 }

@@ -80,6 +80,7 @@ class Mirror {
   /// With the edits so far, and valid until the next; null if there is none.
   const SceneNode* find_node(std::string_view name) const;
   const SceneMaterial* find_material(const std::string& name) const;
+  const Patch& settings() const;
 
  private:
   struct State;

@@ -37,6 +37,7 @@ class SceneEditor {
 
   const VersionPtr& version() const { return version_; }
   const SceneVersion& draft() const { return draft_; }
+  const Patch& settings() const { return draft_.settings->layer; }
   const SceneNode* find_node(std::string_view name) const;
   const SceneMaterial* find_material(Slot owner, const std::string& name) const {
     return draft_.materials.get(materials_.find(owner, name));

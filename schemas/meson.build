@@ -17,7 +17,7 @@ generate = executable(
 )
 
 field_schemas = files('settings.fbs', 'material.fbs', 'light.fbs', 'style.fbs')
-effect_schemas = files('atmosphere.fbs', 'color_effects.fbs', 'glass.fbs', 'lens_effects.fbs', 'surface_effects.fbs', 'temporal_effects.fbs', 'material_settings.fbs')
+effect_schemas = files('atmosphere.fbs', 'color_effects.fbs', 'glass.fbs', 'lens_effects.fbs', 'surface_effects.fbs', 'temporal_effects.fbs', 'material_settings.fbs', 'weather.fbs')
 compiled_schemas = custom_target(
   input: field_schemas,
   output: ['settings.bfbs', 'material.bfbs', 'light.bfbs', 'style.bfbs'],

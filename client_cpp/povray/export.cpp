@@ -93,7 +93,8 @@ Exported export_povray(const SceneVersion& version, const Picture& picture,
   const std::vector<Camera> cameras = resolve_cameras(version, picture);
   check_not_diverged(version, cameras);
   const Camera& camera = cameras.at(0);
-  const Settings settings = resolve_settings(version.settings->layer, picture.settings);
+  const Settings settings =
+      resolve_settings(version.settings->layer, picture.settings, version.time);
   const std::vector<const SceneNode*> nodes = drawn_nodes(version, picture.layers);
 
   // POV-Ray's tolerances are fixed, for scenes of 1 to 10,000 units around the origin.
@@ -111,6 +112,9 @@ Exported export_povray(const SceneVersion& version, const Picture& picture,
   script.line("// A unit is {:g} m, and the origin is the world's ({}, {}, {}).", 1 / scale,
               origin.x, origin.y, origin.z);
   script.line("{}\n#declare Exposure = {};", kGlobalSettings, settings.tone.exposure);
+  version.nodes.for_each([&](Slot, const SceneNode& node) {
+    if (node.annotation == Annotation::decal) script.warn("leaves out decals");
+  });
   script.warn_of_others("settings", settings_in_use(version, picture), kConvertedSettings);
   povray::write_camera(script, camera);
   povray::write_sky(script, settings);

@@ -118,7 +118,7 @@ struct View {
   int first_shadow_level;
   int last_shadow_level;
   int first_shadow_page;
-  int top_row;  // in the whole picture, if this is a strip
+  int top_row;  // in the whole picture, if this is a strip; -1 for a map of shelter
 };
 
 // The uniform block that OpenGL promises holds so many.

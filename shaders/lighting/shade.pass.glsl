@@ -7,6 +7,7 @@
 #include "shaders/effects/tone.glsl"
 #include "shaders/gl/screen_pass.glsl"
 #include "shaders/lighting/composite.glsl"
+#include "shaders/weather/drops.glsl"
 
 FLOAT_OUTPUT(0, color);
 FLOAT_OUTPUT(1, linear);
@@ -70,6 +71,9 @@ vec4 resolve(ivec3 here) { return composite(here.xy, here.z, hit_at(here), blend
 void run(ivec3 here) {
   load_shading();
   vec4 radiance = has_ray(here.xy) ? resolve(here) : vec4(0, 0, 0, shading.background_alpha);
+#if PRECIPITATION
+  if (has_ray(here.xy)) radiance = behind_drops(radiance, here);
+#endif
 #if LINEAR
   WRITE(linear, HALF_FLOATS != 0 ? min(radiance, 6e4) : radiance);
 #endif

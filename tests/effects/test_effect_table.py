@@ -32,6 +32,9 @@ VALUES = {
     "global_illumination.resolution": [8, 32],
     "global_illumination.bounces": [0, 3],
     "supersampling.samples": [2, 9],
+    "rain.rate": [0, 20],
+    "snow.rate": [0, 4],
+    "lens_droplets.lifetime": [0.1, 7],
     "starburst.angle_offset": [0, 30],
     "auto_exposure.max_factor": [0.01, 1],
     "detail_normal.scale": [3, 9],
@@ -41,6 +44,10 @@ VALUES = {
 # These have tests of their own.
 TEXTURES = {"bloom.dirt_image", "color_grade.lut"}
 ONLY_IN_VIEWS = {"taa.method", "taa.blend", "taa.current_weight", "auto_exposure.adaptation_time"}
+
+# These need a change of weather, or a close look.
+WEATHERS = {"wetness.ripples", "wetness.wetting_rate", "wetness.drying_rate"}
+WEATHERS |= {"snow_cover.settling_rate", "snow_cover.melting_rate"}
 
 
 @functools.cache
@@ -55,7 +62,7 @@ def ranges():
             found[path] = [False, True]
         elif match := re.match(r"(.+); (\S+) to (\S+)", values):
             kind, *ends = match.groups()
-            width = {"x, y": 2, "RGB": 3}.get(kind)
+            width = {"x, y": 2, "RGB": 3, "RGB or RGBA": 4}.get(kind)
             found[path] = [(float(end),) * width if width else float(end) for end in ends]
     return found
 
@@ -103,7 +110,7 @@ def test_on_shows_and_repeats_and_off_restores_the_bytes(yard, effect):
 def test_every_field_matters_and_no_extreme_gives_a_nan(yard, effect):
     alike = []
     for path in fields_of(effect):
-        if path in ONLY_IN_VIEWS:
+        if path in ONLY_IN_VIEWS | WEATHERS:
             continue
         context = on(effect) | CONTEXT.get(effect, {}) | CONTEXT.get(path, {})
         values = VALUES.get(path, ranges()[path])

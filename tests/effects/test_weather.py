@@ -78,7 +78,9 @@ def test_a_glass_roof_shelters(scene):
 def test_a_roof_shelters_only_its_own_world_in_a_batch_of_many(scene):
     add_ground(scene)
     add_roof(scene, world=66)
-    cameras = [oriel.Camera.orthographic((0, 0, 20), (0, 0, 0), 1, (4, 4), world=w) for w in range(70)]
+    cameras = [
+        oriel.Camera.orthographic((0, 0, 20), (0, 0, 0), 1, (4, 4), world=w) for w in range(70)
+    ]
     seen = [frame.linear.mean() for frame in shoot(scene, WET, cameras)]
     assert seen == pytest.approx([ALBEDO if w == 66 else SOAKED for w in range(70)], abs=0.003)
 
@@ -128,15 +130,34 @@ def test_snow_lies_only_on_slopes_up_to_its_limit(scene):
 
 
 def test_a_puddle_mirrors_as_fresnel_says(scene):
-    scene.add("ground", oriel.Plane((200, 200)), scene.add_material("tar", base_color=(0, 0, 0), roughness=1))
+    scene.add(
+        "ground",
+        oriel.Plane((200, 200)),
+        scene.add_material("tar", base_color=(0, 0, 0), roughness=1),
+    )
     cosine = np.sin(np.radians(15))
     camera = oriel.Camera.look_at((0, -np.sqrt(1 - cosine**2), cosine), (0, 0, 0), 1, (4, 4))
     seen = brightness(scene, WET | {"wetness.puddles": 1}, camera)
     assert seen == pytest.approx(0.04 + 0.96 * (1 - cosine) ** 5, rel=0.04)
 
 
+def test_rain_makes_rings_on_puddles(scene):
+    scene.add("ground", oriel.Plane((200, 200)), matte(scene, ALBEDO))
+    scene.set({"environment.up": (1, 0, 0), "sun.enabled": False})
+    settings = on("wetness", puddles=1) | on("rain", color=(1, 1, 1, 0))
+
+    def unevenness(more):
+        return brightness(scene, settings | more, overhead(0.5, (64, 64))).std()
+
+    assert unevenness({"rain.rate": 0}) < 1e-5
+    assert unevenness({}) > 1e-4
+    assert unevenness({"wetness.ripples": 2}) == pytest.approx(2 * unevenness({}), rel=0.15)
+
+
 def test_snow_weighs_foliage_down(scene):
-    blade = oriel.Mesh([(-0.05, 0, 0), (0.05, 0, 0), (0.05, 0, 1), (-0.05, 0, 1)], [(0, 1, 2), (0, 2, 3)])
+    blade = oriel.Mesh(
+        [(-0.05, 0, 0), (0.05, 0, 0), (0.05, 0, 1), (-0.05, 0, 1)], [(0, 1, 2), (0, 2, 3)]
+    )
     leaf = scene.add_material("leaf", foliage_type="leaf")
     scene.add("blade", blade, leaf)
     scene.set(on("wind", speed=5, direction=(1, 0, 0), gusts=0, flutter=0))
@@ -171,7 +192,9 @@ def test_streaks_slant_by_the_wind_over_the_fall_speed(scene, speed):
     down, right = np.gradient(seen)
     # The picture changes least along the streaks.
     along = np.linalg.eigh(np.cov(right.ravel(), down.ravel()))[1][:, 0]
-    assert np.degrees(np.arctan(along[0] / along[1]) - np.arctan(speed / 6.5)) == pytest.approx(0, abs=4)
+    assert np.degrees(np.arctan(along[0] / along[1]) - np.arctan(speed / 6.5)) == pytest.approx(
+        0, abs=4
+    )
 
 
 def test_flakes_move_with_the_wind_and_stay_put_in_the_world(scene):
@@ -207,7 +230,9 @@ def test_a_lens_shows_the_drops_where_a_pinhole_does(scene):
 
 
 def test_a_spot_lights_only_the_rain_in_its_cone(scene):
-    scene.add_light("beam", "spot", position=(0, 0, 1), direction=(0, 1, 0), inner_angle=4, outer_angle=5)
+    scene.add_light(
+        "beam", "spot", position=(0, 0, 1), direction=(0, 1, 0), inner_angle=4, outer_angle=5
+    )
     seen = brightness(scene, FLAKES | {"environment.intensity": 0, "snow.shutter": 0}, LEVEL)
     assert seen[36:60, 36:60].max() > 0.05
     assert seen[:12].max() < NOTHING
@@ -224,7 +249,12 @@ def test_droplets_turn_the_view_upside_down_but_not_under_a_roof(scene):
 
 @pytest.mark.parametrize(
     ("path", "value"),
-    [("rain.rate", 201), ("snow.flake_size", 0), ("wetness.drying_rate", -1), ("weather.preset", "sleet")],
+    [
+        ("rain.rate", 201),
+        ("snow.flake_size", 0),
+        ("wetness.drying_rate", -1),
+        ("weather.preset", "sleet"),
+    ],
 )
 def test_a_bad_value_is_refused_by_name(scene, path, value):
     with pytest.raises(oriel.Error, match=path):

@@ -181,6 +181,8 @@ for name, (values, needs) in SLOT_FIELDS.items():
 def test_every_field_has_a_row():
     # tests/povray has those of POV-Ray.
     drawn = {name for name in declared("MaterialFields") if not name.startswith("povray.")}
+    # And test_weather.py these.
+    drawn -= {"weather_response", "wet_response", "snow_response", "weather_mask_texture"}
     assert drawn == {name for name in FIELDS if "." not in name}
     assert declared("TextureSlotFields") == {"image", *SLOT_FIELDS}
 

@@ -10,7 +10,8 @@ from optics import CHANNELS, MODELS
 from solids import EYE, TARGET
 
 SCHEMA = (Path(__file__).parents[2] / "schemas/style.fbs").read_text()
-FIELDS = dict(re.findall(r"^  (\w+): (\S+?)[ ;]", SCHEMA, re.MULTILINE))
+# Shelter and decals have tests of their own.
+FIELDS = dict(re.findall(r"^  (?!shelters|\w*decal)(\w+): (\S+?)[ ;]", SCHEMA, re.MULTILINE))
 ENUMS = {name: body.split(", ") for name, body in re.findall(r"enum (\w+).*{ (.*) }", SCHEMA)}
 
 RED = oriel.color_map([(1.0, 0, 0), (1, 0, 0)])

@@ -38,6 +38,7 @@ std::vector<Value> extremes(const Field& field) {
   if (field.path.ends_with(".lut")) {
     return {make_texture({.width = 4, .height = 2, .radiance = Array(std::vector<float>(24))})};
   }
+  if (field.path == "weather.changes") return {"storm at 10 over 20, clear at 60"};
   if (field.type == FieldType::text) return {"a name"};
   if (field.radiance) return {glow(7)};
   if (field.type == FieldType::texture) return {pixel(7)};

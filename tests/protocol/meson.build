@@ -11,6 +11,7 @@ protocol_tests = executable(
   'scene_file_test.cpp',
   'scene_test.cpp',
   'support.cpp',
+    'weather_test.cpp',
   recording_header,
   wire_header,
   cpp_args: '-DORIEL_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
