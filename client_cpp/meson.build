@@ -17,6 +17,7 @@ client_dep = declare_dependency(
     'oriel_client',
     files(
       'annotations.cpp',
+      'weather.cpp',
       'arrays.cpp',
       'client.cpp',
       'color/cube_file.cpp',

@@ -254,6 +254,10 @@ class Client {
   TexturePtr add_texture(const ArrayView& pixels, ImageSize size) const;
   /// Changes the scene's settings.
   void set(const Patch& settings) const;
+  /// Changes to a weather preset over `transition` seconds, from `start` or else the last commit's
+  /// time. With neither, it is as if the weather had always been so.
+  void set_weather(const std::string& preset, double transition = 0,
+                   std::optional<double> start = {}) const;
   /// Adds a model, a robot, or a JSON scene as it is after its last step; or throws and adds
   /// nothing.
   ModelHandle load(const std::filesystem::path& path, const LoadOptions& options = {}) const;

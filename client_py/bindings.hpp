@@ -49,6 +49,7 @@ void bind_annotations(py::module_& module);
 void bind_node_style(py::class_<Owned<Node>>& node);
 /// Colour tables, and measurements of frames.
 void bind_color(py::module_& module);
+void bind_weather(py::module_& module, SceneClass& scene);
 void bind_cameras(py::module_& module);
 /// Frames, futures and views, and the scene's methods that make them.
 void bind_pictures(py::module_& module, SceneClass& scene);

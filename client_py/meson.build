@@ -14,6 +14,7 @@ if pybind11_dep.found()
     'steering.cpp',
     'video.cpp',
     'visuals.cpp',
+    'weather.cpp',
   )
   # A folder of its own, so that the build tree has the layout of an installed package.
   subdir('oriel')

@@ -264,6 +264,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_pictures(module, scene);
   bind_video(module, scene, wait_without_gil);
   bind_color(module);
+  bind_weather(module, scene);
   bind_steering(module, scene);
   bind_scene(scene);
   bind_connect(module);

@@ -44,7 +44,7 @@ Settings settings_for(const Subject& subject) {
   const auto chosen = [&](const char* path) { return scene.contains(path) || own.contains(path); };
   Patch layer = own;
   if (subject.effort.fast && !chosen("preset")) layer["preset"] = "fast";
-  Settings settings = resolve_settings(scene, layer);
+  Settings settings = resolve_settings(scene, layer, subject.version->time);
   if (!chosen("msaa.samples") && !chosen("taa.enabled") && !chosen("fxaa.enabled")) {
     settings.msaa.samples = std::max(settings.msaa.samples, subject.effort.samples);
   }

@@ -10,6 +10,7 @@ oriel_exe = executable(
     'bench/recording.cpp',
     'bench/relay.cpp',
     'bench/stage.cpp',
+    'bench/storm.cpp',
     'bench/viewers.cpp',
     'bench/watcher.cpp',
     'bench/workloads.cpp',

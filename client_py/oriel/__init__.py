@@ -20,6 +20,7 @@ from ._oriel import (
     Cone,
     Contacts,
     Cylinder,
+    Decal,
     Drag,
     Ellipsoid,
     Environments,
@@ -68,6 +69,7 @@ from ._oriel import (
     read_cube,
     record,
     shading_path,
+    weather_preset,
 )
 
 if _typing.TYPE_CHECKING:
@@ -86,6 +88,7 @@ __all__ = [
     "Cone",
     "Contacts",
     "Cylinder",
+    "Decal",
     "Drag",
     "Ellipsoid",
     "Environments",
@@ -134,6 +137,7 @@ __all__ = [
     "read_cube",
     "record",
     "shading_path",
+    "weather_preset",
 ]
 
 # Type checkers would take any name for an attribute.

@@ -179,8 +179,12 @@ for name, (values, needs) in SLOT_FIELDS.items():
 
 
 def test_every_field_has_a_row():
-    # tests/povray has those of POV-Ray.
-    drawn = {name for name in declared("MaterialFields") if not name.startswith("povray.")}
+    # tests/povray has those of POV-Ray, and test_traced_glass.py those of dielectrics.
+    drawn = {
+        name
+        for name in declared("MaterialFields")
+        if not name.startswith(("povray.", "dielectric_"))
+    }
     # And test_weather.py these.
     drawn -= {"weather_response", "wet_response", "snow_response", "weather_mask_texture"}
     assert drawn == {name for name in FIELDS if "." not in name}
@@ -206,6 +210,7 @@ def pictures(daemon):
     with oriel.connect(daemon, scene="material fields") as scene:
         scene.set({"sun.direction": (1, 0.3, -0.5), "tone.exposure": 0.7})
         scene.set({"msaa.samples": 2, "wind.enabled": True, "textures.unit_limit": 16})
+        scene.set({"refraction.enabled": True})
         # A lamp has no shadows, so it also lights the ball's near side from behind.
         scene.add_light("lamp", "point", position=(0, 4, -0.5), intensity=10)
         swatches = Swatches(scene, ball())

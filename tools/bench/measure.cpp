@@ -16,6 +16,7 @@
 #include "tools/bench/effects.hpp"
 #include "tools/bench/recording.hpp"
 #include "tools/bench/stage.hpp"
+#include "tools/bench/storm.hpp"
 #include "tools/bench/viewers.hpp"
 #include "tools/cli/flags.hpp"
 
@@ -217,6 +218,7 @@ void measure(std::vector<std::string> workloads, const Options& options,
                     : name == "robot"      ? measure_robot(options)
                     : name.starts_with("recording")
                         ? measure_recording(options, name != "recording")
+                    : name == "storm"  ? measure_storm(options)
                     : name == "memory" ? measure_memory(options)
                                        : measure_pictures(name, options);
     result.workload = name;

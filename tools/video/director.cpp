@@ -66,7 +66,7 @@ Camera Director::camera_at(double time, const glm::dvec3& origin) const {
 
 Settings Director::settings_for(const SceneVersion& version) const {
   const Patch& own = script_.picture.settings;
-  Settings settings = resolve_settings(version.settings->layer, own);
+  Settings settings = resolve_settings(version.settings->layer, own, version.time);
   // A camera that films slow motion has a short exposure.
   constexpr const char* kShutter = "motion_blur.shutter";
   if (!own.contains(kShutter) && !version.settings->layer.contains(kShutter)) {
