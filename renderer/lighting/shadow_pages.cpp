@@ -15,18 +15,7 @@ glsl::View tile_view(const ShadowCache::TileKey& key, const SunFrame& frame, int
   const int pitch = side - 2 * glsl::kShadowBorder;
   const glm::dvec3 center(key.place[0] * pitch, key.place[1] * pitch,
                           key.place[2] * ShadowPlan::kDepthStep);
-  Camera camera =
-      square_camera({frame.axes[0], frame.axes[1], -frame.axes[2]},
-                    frame.casters.anchor + frame.axes * center * texel, side, 1 / texel);
-  camera.projection = Projection::orthographic;
-  glsl::View view = make_view(camera, {}, lod_error);
-  // Depth is one half at the tile's eye and rises toward the sun, from any distance.
-  view.near = -1e30F;
-  view.far = static_cast<float>(texel * glsl::kShadowDepthRange / 2);
-  view.depth_scale = -0.5F / view.far;
-  view.depth_bias = 0.5F;
-  view.skipped_instance = key.skipped_instance;
-  return view;
+  return view_along_light(frame, center, texel, side, lod_error);
 }
 
 glm::uvec4 texel_of(const glm::dvec3& three, double last) {

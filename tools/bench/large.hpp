@@ -12,7 +12,7 @@ namespace oriel::bench {
 
 inline constexpr auto kLargeWorkloads = std::to_array<std::string_view>(
     {"bodies_1m", "points_10m", "cloth_100k", "materials_500", "forest_63k", "glass_cup",
-     "lights_256", "lights_1k", "memory", "effects", "robot"});
+     "lights_256", "lights_1k", "memory", "effects", "robot", "storm"});
 
 /// Makes the edits of one of `kPoseFrames` steps, and gives its camera.
 using Advance = std::function<Camera(std::size_t frame)>;
