@@ -16,11 +16,14 @@ class FileSink {
  public:
   /// Throws if the file cannot be made. Once it cannot be written, that stands in `faults`.
   FileSink(const std::filesystem::path& path, const RecordOptions& options, Faults& faults);
+  ~FileSink();
+  FileSink(const FileSink&) = delete;
+  FileSink& operator=(const FileSink&) = delete;
 
   /// `messages` are those that a daemon would get ahead of the step.
   void add(VersionPtr version, const std::vector<Body>& messages);
-  bool full() const { return recorder_.full(); }
-  std::uint64_t steps_saved() const { return recorder_.progress().steps_saved(); }
+  bool full() const { return recorder_->full(); }
+  std::uint64_t steps_saved() const { return recorder_->progress().steps_saved(); }
 
   // These wait, interruptibly, and throw if the disk takes nothing for too long.
   void wait_for_room();
@@ -34,8 +37,9 @@ class FileSink {
   const double timeout_;
   const WaitHook hook_;
   Faults& faults_;
-  Snapshot snapshot_;
-  Recorder recorder_;
+  /// It starts as a daemon's scene does.
+  Snapshot snapshot_{std::make_shared<const SceneVersion>()};
+  std::unique_ptr<Recorder> recorder_;
 };
 
 }  // namespace oriel::inline client

@@ -99,6 +99,11 @@ std::shared_ptr<Client> Recording::scene() const {
   State& state = *state_;
   // By its descriptor, the daemon reads this very file, even if another has taken its name.
   auto [index, session, path] = state.read([&](const RecordingReader& reader) {
+    // A forked child, such as a data loader's worker, needs a daemon of its own.
+    if (state.session && !state.session->usable()) {
+      state.session = nullptr;
+      state.shown.reset();
+    }
     return std::tuple(reader.moment().index, state.session,
                       fmt::format("/proc/{}/fd/{}", getpid(), reader.file().descriptor()));
   });

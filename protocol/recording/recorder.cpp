@@ -55,6 +55,11 @@ void block_signals() {
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
 }
 
+/// Gives the error's number. A pipe has nothing to sync.
+int sync_data(const FileDescriptor& file) {
+  return ::fdatasync(file.get()) == 0 || errno == EINVAL ? 0 : errno;
+}
+
 /// Without this a crash could lose the file's name. Some file systems cannot, and need not.
 void sync_folder_of(const std::filesystem::path& path) {
   const FileDescriptor folder(::open(path.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
@@ -236,8 +241,10 @@ void Recorder::sync_all() {
     const bool is_last = writer_ended_;
     unsynced_bytes_ = 0;
     lock.unlock();
-    const int error = file_.descriptor && ::fdatasync(file_.descriptor.get()) != 0 ? errno : 0;
+    const int error = file_.descriptor ? sync_data(file_.descriptor) : 0;
     if (file_.descriptor && is_first) sync_folder_of(file_.path);
+    // Other machines, and a pipe's reader, wait for this.
+    if (is_last) file_.descriptor = {};
     lock.lock();
     if (error == 0) progress_.saved = written;
     if (error != 0 && !trouble_) trouble_ = std::generic_category().message(error);
@@ -246,7 +253,7 @@ void Recorder::sync_all() {
     progress_.ended = is_last || error != 0;
     if (progress_.ended && trouble_) {
       progress_.failure =
-          !file_.descriptor
+          file_.path.empty()
               ? *trouble_
               : fmt::format("cannot write {}: {}", printable(file_.path.string(), 1000), *trouble_);
     }

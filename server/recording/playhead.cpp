@@ -127,6 +127,7 @@ void Playhead::finish(web::Background::Result<Arrival>& result) {
 
 void Playhead::show(const Arrival& arrival) {
   warnings_ = arrival.warnings;
+  last_ = arrival.last;
   if (arrival.new_plots) consoles_.clear();
   for (const auto& [key, recorded] : arrival.plots) {
     std::map<std::string, Plot>& plots = consoles_[key[0]].plots;

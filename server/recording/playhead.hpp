@@ -40,6 +40,7 @@ class Playhead {
 
   // These describe `past`.
   const Moment& moment() const { return moment_; }
+  const Moment& last() const { return last_; }
   const std::map<std::string, Console>& consoles() const { return consoles_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
   double speed() const { return speed_; }
@@ -73,6 +74,7 @@ class Playhead {
   const std::uint64_t key_;
   std::unique_ptr<HostedScene> past_;
   Moment moment_;
+  Moment last_;
   std::map<std::string, Console> consoles_;
   std::vector<std::string> warnings_;
 };

@@ -74,7 +74,7 @@ bool Transport::advance(double seconds, double speed) {
 
 Arrival Transport::arrive(bool with_plots) {
   at_ = reader_->moment();
-  Arrival arrival{.moment = *at_, .snapshot = reader_->snapshot()};
+  Arrival arrival{.moment = *at_, .last = reader_->last(), .snapshot = reader_->snapshot()};
   const std::optional<Moment> from = std::exchange(plotted_, with_plots ? at_ : std::nullopt);
   if (with_plots && from != at_) {
     arrival.new_plots = !from || from->run != at_->run || from->index > at_->index ||

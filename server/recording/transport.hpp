@@ -18,6 +18,8 @@ struct Goal {
 
 struct Arrival {
   Moment moment;
+  /// Of the file, as it now is.
+  Moment last;
   Snapshot snapshot;
   /// The step that was asked for is lost, and this is a neighbour.
   bool missed = false;

@@ -84,10 +84,13 @@ Json Timeline::event() const {
   if (!recording) return json_object();
   const Playhead& playhead = client_.playhead();
   const Recorder::Progress& progress = recording->progress();
+  // Another process may still be writing the file of a replay.
+  Moment last = progress.written.value_or(Moment());
+  if (playhead.past() != nullptr && playhead.last().index > last.index) last = playhead.last();
   std::vector<std::string> warnings = playhead.warnings();
   if (progress.failure) warnings.push_back("the recording has stopped: " + *progress.failure);
   return json_object({{"replay", recording->recorder() == nullptr},
-                      {"last", moment_json(progress.written.value_or(Moment()))},
+                      {"last", moment_json(last)},
                       {"at", playhead.past() != nullptr ? moment_json(playhead.moment()) : Json()},
                       {"speed", playhead.speed()},
                       {"loop", playhead.loops()},

@@ -103,3 +103,11 @@ def test_the_robot_workload_times_views_and_captures_of_the_given_robot(tmp_path
     for preset in ("balanced", "high", "ultra"):
         assert row[f"{preset}_view_ms"] > 0 and row[f"{preset}_capture_ms"] > 0
     assert colourful_fraction("out/oriel_msaa4_robot.png") > 0.02
+
+
+def test_the_recording_workloads_write_every_pose_and_seek_in_the_file():
+    for row in bench("recording", "recording_daemon", "--gigabytes", "0.004"):
+        assert row["file_gb"] >= 0.004
+        # 10,000 poses are 400 kB, most of it noise.
+        assert 100 < row["kb_per_step"] < 500
+        assert 0 < row["seek_median_ms"] <= row["seek_max_ms"]

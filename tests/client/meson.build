@@ -4,6 +4,7 @@ client_test = executable(
   'daemon.cpp',
   'outage_test.cpp',
   'publisher_test.cpp',
+  'recording_test.cpp',
   get_option('import').allowed() ? ['load_test.cpp'] : [],
   dependencies: [doctest_dep, client_dep],
   cpp_args: '-DORIEL_EXECUTABLE="@0@"'.format(oriel_exe.full_path()),

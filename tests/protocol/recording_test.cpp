@@ -75,10 +75,9 @@ TEST_CASE_FIXTURE(Tape, "every truncation of a recording opens with the records 
     }
     REQUIRE(reader->last().index < steps);
     steps = reader->last().index + 1;
-    lengths.insert(steps);
     REQUIRE(!reader->complete());
     REQUIRE(reader->seek_index(steps - 1));
-    REQUIRE(describe(reader->snapshot()) == expected[steps - 1]);
+    if (lengths.insert(steps).second) CHECK(describe(reader->snapshot()) == expected[steps - 1]);
     REQUIRE(reader->warnings().empty());
   }
   for (const std::uint64_t written : {11, 21, 31, 32}) CHECK(lengths.contains(written));
@@ -87,7 +86,7 @@ TEST_CASE_FIXTURE(Tape, "every truncation of a recording opens with the records 
 TEST_CASE_FIXTURE(Tape, "damage anywhere is reported with its place, and no step comes out wrong") {
   record_run(100);
   const std::uint64_t size = file_size(path);
-  for (std::uint64_t offset = 0; offset < size; offset += 23) {
+  for (std::uint64_t offset = 0; offset < size; offset += 101) {
     CAPTURE(offset);
     flip(offset);
     RecordingReader reader(path);

@@ -1,10 +1,12 @@
 """That every step reaches the disk, and what happens when the process or the disk gives out."""
 
+import os
 import re
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import oriel
@@ -64,7 +66,7 @@ def test_a_file_is_replaced_only_if_that_is_asked_for(tmp_path):
         assert (old.seek(index=0).time, oriel.open(path).time) == (1, 2)
     with failure("io", "No such file"):
         oriel.record(tmp_path / "no/folder.oriel")
-    with failure("io", "not a regular file"):
+    with failure("io", "Is a directory"):
         oriel.record(tmp_path, overwrite=True)
 
 
@@ -212,3 +214,20 @@ def test_steps_that_a_killed_daemon_had_not_saved_go_to_the_next(tmp_path):
     assert before == list(range(1, len(before) + 1))
     assert 100 <= after[0] <= before[-1]
     assert after == list(range(after[0], 301))
+
+
+def test_a_stalled_file_slows_commit_and_loses_nothing(tmp_path, capfd):
+    os.mkfifo(tmp_path / "pipe")
+    scene = oriel.record(tmp_path / "pipe", timeout=0.6)
+    dust = scene.add("dust", oriel.Sphere(0.1), count=2000)
+    with (tmp_path / "pipe").open("rb") as pipe, ThreadPoolExecutor() as pool:
+        with failure("timeout", "commit", "disk"):
+            for step in range(100_000):
+                dust.set_poses(NOISE[step % 8])
+                committed = scene.commit()
+                time.sleep(0.005)
+        assert "cannot keep up" in capfd.readouterr().err
+        reading = pool.submit(pipe.read)
+        scene.close()
+        (tmp_path / "run.oriel").write_bytes(reading.result(DEADLINE))
+    assert steps_in(tmp_path / "run.oriel") == list(range(1, committed + 1))

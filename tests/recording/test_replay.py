@@ -181,3 +181,14 @@ def test_the_replay_command_serves_the_last_step_plays_to_views_and_takes_no_edi
             assert scene.capture(ABOVE).step == 40
         result = oriel_command("set", "--address", daemon.address, "preset=fast", check=False)
         assert "a recording cannot be edited" in result.stderr
+
+
+def test_a_file_that_no_daemon_wrote_has_the_bytes_of_a_live_run(tmp_path, scene):
+    camera = oriel.Camera.look_at((3, -6, 5), (0, 0, 0), size=(64, 48))
+    with oriel.record(tmp_path / "run.oriel") as file:
+        list(play_everything(file))
+    with oriel.open(tmp_path / "run.oriel") as recording:
+        for _ in zip(play_everything(scene), recording, strict=True):
+            live, replayed = scene.capture(camera, CHANNELS), recording.capture(camera, CHANNELS)
+            assert (live.step, live.episode) == (replayed.step, replayed.episode)
+            assert all(np.array_equal(getattr(live, c), getattr(replayed, c)) for c in CHANNELS)
