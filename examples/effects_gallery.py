@@ -117,14 +117,19 @@ def build(scene: oriel.Scene) -> None:
     scene.set({"msaa.samples": 8})
 
 
+def captioned(frame: oriel.Frame, title: str) -> Image.Image:
+    picture = Image.fromarray(frame.color)
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((0, 0, pen.textlength(title) + 8, 14), fill="black")
+    pen.text((4, 2), title)
+    return picture
+
+
 def draw_sheet(scene: oriel.Scene, shared: Settings, pictures: dict[str, Settings]) -> Image.Image:
     camera = oriel.Camera.look_at((1.0, -4.2, 1.5), (0, 0.5, 0.5), fov=38, size=SIZE)
     sheet = Image.new("RGB", (COLUMNS * SIZE[0], len(pictures) // COLUMNS * SIZE[1]))
     for index, (title, settings) in enumerate(pictures.items()):
-        picture = Image.fromarray(scene.capture(camera, settings=shared | settings).color)
-        pen = ImageDraw.Draw(picture)
-        pen.rectangle((0, 0, pen.textlength(title) + 8, 14), fill="black")
-        pen.text((4, 2), title)
+        picture = captioned(scene.capture(camera, settings=shared | settings), title)
         sheet.paste(picture, (index % COLUMNS * SIZE[0], index // COLUMNS * SIZE[1]))
     return sheet
 

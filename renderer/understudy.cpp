@@ -16,10 +16,11 @@ std::string Understudy::role_of(const RenderJob& job, const SceneFeatures& featu
       "{} {} {} {} {} {} {}", features.all.bits(), features.see_through.bits(), job.channels.bits,
       lenses > 0, lenses < std::ssize(job.cameras),
       LightFeatures(*job.version, job.settings).bits(), job.settings.environment.image != nullptr);
-  // Real numbers and seeds are uniforms; any other setting may be an option of some shader.
+  // Real numbers, seeds and dates are uniforms; any other setting may be an option of some shader.
   Settings settings = job.settings;
   for (const Field& field : settings_fields().fields) {
     if (field.path.ends_with("seed")) continue;
+    if (field.type == FieldType::integer && field.path.starts_with("sky.")) continue;
     if (field.path.starts_with("geometry_refraction.") && !field.path.ends_with("enabled"))
       continue;
     if (field.type == FieldType::boolean || field.type == FieldType::integer ||

@@ -111,6 +111,11 @@ std::vector<float> predict_color(const Patch& fields, const SurfacePoints& point
   const Material material = as_drawn(resolve_material(without_images(material_fields(), fields)));
   const Settings settings =
       resolve_settings(without_images(settings_fields(), illumination.settings));
+  if (settings.sky.enabled || settings.clouds.enabled) {
+    throw Error(ErrorCode::invalid_argument,
+                settings.sky.enabled ? "sky.enabled" : "clouds.enabled",
+                "a prediction has no sky: give the sun and the environment's two colours");
+  }
   const glsl::MaterialRecord record = record_under(settings, material);
   const float exposure = settings.tone.exposure;
   glsl::shading = {.exposure = exposure};
@@ -124,8 +129,7 @@ std::vector<float> predict_color(const Patch& fields, const SurfacePoints& point
   for (const Patch& light : illumination.lights) {
     lights.push_back(resolve_light(without_images(light_fields(), light)));
   }
-  std::erase_if(
-      lights, [](const Light& light) { return !light.enabled || light.kind == LightKind::probe; });
+  std::erase_if(lights, [](const Light& light) { return !light.enabled || !shines(light); });
 
   const std::size_t count = std::max({row_count(points.xyz, 3), row_count(points.normals, 3),
                                       row_count(points.eye, 3), row_count(points.tangents, 3)});

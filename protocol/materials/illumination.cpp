@@ -29,6 +29,8 @@ glm::vec3 black_body(float kelvins) {
 
 }  // namespace
 
+bool shines(const Light& light) { return light.kind < LightKind::probe; }
+
 bool is_area(const Light& light) {
   return light.kind == LightKind::rectangle || light.kind == LightKind::disc;
 }

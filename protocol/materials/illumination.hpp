@@ -12,6 +12,9 @@ using glm::mat3x4;
 #include "shaders/lighting/records.glsl"
 }  // namespace glsl
 
+/// Whether it gives light, as a probe and a fog volume do not.
+bool shines(const Light& light);
+
 bool is_area(const Light& light);
 
 /// Right, up and its direction, as seen along that.

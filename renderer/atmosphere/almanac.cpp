@@ -32,9 +32,9 @@ double days_since_2000(const SkySettings& settings, double time) {
   namespace chrono = std::chrono;
   const chrono::year_month_day date = chrono::year(settings.year) / settings.month / settings.day;
   if (!date.ok()) {
-    throw Error(ErrorCode::out_of_range, "sky.day",
-                fmt::format("month {} of {} has no day {}", settings.month, settings.year,
-                            settings.day));
+    throw Error(
+        ErrorCode::out_of_range, "sky.day",
+        fmt::format("month {} of {} has no day {}", settings.month, settings.year, settings.day));
   }
   const chrono::days days = chrono::sys_days(date) - chrono::sys_days(chrono::year(2000) / 1 / 1);
   // Whole seconds, in which the sun moves 0.004 degrees: the frames between share the sky's tables.

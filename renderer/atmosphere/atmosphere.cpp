@@ -56,7 +56,8 @@ std::optional<RenderJob> Atmosphere::begin(const RenderJob& job, gl::PassTimer& 
   const Settings& asked = job.settings;
   const bool shaded = job.channels.has(Channel::color) || job.channels.has(Channel::linear);
   // That view shows values, which any effect would falsify.
-  if (!shaded || (asked.materials.debug_view != MaterialView::none && !is_fog_view(asked.debug.view)))
+  if (!shaded ||
+      (asked.materials.debug_view != MaterialView::none && !is_fog_view(asked.debug.view)))
     return {};
 
   const std::vector<glsl::FogVolume> volumes = fog_volumes(job);
@@ -127,13 +128,22 @@ void Atmosphere::upload_grids() {
   grid_block_.bind_uniform(glsl::kAirGridBlock, 0, sizeof grids_);
 }
 
-void Atmosphere::prepare(const Pictures& pictures, gl::Options& options, gl::PassTimer& timer) {
-  if (!on_.sky && !on_.media()) return;
-  const Settings& settings = pictures.job.settings;
+void Atmosphere::add_path_options(gl::Options& options) {
+  options.add(light_options()).set("AERIAL_PERSPECTIVE", on_.aerial_perspective);
+  grids_ = {};
+  if (on_.sky || on_.media()) upload_grids();
+}
+
+void Atmosphere::add_options(const Pictures& pictures, gl::Options& options) const {
   options.add(light_options())
       .set("AERIAL_PERSPECTIVE", on_.aerial_perspective)
       .set("VOLUMETRIC_FOG", on_.volumetric && !pictures.mirrored)
       .set("FOG_VIEW", on_.fog_view && !pictures.aside);
+}
+
+void Atmosphere::prepare(const Pictures& pictures, gl::PassTimer& timer) {
+  if (!on_.sky && !on_.media()) return;
+  const Settings& settings = pictures.job.settings;
   grids_ = {.cloud_rays = grid_rays(pictures, pitch_for(pictures, settings.clouds.resolution)),
             .fog_rays = grid_rays(pictures, fog_pitch(pictures)),
             .fog_steps = settings.volumetric_fog.steps,

@@ -39,8 +39,13 @@ class Atmosphere {
   /// The air that needs shadows.
   AirReach reach(const Pictures& pictures) const;
 
-  /// Marches through the clouds, and adds the options of the shading pass.
-  void prepare(const Pictures& pictures, gl::Options& options, gl::PassTimer& timer);
+  /// Adds the options of the shading pass; or of paths through glass, which meet fog that has no
+  /// shadows in it.
+  void add_options(const Pictures& pictures, gl::Options& options) const;
+  void add_path_options(gl::Options& options);
+
+  /// Before the pictures are shaded: marches through their clouds.
+  void prepare(const Pictures& pictures, gl::PassTimer& timer);
 
   /// Then lights the volumetric fog of as many cameras from `first` to `end` as there is room for,
   /// and returns the end of those. Their shadows and shading block are bound, and `lights` has the

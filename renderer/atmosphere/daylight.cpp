@@ -27,10 +27,17 @@ double elevation_of(const glm::dvec3& direction) {
 /// How bright the land and the sky look under a light at an elevation, beside one high up.
 double brightness_at(double degrees) {
   // The elevation, and the decimal logarithm.
-  static constexpr auto kCurve = std::to_array<std::pair<double, double>>(
-      {{-18, -8}, {-12, -5.2}, {-6, -2.6}, {-3, -1.55}, {0, -0.85}, {5, -0.35}, {15, -0.08}, {30, 0}});
+  static constexpr auto kCurve = std::to_array<std::pair<double, double>>({{-18, -8},
+                                                                           {-12, -5.2},
+                                                                           {-6, -2.6},
+                                                                           {-3, -1.55},
+                                                                           {0, -0.85},
+                                                                           {5, -0.35},
+                                                                           {15, -0.08},
+                                                                           {30, 0}});
   if (degrees <= kCurve.front().first) return 0;
-  const auto* above = std::ranges::lower_bound(kCurve, degrees, {}, &std::pair<double, double>::first);
+  const auto* above =
+      std::ranges::lower_bound(kCurve, degrees, {}, &std::pair<double, double>::first);
   if (above == kCurve.end()) return 1;
   const auto& [low, dimmer] = *(above - 1);
   return std::pow(10, std::lerp(dimmer, above->second, (degrees - low) / (above->first - low)));
@@ -72,9 +79,9 @@ void add_clouds(glsl::Sky& sky, const Settings& settings, double time) {
   const CloudSettings& clouds = settings.clouds;
   sky.clouds = cloud_layer(settings);
   const float altitude = 1e-3F * std::max(clouds.altitude + clouds.thickness / 2, 0.0F);
-  sky.clouds.light = sky.lights.main_light * glsl::air_transmittance(sky.lights.altitude + altitude,
-                                                                     sky.lights.to_main.z,
-                                                                     sky.air.haze);
+  sky.clouds.light =
+      sky.lights.main_light *
+      glsl::air_transmittance(sky.lights.altitude + altitude, sky.lights.to_main.z, sky.air.haze);
   const double period = glsl::kCloudPeriod * clouds.size;
   sky.drift = {phase_at(time, clouds.velocity.x / period, 1),
                phase_at(time, clouds.velocity.y / period, 1)};

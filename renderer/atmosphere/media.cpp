@@ -91,17 +91,16 @@ std::vector<glsl::FogVolume> fog_volumes(const RenderJob& job) {
 glsl::Air air_block(const Settings& settings, double time,
                     const std::vector<glsl::FogVolume>& volumes) {
   const float strength = 1e-3F * settings.aerial_perspective.strength;
-  glsl::Air air{
-      .fog_color = glm::vec3(1),
-      .anisotropy = settings.fog.anisotropy,
-      .sun_strength = 1,
-      .ambient_strength = 1,
-      .shared_volumes =
-          static_cast<int>(std::ranges::count(volumes, kEveryWorld, &glsl::FogVolume::world)),
-      .volumes = static_cast<int>(volumes.size()),
-      .molecule_density = glsl::molecule_scattering() * strength,
-      .haze_density = settings.sky.haze / glsl::kHazeHeight * strength,
-      .altitude = settings.sky.altitude};
+  glsl::Air air{.fog_color = glm::vec3(1),
+                .anisotropy = settings.fog.anisotropy,
+                .sun_strength = 1,
+                .ambient_strength = 1,
+                .shared_volumes = static_cast<int>(
+                    std::ranges::count(volumes, kEveryWorld, &glsl::FogVolume::world)),
+                .volumes = static_cast<int>(volumes.size()),
+                .molecule_density = glsl::molecule_scattering() * strength,
+                .haze_density = settings.sky.haze / glsl::kHazeHeight * strength,
+                .altitude = settings.sky.altitude};
   if (settings.fog.enabled) add_fog(air, settings.fog);
   if (settings.volumetric_fog.enabled) add_mist(air, settings.volumetric_fog);
   if (settings.underwater.enabled) add_water(air, settings.underwater, time);

@@ -12,8 +12,9 @@ void light_shafts(Stage& stage) {
   const int pitch = (stage.size().y + kRows - 1) / kRows;
   const glm::ivec2 small = (stage.size() + pitch - 1) / pitch;
   const auto use = [&](int step, glm::vec2 size) {
-    stage.use("light_shafts", gl::Options().set("STAGE", step).set(
-                                  "CLOUDS", step == 0 && stage.settings.clouds.enabled));
+    stage.use(
+        "light_shafts",
+        gl::Options().set("STAGE", step).set("CLOUDS", step == 0 && stage.settings.clouds.enabled));
     glUniform2f(1, 1 / size.x, 1 / size.y);
   };
   for (int step = 0; step < 2; ++step) {

@@ -23,11 +23,23 @@ class DeviceEnvironment {
     irradiance_.write_level(0, filtered.irradiance.texels.data());
   }
 
+  /// For passes to fill. Only the first layer lights the scene.
+  DeviceEnvironment(int width, int levels, int layers)
+      : levels_("environment", gl::Format::rgba16f, {width, width / 2},
+                {.levels = levels, .wraps_u = true}),
+        irradiance_("irradiance", gl::Format::rgba16f, {64, 32}, {.wraps_u = true}),
+        scale_(1) {
+    levels_.reserve(layers);
+    irradiance_.reserve(1);
+  }
+
   void bind() const {
     levels_.bind(glsl::kEnvironmentUnit);
     irradiance_.bind(glsl::kIrradianceUnit);
   }
 
+  const gl::Texture& levels() const { return levels_; }
+  const gl::Texture& irradiance() const { return irradiance_; }
   float scale() const { return scale_; }
   int roughest_level() const { return levels_.levels() - 1; }
 

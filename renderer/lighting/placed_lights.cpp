@@ -16,8 +16,10 @@ LightFeatures::LightFeatures(const SceneVersion& version, const Settings& settin
   version.lights.for_each([&](Slot, const SceneLight& item) {
     const Light& light = *item.values;
     if (!light.enabled) return;
-    (light.kind == LightKind::probe ? probes : lights) = true;
-    if (light.kind == LightKind::probe) return;
+    probes |= light.kind == LightKind::probe;
+    fog_volumes |= light.kind == LightKind::fog;
+    if (!shines(light)) return;
+    lights = true;
     areas |= is_area(light);
     projectors |= light.projector != nullptr;
     if (!light.shadows || !settings.shadows.enabled) return;
@@ -30,7 +32,7 @@ LightFeatures::LightFeatures(const SceneVersion& version, const Settings& settin
 unsigned LightFeatures::bits() const {
   unsigned bits = 0;
   for (const bool used : {lights, areas, projectors, probes, sun_shadows, distant_shadows,
-                          lamp_shadows, soft_suns, soft_lamps}) {
+                          lamp_shadows, soft_suns, soft_lamps, fog_volumes}) {
     bits = 2 * bits + static_cast<unsigned>(used);
   }
   return bits;

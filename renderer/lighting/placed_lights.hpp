@@ -21,6 +21,7 @@ struct LightFeatures {
   bool areas = false;
   bool projectors = false;
   bool probes = false;
+  bool fog_volumes = false;
   bool sun_shadows = false;
   /// Of other directional lights, and of those with a position.
   bool distant_shadows = false;

@@ -37,8 +37,9 @@ glsl::Shading shading_block(const Settings& settings, const DeviceEnvironment* i
     block.background_mean = block.environment_mean * background.intensity;
     block.background_slope = block.environment_slope * background.intensity;
   }
-  const bool gradual =
-      block.background_slope != glm::vec3(0) || block.background_scale * background.blur > 0;
+  const bool gradual = block.background_slope != glm::vec3(0) ||
+                       block.background_scale * background.blur > 0 ||
+                       (settings.sky.enabled && block.background_scale > 0);
   block.background_dither = gradual ? block.background_alpha : 0;
   const int samples = settings.msaa.samples;
   for (int i = 0; i < samples; ++i) {

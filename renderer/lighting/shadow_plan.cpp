@@ -5,6 +5,8 @@
 #include <cmath>
 #include <optional>
 
+#include "renderer/atmosphere/records.hpp"
+
 namespace oriel {
 namespace {
 
@@ -44,13 +46,46 @@ int exponent_of(float value) {
   return static_cast<int>(std::bit_cast<std::uint32_t>(value) >> 23) - 127;
 }
 
+/// All of a camera's air, level by level, as shaders/atmosphere/fog_cells.comp looks it up.
+void add_air(std::vector<SeenPatch>& patches, const Sighting& sighting, const Beam& beam) {
+  const auto& [range, coarseness] = sighting.air;
+  const float scale = sighting.view.shadow_scale;
+  if (sighting.view.orthographic != 0) {
+    patches.push_back({exponent_of(scale) + coarseness, beam.between(0, range)});
+    return;
+  }
+  float from = 0;
+  const int first = exponent_of(glsl::kNearestAirShadows * range * scale * 0.9999F);
+  for (int level = std::clamp(first, kFinestLevel, kCoarsestLevel); from < range; ++level) {
+    const float to = std::min(static_cast<float>(power_of_two(level + 1)) / scale, range);
+    // The nearest air's level may be either of two, as the device rounds.
+    patches.push_back({level + coarseness, beam.between(level <= first + 1 ? 0 : from, to)});
+    from = to;
+  }
+}
+
 std::vector<SeenPatch> visible_patches(const Sighting& sighting, const glm::mat3& axes) {
-  const auto& [view, lens, sizes, ranges] = sighting;
+  const auto& [view, lens, sizes, ranges, air] = sighting;
   const glm::mat3 rays = glm::transpose(axes) * glm::mat3(view.ray_x, view.ray_y, view.ray_0);
   const glm::mat3 reach(glm::abs(rays[0]), glm::abs(rays[1]), glm::abs(rays[2]));
   const bool orthographic = view.orthographic != 0;
   std::vector<SeenPatch> patches;
   patches.reserve(2 * ranges.size());
+  const auto beam_of = [&, &forward = view.forward](const LensMap::RayBox& box) {
+    const Beam beam{.direction = rays * (box.low + box.high) / 2.0F,
+                    .direction_reach = reach * (box.high - box.low) / 2.0F};
+    return orthographic ? Beam{beam.direction, beam.direction_reach, forward * axes} : beam;
+  };
+  if (air.range > 0) {
+    LensMap::RayBox all{{-1, -1, 1}, {view.size, 1}};
+    if (lens != nullptr) {
+      all = lens->block_rays()[ranges.size() / 2];
+      for (const LensMap::RayBox& box : lens->block_rays()) {
+        all = {glm::min(all.low, box.low), glm::max(all.high, box.high)};
+      }
+    }
+    add_air(patches, sighting, beam_of(all));
+  }
   for (int index = 0; index < static_cast<int>(ranges.size()); ++index) {
     const DepthRange& range = ranges[index];
     if (range.levels == 0) continue;
@@ -60,9 +95,7 @@ std::vector<SeenPatch> visible_patches(const Sighting& sighting, const glm::mat3
     const glm::vec2 end = glm::min(corner + static_cast<float>(sizes.block), view.size);
     const LensMap::RayBox box =
         lens != nullptr ? lens->block_rays()[index] : LensMap::RayBox{{corner - 1.0F, 1}, {end, 1}};
-    Beam beam{.direction = rays * (box.low + box.high) / 2.0F,
-              .direction_reach = reach * (box.high - box.low) / 2.0F};
-    if (orthographic) beam = {beam.direction, beam.direction_reach, view.forward * axes};
+    const Beam beam = beam_of(box);
 
     const float t0 = view.near + range.least;
     const float t1 = view.near + range.greatest;

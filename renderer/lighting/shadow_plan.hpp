@@ -30,6 +30,14 @@ struct DepthRange {
   std::uint32_t unused;
 };
 
+/// The air before a camera that needs shadows too, as volumetric fog does.
+struct AirReach {
+  /// In depth; 0 for none.
+  float range = 0;
+  /// How many levels coarser than a surface's its tiles are.
+  int coarseness = 0;
+};
+
 /// The depths that one camera sees.
 struct Sighting {
   const glsl::View& view;
@@ -37,6 +45,7 @@ struct Sighting {
   const LensMap* lens;
   ShadowSizes sizes;
   std::span<const DepthRange> ranges;
+  AirReach air{};
 };
 
 /// Around all that it sees, in the world.

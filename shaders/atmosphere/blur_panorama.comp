@@ -26,10 +26,12 @@ void main() {
     float share = (i + 0.5) / (samples * (1 + alpha * alpha));
     float tangent2 = alpha * alpha * share / (1 - share);
     float cosine = (1 - tangent2) / (1 + tangent2);
-    vec3 direction = axes * vec3(sqrt(1 - cosine * cosine) * vec2(cos(2.39996 * i), sin(2.39996 * i)), cosine);
+    vec3 direction =
+        axes * vec3(sqrt(1 - cosine * cosine) * vec2(cos(2.39996 * i), sin(2.39996 * i)), cosine);
     float apart = (alpha + tangent2 / max(alpha, 1e-6)) / (1 + tangent2) * sqrt(2 * kPi / samples);
     float coarseness = finest + log2(max(0.6 * apart / texel, 1.0));
-    sum += cosine * vec4(textureLod(panorama, vec3(panorama_place(direction), 0), coarseness).rgb, 1);
+    sum +=
+        cosine * vec4(textureLod(panorama, vec3(panorama_place(direction), 0), coarseness).rgb, 1);
   }
   imageStore(blurred, ivec3(gl_GlobalInvocationID), sum / sum.a);
 }

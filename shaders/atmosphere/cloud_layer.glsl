@@ -33,9 +33,8 @@ float cloud_depth_at(vec2 place) {
   ivec2 low = ivec2(at) & side - 1;
   ivec2 high = low + 1 & side - 1;
   vec2 f = fract(at);
-  float root =
-      mix(mix(cloud_shadows[low.y * side + low.x], cloud_shadows[low.y * side + high.x], f.x),
-          mix(cloud_shadows[high.y * side + low.x], cloud_shadows[high.y * side + high.x], f.x),
-          f.y);
+  float root = mix(
+      mix(cloud_shadows[low.y * side + low.x], cloud_shadows[low.y * side + high.x], f.x),
+      mix(cloud_shadows[high.y * side + low.x], cloud_shadows[high.y * side + high.x], f.x), f.y);
   return root * root;
 }

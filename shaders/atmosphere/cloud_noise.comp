@@ -1,5 +1,5 @@
-// The patterns that clouds are made of, which tile: a map of where they are, whose values are spread
-// evenly from 0 to 1, and a volume of round billows.
+// The patterns that clouds are made of, which tile: a map of where they are, whose values are
+// spread evenly from 0 to 1, and a volume of round billows.
 #include "shaders/atmosphere/records.glsl"
 #include "shaders/effects/common.glsl"
 

@@ -25,7 +25,8 @@ float depth_in_cloud(vec3 p) {
   float excess = textureLod(cloud_map, place.xy + sky.clouds.shape_shift, 0).r - threshold;
   float billow = textureLod(billows, 8 * place, 0).r - kMeanBillow;
   float unit = min(layer.size, 2 * layer.thickness);
-  float heap = 0.45 * unit * (excess + 0.02 - 0.42 * height * height + billow * (0.5 + 0.5 * height));
+  float heap =
+      0.45 * unit * (excess + 0.02 - 0.42 * height * height + billow * (0.5 + 0.5 * height));
   float base = p.z + 0.16 * unit * (billow - 0.2);
   return min(heap, min(base, layer.thickness - p.z + 0.3 * unit * (billow - 0.3)));
 }

@@ -23,7 +23,8 @@ layout(std430, binding = kFogVolumeStorage) restrict readonly buffer FogVolumes 
 float density_in_ball(vec3 p, FogVolume volume) {
   float edge = clamp((1 - length(p)) / max(volume.edge_fade, 1e-4), 0.0, 1.0);
   vec3 cell = p * volume.noise_scale - volume.drift;
-  float noise = 0.65 * smooth_noise(cell, volume.seed) + 0.35 * smooth_noise(2 * cell + 0.5, ~volume.seed);
+  float noise =
+      0.65 * smooth_noise(cell, volume.seed) + 0.35 * smooth_noise(2 * cell + 0.5, ~volume.seed);
   return edge * edge * (3 - 2 * edge) * mix(1.0, 2 * smoothstep(0.3, 0.7, noise), volume.noise);
 }
 
@@ -90,8 +91,9 @@ Fog fog_along(Sight sight, vec2 span, float steps) {
   return fog;
 }
 
-// The light in fog that no shadow takes: the environment's, and the sun's once it has been scattered
-// many times. Droplets scatter forward, so it comes from ahead and above, and they mix its colours.
+// The light in fog that no shadow takes: the environment's, and the sun's once it has been
+// scattered many times. Droplets scatter forward, so it comes from ahead and above, and they mix
+// its colours.
 vec3 ambient_in_fog(vec3 direction) {
   vec3 ambient = scene_radiance(normalize(vec3(direction.xy, 0.8)));
   ambient = mix(ambient, vec3(dot(ambient, vec3(0.3, 0.5, 0.2))), 0.4);

@@ -31,24 +31,24 @@ float shadow_in_air(LightRecord light, vec3 center, vec3 to_light) {
   return hard_lamp_shadow(0.0);
 }
 
-// Over a stretch of this length about the recipient. The inverse square is integrated exactly, for a
-// source that is no smaller than the cell, so that a lamp's glow does not depend on the samples.
+// Over a stretch of this length about the recipient. The inverse square is integrated exactly, for
+// a source that is no smaller than the cell, so that a lamp's glow does not depend on the samples.
 vec3 lamp_in_air(LightRecord light, vec3 direction, float stride) {
   vec3 center = to_eye_space(light.cell, light.offset);
   vec3 offset = center - recipient.position;
   if (length(offset) >= light.reach) return vec3(0);
   bool parallel = light.kind == kDirectionalLight;
-  vec3 to_light = parallel ? -light.direction : unit_or(offset, direction);
+  Incidence arriving = lamp_incidence(light, offset);
+  vec3 to_light = arriving.to_light;
   float along = dot(offset, direction);
   float beside = sqrt(max(dot(offset, offset) - along * along, 0.0) +
                       0.25 * recipient.width * recipient.width +
                       0.5 * dot(light.half_size, light.half_size) + 1e-12);
-  float inverse_square =
-      atan(stride * beside, dot(vec2(beside, along), vec2(beside, along)) - 0.25 * stride * stride) /
-      (stride * beside);
-  vec3 radiance = light.intensity * (parallel ? 1.0 : inverse_square) *
-                  lamp_share(light, to_light, dot(offset, offset)) *
-                  ramp_at(light.fade, length(center)) *
+  float inverse_square = atan(stride * beside, dot(vec2(beside, along), vec2(beside, along)) -
+                                                   0.25 * stride * stride) /
+                         (stride * beside);
+  vec3 radiance = light.intensity * (parallel ? 1.0 : inverse_square) * arriving.share *
+                  arriving.distance2 * ramp_at(light.fade, length(center)) *
                   scattering_phase(dot(direction, to_light), air.anisotropy);
   if (largest(radiance) <= 0) return vec3(0);
 #if PROJECTORS

@@ -25,7 +25,7 @@ GridPlace grid_place(vec2 pixel, vec2 rays) {
 }
 
 // `cells` is an array of packed halves.
-#define GRID_VALUE(cells, first, row, share)                                                      \
-  mix(mix(unpack_halves(cells[first]), unpack_halves(cells[first + 1]), share.x),                 \
-      mix(unpack_halves(cells[first + row]), unpack_halves(cells[first + row + 1]), share.x),     \
+#define GRID_VALUE(cells, first, row, share)                                                  \
+  mix(mix(unpack_halves(cells[first]), unpack_halves(cells[first + 1]), share.x),             \
+      mix(unpack_halves(cells[first + row]), unpack_halves(cells[first + row + 1]), share.x), \
       share.y)

@@ -1,5 +1,5 @@
-// The discs of the sun and the moon, and the stars. `width` is the angle that a pixel spans. What is
-// smaller is drawn wider and fainter, so that it neither flickers nor gains light.
+// The discs of the sun and the moon, and the stars. `width` is the angle that a pixel spans. What
+// is smaller is drawn wider and fainter, so that it neither flickers nor gains light.
 #include "shaders/atmosphere/noise.glsl"
 #include "shaders/effects/common.glsl"
 
@@ -26,8 +26,11 @@ vec3 moon_disc(vec3 direction, float width) {
   if (covered == 0) return vec3(0);
   vec3 across = (direction - sky.moon.xyz) / max(sky.moon.w, width);
   vec3 normal = across - sky.moon.xyz * sqrt(max(1 - dot(across, across), 0.0));
-  float lit = smoothstep(-0.05, 0.2, dot(normal, sky.sun.xyz) + 0.2 * max(-dot(sky.sun.xyz, sky.moon.xyz) - 0.9, 0.0) * 10);
-  float seas = mix(0.55, 1.0, smoothstep(0.35, 0.6, smooth_noise(2.5 * normal * mat3(sky.star_axes), 0u)));
+  float lit = smoothstep(
+      -0.05, 0.2,
+      dot(normal, sky.sun.xyz) + 0.2 * max(-dot(sky.sun.xyz, sky.moon.xyz) - 0.9, 0.0) * 10);
+  float seas =
+      mix(0.55, 1.0, smoothstep(0.35, 0.6, smooth_noise(2.5 * normal * mat3(sky.star_axes), 0u)));
   float peak = disc(sky.moon.xyz, sky.moon, width);
   vec3 radiance = sky.moon_irradiance * peak;
   return radiance * (lit * seas * covered / peak / (1 + brightest(radiance) / 1.6));

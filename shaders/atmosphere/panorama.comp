@@ -20,8 +20,8 @@ void main() {
   vec4 clouds = march_clouds(start, above, sky.clouds.steps / 2, 0.5);
   radiance = radiance * clouds.a + clouds.rgb;
   float depth = 0.5 * sky.clouds.extinction * sky.clouds.thickness;
-  ambient = mix(ambient, diffused_light(depth, 0.0, ambient),
-                sky.clouds.coverage * (1 - exp(-depth)));
+  ambient =
+      mix(ambient, diffused_light(depth, 0.0, ambient), sky.clouds.coverage * (1 - exp(-depth)));
 #endif
   vec3 land = sky.air.ground_color * (ambient + sky.lights.on_ground / kPi);
   radiance = mix(land, radiance, exp(14 * min(direction.z, 0.0)));

@@ -36,8 +36,8 @@ float path_length(float altitude, float cosine, out bool lands) {
 AirStep air_step(float altitude, vec3 direction, float path, float i, float steps,
                  inout vec3 passed) {
   float span = path * (2 * i + 1) / (steps * steps);
-  vec3 p = vec3(0, 0, kEarthRadius + altitude) +
-           direction * (path * i * i / (steps * steps) + span / 2);
+  vec3 p =
+      vec3(0, 0, kEarthRadius + altitude) + direction * (path * i * i / (steps * steps) + span / 2);
   float height = max(length(p) - kEarthRadius, 0.0);
   vec3 molecules = molecule_scattering() * exp(-height / kMoleculeHeight);
   float haze = sky.air.haze / kHazeHeight * exp(-height / kHazeHeight);
@@ -92,7 +92,8 @@ void main() {
     }
   }
   radiance += sky.lights.airglow * (1 + 1.5 * exp(-5 * z));
-  imageStore(table, ivec3(here, kClearSkyLayer), vec4(min(radiance * sky.lights.intensity, 1e4), 1));
+  imageStore(table, ivec3(here, kClearSkyLayer),
+             vec4(min(radiance * sky.lights.intensity, 1e4), 1));
   // The glow is left as it is, or it would swallow the sun.
   glow *= min(sky.lights.intensity, 1.0);
   imageStore(table, ivec3(here, kSkyGlowLayer), vec4(min(glow, 1e4), 1));
@@ -125,8 +126,7 @@ void main() {
     once += passed * sky.air.ground_color / kPi * lit * direct_light(at, to_light);
   }
   // Each further scattering keeps the same share.
-  imageStore(table, ivec3(gl_GlobalInvocationID),
-             vec4(log2(max(once / (rays - again), 1e-12)), 1));
+  imageStore(table, ivec3(gl_GlobalInvocationID), vec4(log2(max(once / (rays - again), 1e-12)), 1));
 }
 
 #endif

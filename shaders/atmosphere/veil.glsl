@@ -1,12 +1,14 @@
 // All that lies between the eye and a surface or the background, for the shading pass.
 //! option VOLUMETRIC_FOG 1
 //! option FOG_VIEW 1
+//! option STYLES 1
 #include "shaders/atmosphere/sunlight.glsl"
-#include "shaders/geometry/hit.glsl"
+#include "shaders/effects/projection.glsl"
+#include "shaders/styles/table.glsl"
 
-#define HAS_ATMOSPHERE (HAS_SKY || HAS_MEDIA)
+bool has_atmosphere() { return (SKY | FOG | UNDERWATER | AERIAL_PERSPECTIVE) != 0; }
 
-#if HAS_ATMOSPHERE
+#if HAS_SKY || HAS_MEDIA
 
 #include "shaders/atmosphere/gases.glsl"
 #include "shaders/atmosphere/grids.glsl"
@@ -27,7 +29,8 @@ Veil fog_veil(vec2 pixel, int camera, Sight sight, vec2 span) {
 #endif
   Fog fog = fog_along(sight, span, 12.0);
   vec3 light = color_of(fog) * (ambient_in_fog(sight.direction) + sun_in_fog(sight.direction));
-  return in_front_of(near, Veil(vec3(exp(-fog.depth)), light * (fog.depth * mean_decay(fog.depth))));
+  return in_front_of(near,
+                     Veil(vec3(exp(-fog.depth)), light * (fog.depth * mean_decay(fog.depth))));
 }
 
 // The air glows as the sky just above the horizon does, which is what endless air looks like.
@@ -96,9 +99,9 @@ Veil cloud_veil(vec2 pixel, int camera, Sight sight, float away) {
 
 #endif
 
-Veil veil_before(vec2 pixel, int camera, float t) {
+void find_veil(vec2 pixel, int camera, Hit hit) {
   Sight sight = sight_at(pixel);
-  float away = clamp(t * sight.metres_a_t, 0.0, 0.5 * kEndless);
+  float away = clamp(hit.t * sight.metres_a_t, 0.0, 0.5 * kEndless);
   Veil sum = kNoVeil;
 #if HAS_MEDIA
   sum = media_veil(pixel, camera, sight, away);
@@ -106,7 +109,14 @@ Veil veil_before(vec2 pixel, int camera, float t) {
 #if HAS_CLOUDS
   sum = in_front_of(sum, cloud_veil(pixel, camera, sight, away));
 #endif
-  return sum;
+  // An exact colour stays exact.
+  veil = STYLES != 0 && (flags_at(hit.instance) & kExactColor) != 0u ? kNoVeil : sum;
+}
+
+// A surface's radiance at the eye. The share of it that lets light pass leaves its veil to what
+// lies behind, whose own veil starts at the eye too.
+vec3 veiled(vec3 radiance, vec3 passed) {
+  return veil.passed * radiance + veil.added * (1 - passed);
 }
 
 #if HAS_SKY
@@ -140,8 +150,8 @@ vec3 veiled_background(vec2 pixel, int camera) {
   return radiance;
 }
 
-// Light as it reaches the eye through the veil, as it was before that. The veil is laid over it again
-// with the rest of the surface's light.
+// Light as it reaches the eye through the veil, as it was before that. The veil is laid over it
+// again with the rest of the surface's light.
 vec3 unveiled(vec3 radiance) { return (radiance - veil.added) / max(veil.passed, 1e-6); }
 
 #if FOG && FOG_VIEW
@@ -151,12 +161,21 @@ vec3 fog_view(vec2 pixel, int camera, Hit hit) {
   Veil all = media_veil(pixel, camera, sight, away);
   if (air_grids.fog_view != 1) return air_grids.fog_view == 0 ? all.passed : all.added;
   if (hit.instance == kNothing) return vec3(0);
-  return vec3(1 - exp(-10 * fog_along(sight, away * vec2(0.99, 1), 1.0).depth / max(0.01 * away, 1e-9)));
+  return vec3(
+      1 - exp(-10 * fog_along(sight, away * vec2(0.99, 1), 1.0).depth / max(0.01 * away, 1e-9)));
 }
 #endif
 
 #else
 
+void find_veil(vec2 pixel, int camera, Hit hit) {}
+
+vec3 veiled(vec3 radiance, vec3 passed) { return radiance; }
+
 vec3 unveiled(vec3 radiance) { return radiance; }
+
+vec3 veiled_background(vec2 pixel, int camera) {
+  return background(normalize(ray_at(pixel).direction), 0);
+}
 
 #endif

@@ -70,7 +70,8 @@ Veil water_surface(Sight sight, float away, float width) {
   vec2 slope = (0.3 * ripples(place) + 0.15 * ripples(3 * place.yx)) * resolved;
   vec3 normal = normalize(vec3(slope, d.z > 0 ? -1 : 1));
   float cosine = clamp(-dot(d, normal), 0.0, 1.0);
-  float in_air = d.z > 0 ? sqrt(max(1 - kWaterIndex * kWaterIndex * (1 - cosine * cosine), 0.0)) : cosine;
+  float in_air =
+      d.z > 0 ? sqrt(max(1 - kWaterIndex * kWaterIndex * (1 - cosine * cosine), 0.0)) : cosine;
   float grazing = 1 - in_air;
   float mirrored = 0.02 + 0.98 * grazing * grazing * grazing * grazing * grazing;
   vec3 r = reflect(d, normal);

@@ -37,6 +37,8 @@ void run(ivec3 here) {
   if (wanted == kDebugViewBloomSource) {
     color = sqrt(bright_part(c.rgb, settings.bloom_threshold, settings.bloom_knee,
                              settings.bloom_source_clamp));
+  } else if (wanted >= kDebugViewFogTransmittance && wanted <= kDebugViewFogScattering) {
+    color = c.rgb;
   } else if (hit.instance != kNothing) {
     if (wanted == kDebugViewDepth) color = depth_color(hit.t, here.z);
     if (wanted == kDebugViewId) color = id_color(look_at(hit.instance).id);

@@ -23,9 +23,10 @@ void run(ivec3 here) {
   uint seed = uint(settings.heat_haze_seed);
   vec2 ripple = 2 * vec2(smooth_noise(p, seed), smooth_noise(p + 0.5, ~seed)) - 1;
   float height = (1 - place_of(pixel).y) / max(settings.heat_haze_max_y, 1e-9);
-  vec2 shift =
-      ripple * (0.01 * settings.heat_haze_strength * view.size.y * (1 - smoothstep(0.6, 1.0, height)));
+  vec2 shift = ripple * (0.01 * settings.heat_haze_strength * view.size.y *
+                         (1 - smoothstep(0.6, 1.0, height)));
   // What is near must not be smeared over what is far.
   shift *= min(hot_air_before(pixel, here.z), hot_air_before(pixel + shift, here.z));
-  WRITE(shifted, shift == vec2(0) ? texelFetch(picture, here, 0) : picture_at(pixel + shift, here.z));
+  WRITE(shifted,
+        shift == vec2(0) ? texelFetch(picture, here, 0) : picture_at(pixel + shift, here.z));
 }

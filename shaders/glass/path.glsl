@@ -147,6 +147,16 @@ vec4 follow_path(Ray ray, Ray next, int camera, out bool crowded_eye) {
     Crossing crossing =
         next_crossings(Query(branch.ray, last, sum.a == 0 ? far : 1e29, false, kUnseen), touched);
     bool ended = crossing.body == kNothing;
+#if HAS_MEDIA
+    // The shading pass has the fog up to the first glass.
+    if (sum.a != 0 && branch.media == 0u) {
+      Sight sight =
+          Sight(branch.ray.origin + last.t * branch.ray.direction, branch.ray.direction, 1.0);
+      Veil crossed = media_veil(path_pixel, camera, sight, ended ? kEndless : crossing.t - last.t);
+      sum.rgb += branch.weight * crossed.added;
+      branch.weight *= crossed.passed;
+    }
+#endif
     if (ended) {
       if (sum.a == 0) return sum;
       vec3 direction = branch.ray.direction;

@@ -1,5 +1,6 @@
 // What shows through glass that bends or scatters light: a blurred and shifted part of the
 // backdrop, which is the whole picture without its nearest such glass.
+#include "shaders/atmosphere/veil.glsl"
 #include "shaders/glass/kinds.glsl"
 #include "shaders/glass/traced.glsl"
 #include "shaders/lighting/environment.glsl"
@@ -49,5 +50,5 @@ vec3 refracted(vec2 pixel, int camera, Hit hit, float behind, MaterialPoint p, B
   }
   sum /= taps;
   vec3 seen = sum.rgb + (1 - sum.a) * background(path > 0 ? inside : -b.to_eye, alpha);
-  return b.transmitted * exp(-p.values.absorption * path) * seen;
+  return b.transmitted * exp(-p.values.absorption * path) * unveiled(seen);
 }

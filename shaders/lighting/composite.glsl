@@ -6,6 +6,7 @@
 //! option BACKDROP 1
 //! option REFRACTION 1
 //! option NEXT_PASS 1
+#include "shaders/atmosphere/veil.glsl"
 #include "shaders/effects/surface_detail.glsl"
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/glass/refraction.glsl"
@@ -38,10 +39,12 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
   receive_light(surface, point);
   find_reflections(bsdf, surface, camera, BACKDROP != 0 ? view.size : shading.picture_size);
 
-  vec3 radiance = point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
-                  point.occlusion * reflect_environment(bsdf, surface.normal);
+  vec3 radiance =
+      point.values.emissive * (shading.exposure * (1 - bsdf.coat_albedo)) +
+      point.occlusion * ambient_share(surface.position) * reflect_environment(bsdf, surface.normal);
 #if SUN
-  vec3 sun = shading.sun_irradiance * reflect_light(bsdf, shading.to_sun);
+  vec3 sun = shading.sun_irradiance * sun_share(surface.position, recipient.width) *
+             reflect_light(bsdf, shading.to_sun);
 #if SHADOWS
   sun *= sunlight();
 #endif
@@ -96,6 +99,9 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
 
 // Blended surfaces, front to back, over the opaque one or the background. Alpha is premultiplied.
 vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
+#if FOG && FOG_VIEW
+  return vec4(fog_view(pixel, camera, opaque), 1);
+#endif
   vec3 sum = vec3(0);
   // Of the light from behind the surfaces so far: what reaches the eye, and what does so without
   // touching any of them.
@@ -122,6 +128,7 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
 #endif
     bool final = last.instance == kNothing;
     if (final && opaque.instance == kNothing) break;
+    find_veil(pixel, camera, final ? opaque : last);
 #if TRACED_GLASS
     Layer layer = Layer(traced.rgb, 1, vec3(0), false);
     if (final || traced.a == 0 || !is_traced(flags_at(last.instance), look_at(last.instance)))
@@ -129,6 +136,7 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
 #else
     Layer layer = shade_styled(pixel, camera, final ? opaque : last, opaque.t);
 #endif
+    layer.radiance = veiled(layer.radiance, final ? vec3(0) : layer.passed);
 #if DRAW_ORDER
     if (!final && is_xray(last, draw_of(last.instance), opaque)) {
       // One flat layer, however many surfaces are hidden here.
@@ -152,11 +160,16 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
     if (final) break;
   }
 #else
-  if (opaque.instance != kNothing) return vec4(shade_styled(pixel, camera, opaque, 0).radiance, 1);
+  if (opaque.instance != kNothing) {
+    vec3 radiance = shade_styled(pixel, camera, opaque, 0).radiance;
+    find_veil(pixel, camera, opaque);
+    return vec4(veiled(radiance, vec3(0)), 1);
+  }
 #endif
   // A backdrop leaves out the background that all colours share, for the glass to look up by
-  // itself.
-  uncovered = BACKDROP != 0 ? -largest(-through) : uncovered * (1 - shading.background_alpha);
-  sum += (through - uncovered) * background(normalize(ray_at(pixel).direction), 0);
+  // itself, unless the atmosphere makes that more than a matter of direction.
+  uncovered = BACKDROP != 0 && !has_atmosphere() ? -largest(-through)
+                                                 : uncovered * (1 - shading.background_alpha);
+  sum += (through - uncovered) * veiled_background(pixel, camera);
   return vec4(BLEND_MODES != 0 ? max(sum, 0.0) : sum, 1 - uncovered);
 }

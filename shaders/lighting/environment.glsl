@@ -57,6 +57,13 @@ vec3 specular_environment(vec3 mirrored, vec3 normal, float alpha) {
 
 #endif
 
+// The scene's own, whatever takes its place for the surface that is being shaded.
+vec3 scene_radiance(vec3 normal) { return diffuse_environment(normal); }
+
+vec3 scene_reflection(vec3 direction, float alpha) {
+  return specular_environment(direction, direction, alpha);
+}
+
 #include "shaders/lighting/reflections.glsl"
 // Which this uses.
 #include "shaders/materials/ambient.glsl"

@@ -18,6 +18,7 @@ SPOT = {"kind": "spot"}
 PANEL = {"kind": "rectangle", "size": (3, 0.5), "direction": (0.1, 0, -1)}
 CASTING = {"shadows": True}
 PROBE = {"kind": "probe"}
+FOG = {"kind": "fog", "position": (0, 0, 1)}
 BOXED = PROBE | {"box_projection": True, "box_min": (-3, -3, 0), "box_max": (3, 3, 3)}
 SOFT = {"sun.angular_diameter": 20}
 GROUND = {"ground_reflection.enabled": True}
@@ -83,6 +84,12 @@ LIGHT = {
     "box_projection": ([False, True], BOXED),
     "box_min": ([(-3, -3, 0), (-3, -3, -9)], BOXED),
     "box_max": ([(3, 3, 3), (9, 9, 9)], BOXED),
+    "visibility": ([1, 5], FOG),
+    "edge_fade": ([0, 1], FOG),
+    "noise": ([0, 1], FOG),
+    "noise_scale": ([1, 4], FOG),
+    "drift": ([(0, 0, 0), (1, 0, 0)], FOG),
+    "seed": ([0, 1], FOG),
     "world": ([0, 1], {}),
 }
 
@@ -159,5 +166,6 @@ def test_a_light_field_changes_the_picture(scene, field):
     values, context = LIGHT[field]
     if field == "projector":
         values = [scene.add_texture(np.full((2, 2), byte, np.uint8)) for byte in (60, 200)]
+    scene.commit(time=1)
     context = {"position": (0, 0, 2)} | context
     assert_each_value_shows(scene, lambda fields: light.set(**fields), field, values, context)
