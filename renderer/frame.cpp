@@ -19,12 +19,15 @@ FramePasses::FramePasses(bool prefers_compute, Resources& resources)
   albedo_table_.bind(glsl::kAlbedoUnit);
 }
 
-std::vector<Images> FramePasses::draw(const RenderJob& job, DeviceScene& scene,
+std::vector<Images> FramePasses::draw(const RenderJob& asked, DeviceScene& scene,
                                       const SceneFeatures& used, gl::PassTimer& timer) {
-  const SceneFeatures features = material_inputs_.begin(job, used, device_.programs());
+  const SceneFeatures features = material_inputs_.begin(asked, used, device_.programs());
+  const std::optional<RenderJob> under_sky = atmosphere_.begin(asked, timer);
+  const RenderJob& job = under_sky ? *under_sky : asked;
   effects_.begin(job);
   surroundings_ = {};
   if (bundles_ && bundles_->is_idle()) bundles_.reset();
+  weather_.begin(job, effects_.active());
   std::vector<Images> images = read_back_.begin(job);
   blend_lists_.trim();
   annotations_.start(job, scene.annotated_nodes().shown(job), features);
@@ -78,6 +81,7 @@ void FramePasses::draw_group(Group& group) {
   const bool geometry = channels.has(Channel::depth) || channels.has(Channel::id) ||
                         channels.has(Channel::label) || channels.has(Channel::normal) ||
                         effects_.active().with(Effect::kReadsSurfaces) != nullptr;
+  prepare_weather(group);
   if (shaded && settings.ground_reflection.enabled) draw_mirror(group);
   if (effects_.active().needs_survey() && !surveys_in_passing(group)) survey_beforehand(group);
   if (tracer_.active()) {
@@ -197,6 +201,8 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
                         const std::function<void()>& meanwhile) {
   const Settings& settings = *group.settings;
   const bool shadows = lighting_.features().has_shadows() && !shadows_are_bound_;
+  const Atmosphere::Pictures pictures{group.job, group.strips, group.lens != nullptr,
+                                      aside_ != Aside::none, aside_ == Aside::mirror};
   const Shadows::Work work{.scene = group.scene.instances(),
                            .features = group.features,
                            .caches = group.scene.shadows(),
@@ -213,9 +219,17 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
     group.timer.mark("depth ranges");
   }
   meanwhile();
+  atmosphere_.prepare(pictures, group.timer);
   if (shadows) shadows_.plan(work);
 
   gl::Options options = bind_shading(group);
+  if (weather_.falls() && aside_ == Aside::none && !outputs.backdrop) {
+    weather_.draw_particles(views_, group.cameras(), options.set("PRECIPITATION", true));
+    group.timer.mark("precipitation");
+  }
+  gl::Options lights = options;
+  shadows_.add_options(lights, settings);
+  atmosphere_.add_options(pictures, options);
   effects_.add_shading_options(options, surroundings_.first != nullptr);
   surroundings_.bind();
   shadows_.add_options(options, settings);
@@ -239,15 +253,19 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
       group.timer.mark("shadows");
     }
     shadows_are_bound_ = first == 0;
-    screen_.use("lighting/shade.pass.glsl", options);
-    screen_.run(views_, first, end, {outputs.color, outputs.linear});
-    group.timer.mark("shading");
+    for (int from = first, to = end; from < end; from = to) {
+      if (atmosphere_.reach(pictures).range > 0)
+        to = atmosphere_.light_fog(pictures, lights, from, end, group.timer);
+      screen_.use("lighting/shade.pass.glsl", options);
+      screen_.run(views_, from, to, {outputs.color, outputs.linear});
+      group.timer.mark("shading");
+    }
   }
 }
 
 gl::Options FramePasses::bind_shading(const Group& group) {
   const Settings& settings = *group.settings;
-  const DeviceEnvironment* environment = nullptr;
+  const DeviceEnvironment* environment = atmosphere_.environment();
   if (settings.environment.image != nullptr) {
     const auto upload = [](const auto& filtered) {
       return std::make_shared<DeviceEnvironment>(filtered);
@@ -267,6 +285,7 @@ gl::Options FramePasses::bind_shading(const Group& group) {
   gl::Options options;
   group.features.all.add_shading_options(options);
   lighting_.add_options(options);
+  if (aside_ != Aside::probe) options.add(weather_.options());
   return options.set("LENS", group.lens != nullptr)
       .set("SAMPLES", settings.msaa.samples)
       .set("BLENDING", group.features.has(Features::kBlended))

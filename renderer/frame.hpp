@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "renderer/annotations/annotations.hpp"
+#include "renderer/atmosphere/atmosphere.hpp"
 #include "renderer/device_scene.hpp"
 #include "renderer/effects/bundles.hpp"
 #include "renderer/effects/chain.hpp"
@@ -19,6 +20,7 @@
 #include "renderer/read_back.hpp"
 #include "renderer/screen_pass.hpp"
 #include "renderer/targets.hpp"
+#include "renderer/weather/weather.hpp"
 
 namespace oriel {
 
@@ -105,6 +107,10 @@ class FramePasses {
   void add_glass_options(const Group& group, bool backdrop, gl::Options& options);
   GlassStatus bind_glass(const Group& group, bool traced, gl::Options& options);
 
+  // In frame_weather.cpp.
+  /// Binds the weather for a group, with its maps of shelter.
+  void prepare_weather(const Group& group);
+
   // In frame_reflections.cpp.
   /// Binds the job's lights, probes and node environments, and draws the probes that are missing.
   void begin_lighting(const RenderJob& job, DeviceScene& scene, const SceneFeatures& features,
@@ -128,6 +134,8 @@ class FramePasses {
   std::optional<Bundles> bundles_;
   Tracer tracer_{device_};
   gl::Buffer glass_inputs_{"glass"};
+  Atmosphere atmosphere_{device_};
+  Weather weather_{device_, view_buffer_};
   Annotations annotations_{device_};
   ReadBack read_back_{device_};
   gl::Texture albedo_table_;

@@ -3,6 +3,7 @@ subdir('lighting')
 subdir('materials')
 subdir('annotations')
 subdir('effects')
+subdir('atmosphere')
 subdir('weather')
 
 renderer_sources = files(
@@ -13,6 +14,7 @@ renderer_sources = files(
   'frame_effects.cpp',
   'frame_glass.cpp',
   'frame_reflections.cpp',
+  'frame_weather.cpp',
   'geometry/blend_lists.cpp',
   'geometry/compute_rasterizer.cpp',
   'geometry/deformable.cpp',
@@ -72,6 +74,7 @@ renderer_dep = declare_dependency(
     material_sources,
     annotation_sources,
     effect_sources,
+    atmosphere_sources,
     weather_sources,
     shader_sources,
     dependencies: renderer_deps,

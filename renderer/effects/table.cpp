@@ -6,6 +6,7 @@
 #include <string>
 
 #include "protocol/field_table.hpp"
+#include "renderer/atmosphere/screen_air.hpp"
 #include "renderer/effects/passes.hpp"
 
 namespace oriel {
@@ -18,20 +19,34 @@ constexpr auto kEffects = std::to_array<Effect>({
     {"specular_aa", kAltersMaterials},
     {"detail_normal", kAltersMaterials},
     {"subsurface_wrap", kAltersMaterials},
+    {"wetness", kSettles},
+    {"snow_cover", kSettles},
+    {"rain", kFalls},
+    {"snow", kFalls},
     {"global_illumination", kShades | kUsesBundles},
     {"ssao", kShades},
     {"contact_ao", kShades},
     {"contact_shadows", kShades},
     {"ssil", kReflects},
     {"ssr", kReflects},
+    // Shading has these from renderer/atmosphere/.
+    {"sky", 0},
+    {"clouds", 0},
+    {"aerial_perspective", 0},
+    {"fog", 0},
+    {"volumetric_fog", 0},
+    {"underwater", 0},
     {"supersampling", kJitters},
     {"taa", kJitters | kFilters | kReadsSurfaces | kFollowsMotion | kRemembers, effects::taa},
+    {"light_shafts", kFilters | kReadsSurfaces, effects::light_shafts},
+    {"heat_haze", kFilters | kReadsSurfaces, effects::heat_haze},
     {"calibration_chart", kFilters, effects::calibration_chart},
     {"auto_exposure", kFilters | kRemembers, effects::auto_exposure},
     {"debug", kFilters | kFinishes | kReadsSurfaces, effects::debug},
     {"depth_of_field", kFilters | kReadsSurfaces, effects::depth_of_field},
     {"motion_blur", kFilters | kReadsSurfaces | kFollowsMotion, effects::motion_blur},
     {"zoom_blur", kFilters, effects::zoom_blur},
+    {"lens_droplets", kFilters, effects::lens_droplets},
     {"pixelate", kFinishes | kMovesPixels},
     {"lens_distortion", kFinishes | kMovesPixels},
     {"chromatic_aberration", kFinishes},

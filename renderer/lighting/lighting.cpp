@@ -44,7 +44,7 @@ bool Lighting::request(const SceneVersion& version, TextureStore& textures) {
   bool ready = true;
   version.lights.for_each([&](Slot, const SceneLight& item) {
     const Light& light = *item.values;
-    if (light.enabled && light.projector != nullptr && light.kind != LightKind::probe) {
+    if (light.enabled && light.projector != nullptr && shines(light)) {
       ready &= textures.request(light.projector, TextureUse::color);
     }
   });
@@ -81,7 +81,7 @@ void Lighting::list_casters() {
   casters_ = {{kEveryWorld, {}}};
   for (const PlacedLight& placed : placed_) {
     const Light& light = placed.values;
-    if (light.shadows && light.kind != LightKind::probe) casters_[light.world].push_back(&light);
+    if (light.shadows && shines(light)) casters_[light.world].push_back(&light);
   }
   most_lamps_ = 0;
   for (const auto& [world, own] : casters_) {
@@ -111,7 +111,7 @@ void Lighting::list_lights() {
   std::vector<std::shared_ptr<DeviceTexture>> projectors;
   for (const PlacedLight& placed : placed_) {
     const Light& light = placed.values;
-    if (light.kind == LightKind::probe) continue;
+    if (!shines(light)) continue;
     glsl::LightRecord record = light_record(light, exposure_);
     // A world's own lights and those in every world each get half of what may be lost.
     const std::size_t count = counts[light.world];

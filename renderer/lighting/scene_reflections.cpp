@@ -5,6 +5,7 @@
 #include <set>
 
 #include "protocol/style.hpp"
+#include "renderer/atmosphere/media.hpp"
 #include "renderer/geometry/cells.hpp"
 #include "renderer/lighting/cube.hpp"
 
@@ -76,7 +77,8 @@ bool SceneReflections::probes_are_outdated(const RenderJob& job,
     return true;
   }
   const SceneVersion& before = *probes_.version;
-  bool outdated = job.settings.wind.enabled && job.version->time != before.time;
+  bool outdated =
+      (job.settings.wind.enabled || atmosphere_moves(job)) && job.version->time != before.time;
   job.version->materials.for_each_change(before.materials,
                                          [&](Slot, auto*, auto*) { outdated = true; });
   job.version->nodes.for_each_change(before.nodes, [&](Slot slot, auto*, const SceneNode* now) {

@@ -156,6 +156,8 @@ def test_a_lamp_glows_in_the_mist_by_the_inverse_square_and_casts_shadows_there(
     camera = looking(fov=10)
     glow = scattered(lambda y: 10 / (4 + (y - 5) ** 2), 0, 10)
     assert seen(scene, DARK | BEAMS, camera)[0] == pytest.approx(glow, rel=0.02)
+    tripled = seen(scene, DARK | BEAMS | {"volumetric_fog.light_strength": 3}, camera)
+    assert tripled[0] == pytest.approx(3 * glow, rel=0.02)
     lamp.set(shadows=True)
     glow -= scattered(lambda y: 10 / (4 + (y - 5) ** 2), 3, 7)
     assert seen(scene, DARK | BEAMS, camera)[0] == pytest.approx(glow, rel=0.06)
