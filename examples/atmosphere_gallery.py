@@ -20,7 +20,7 @@ def sun_at(elevation: float, azimuth: float) -> Settings:
     return {"sun.direction": (-level * np.sin(around), -level * np.cos(around), -np.sin(up))}
 
 
-NOON, MORNING, NIGHT = sun_at(55, 120), sun_at(14, -14), sun_at(-19, 200)
+NOON, MORNING, NIGHT = sun_at(49, 220), sun_at(11, -21), sun_at(-19, 200)
 SHEETS: dict[str, dict[str, Settings]] = {
     "sky": {
         "noon": SKY | NOON,
@@ -34,7 +34,7 @@ SHEETS: dict[str, dict[str, Settings]] = {
         "no moon": SKY | on("sky", sun_from="date", month=1, day=29, hour=23),
     },
     "fog": {
-        "fog": CLOUDS | NOON | on("fog") | {"clouds.coverage": 1},
+        "fog": SKY | sun_at(22, 15) | on("fog") | {"shadows.enabled": False},
         "ground fog": SKY
         | sun_at(8, 80)
         | on("fog", visibility=0, ground_visibility=25, falloff=0.6),

@@ -213,7 +213,8 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
                            .wind = material_inputs_.wind(),
                            .views = views_,
                            .cameras = group.cameras(),
-                           .lens = group.lens};
+                           .lens = group.lens,
+                           .air = atmosphere_.reach(pictures)};
   if (shadows) {
     shadows_.measure(work);
     group.timer.mark("depth ranges");
@@ -254,8 +255,7 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
     }
     shadows_are_bound_ = first == 0;
     for (int from = first, to = end; from < end; from = to) {
-      if (atmosphere_.reach(pictures).range > 0)
-        to = atmosphere_.light_fog(pictures, lights, from, end, group.timer);
+      if (work.air.range > 0) to = atmosphere_.light_fog(pictures, lights, from, end, group.timer);
       screen_.use("lighting/shade.pass.glsl", options);
       screen_.run(views_, from, to, {outputs.color, outputs.linear});
       group.timer.mark("shading");

@@ -99,8 +99,8 @@ Daylight::Daylight(const Settings& settings, double time) : main_light(settings.
   const double overcast = settings.clouds.enabled ? std::pow(settings.clouds.coverage, 3) : 0;
   const double brightness = (brightness_at(elevation) + kAirglow +
                              moon_share * brightness_at(elevation_of(heavens.to_moon))) *
-                            (1 - 0.45 * overcast);
-  const double gain = std::pow(std::min(brightness, 1.0), -double{given.adaptation});
+                            (1 - 0.6 * overcast);
+  const double gain = std::pow(std::min(brightness, 1.0), -std::pow(given.adaptation, 0.75));
 
   // Without a sun there is only the night's own glow.
   const glm::dvec3 in_space = glm::dvec3(settings.sun.color * settings.sun.intensity) * gain /

@@ -73,7 +73,8 @@ void Shadows::plan(const Work& work) {
   plans_.clear();
   for (int camera = 0; camera < work.cameras; ++camera) {
     plans_.push_back(plan_camera(
-        work, {work.views[camera], work.lens, sizes, {ranges + camera * blocks, blocks}}));
+        work,
+        {work.views[camera], work.lens, sizes, {ranges + camera * blocks, blocks}, work.air}));
   }
 }
 

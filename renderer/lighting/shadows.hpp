@@ -28,6 +28,7 @@ class Shadows {
     ViewList& views;
     int cameras;
     const LensMap* lens;
+    AirReach air;
   };
 
   Shadows(gl::Device& device, gl::Buffer& view_buffer, Lighting& lighting)

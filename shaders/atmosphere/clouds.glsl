@@ -13,10 +13,13 @@ layout(binding = kBillowUnit) uniform sampler3D billows;
 // The mean of the billows' values.
 const float kMeanBillow = 0.7;
 
+// Shifts the pattern so that, by default, the origin starts out in the sun.
+const vec3 kFirstGap = vec3(-0.488, 0.434, 0);
+
 // About how far inside a cloud a point is, in metres; negative outside.
 float depth_in_cloud(vec3 p) {
   CloudLayer layer = sky.clouds;
-  vec3 place = p * cloud_periods_a_metre();
+  vec3 place = p * cloud_periods_a_metre() + kFirstGap;
   float cover = layer.coverage;
   float height = p.z / layer.thickness;
   // The ends leave room for the billows, so that 0 is clear and 1 has no gap.
@@ -50,7 +53,11 @@ float overcast_share() { return sky.clouds.coverage * sky.clouds.coverage * sky.
 // The radiance of light that has diffused to an optical depth from the lit side.
 vec3 diffused_light(float depth, float height, vec3 ambient) {
   float slant = mix(1.0, max(sky.lights.to_main.z, 0.0) + 0.15, overcast_share());
-  return sky.clouds.light * (0.3 * slant / (1 + 0.2 * depth)) +
+  // Under a closed layer the eye takes the light for white, or a little cool.
+  vec3 light =
+      mix(sky.clouds.light, dot(sky.clouds.light, vec3(0.3, 0.5, 0.2)) * vec3(0.94, 1, 1.1),
+          0.75 * overcast_share());
+  return light * (0.3 * slant / (1 + 0.2 * depth)) +
          mix(ambient, vec3(dot(ambient, vec3(0.3, 0.5, 0.2))), 0.3 + 0.5 * overcast_share()) *
              ((0.75 + 0.35 * height) / (1 + 0.03 * depth * overcast_share()));
 }
@@ -105,7 +112,10 @@ vec4 march_clouds(vec3 start, vec3 direction, float steps, float jitter) {
     float wisp = textureLod(billows, 40 * cloud_periods_a_metre() * p, 0).r - kMeanBillow;
     float opacity = 1 - exp(-fine * cloud_density(depth + 2.5 * cloud_edge() * (wisp - 0.1)));
     if (opacity == 0) continue;
-    float shade = depth_toward_light(p);
+    // The samples toward the light all lie within a closed layer, whose folds would not show.
+    float folds =
+        textureLod(billows, 5 * cloud_periods_a_metre() * vec3(p.xy, 0), 0).r - kMeanBillow;
+    float shade = depth_toward_light(p) * exp2(overcast_share() * (5 * folds + wisp));
     vec3 light = sky.clouds.light * (phase * exp(-0.5 * shade)) +
                  diffused_light(shade, p.z / sky.clouds.thickness, ambient);
     sum.rgb += sum.a * opacity * mix(haze, light, exp(-t * sky.clouds.haze_rate));

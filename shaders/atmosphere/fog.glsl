@@ -20,12 +20,17 @@ layout(std430, binding = kFogVolumeStorage) restrict readonly buffer FogVolumes 
   FogVolume fog_volumes[];
 };
 
-float density_in_ball(vec3 p, FogVolume volume) {
-  float edge = clamp((1 - length(p)) / max(volume.edge_fade, 1e-4), 0.0, 1.0);
+// The density, and a brightness that stands for the shade among the billows.
+vec2 fog_in_ball(vec3 p, FogVolume volume) {
   vec3 cell = p * volume.noise_scale - volume.drift;
   float noise =
-      0.65 * smooth_noise(cell, volume.seed) + 0.35 * smooth_noise(2 * cell + 0.5, ~volume.seed);
-  return edge * edge * (3 - 2 * edge) * mix(1.0, 2 * smoothstep(0.3, 0.7, noise), volume.noise);
+      0.6 * smooth_noise(cell, volume.seed) + 0.4 * smooth_noise(2 * cell + 0.5, ~volume.seed);
+  float billow = volume.noise * (2 * smoothstep(0.3, 0.7, noise) - 1);
+  // Hollows eat into the edge.
+  float inside = 1 - length(p) + 0.35 * min(billow - 0.3 * volume.noise, 0.0) * length(p);
+  float edge = clamp(inside / max(volume.edge_fade, 1e-4), 0.0, 1.0);
+  return vec2(edge * edge * (3 - 2 * edge) * (1 + billow),
+              1 + 0.45 * volume.noise * p.z + 0.25 * billow);
 }
 
 // Each hides the others by its opacity alone, and `haze` by how much of that lies before it.
@@ -42,16 +47,19 @@ void add_volume(inout Fog fog, int index, Sight sight, vec2 span, float steps, f
   if (!(stride > 0)) return;
 
   FogVolume volume = fog_volumes[index];
-  float sum = 0;
+  float depth = 0;
+  float shown = 0;
   for (float i = 0.5; i < steps; ++i) {
-    sum += density_in_ball(nearest + (from + i * stride) * along, volume);
+    vec2 here = fog_in_ball(nearest + (from + i * stride) * along, volume);
+    float slice = here.x * stride * volume.density;
+    shown += exp(-depth) * slice * mean_decay(slice) * here.y;
+    depth += slice;
   }
-  float depth = sum * stride * volume.density;
   fog.depth += depth;
   float before = exp(-haze * (middle + from - span.x));
   // What lies behind it shows less.
-  fog.color *= 1 - before * (1 - exp(-depth)) * (haze > 0 ? 1.0 : 0.0);
-  fog.color += vec4(volume.color, 1) * (before * depth * mean_decay(depth));
+  fog.color *= 1 - (haze > 0 ? before * (1 - exp(-depth)) : 0.0);
+  fog.color += before * vec4(volume.color * shown, depth * mean_decay(depth));
 }
 
 // The first volume of the view's world, or of a later one.

@@ -22,6 +22,7 @@ void run(ivec3 here) {
   p.y += 2 * phase;
   uint seed = uint(settings.heat_haze_seed);
   vec2 ripple = 2 * vec2(smooth_noise(p, seed), smooth_noise(p + 0.5, ~seed)) - 1;
+  ripple.x *= 0.5;
   float height = (1 - place_of(pixel).y) / max(settings.heat_haze_max_y, 1e-9);
   vec2 shift = ripple * (0.01 * settings.heat_haze_strength * view.size.y *
                          (1 - smoothstep(0.6, 1.0, height)));

@@ -32,7 +32,7 @@ float open_sky(vec2 place, int camera) {
   open *= min(light_through_clouds(vec3(0), direction.xy / max(direction.z, 0.02)), 4.0);
 #endif
   float away = 1 - dot(direction, shading.to_sun);
-  return open * (0.6 * exp(-away / 0.01) + 0.4 * exp(-away / 0.08));
+  return open * (0.4 * exp(-away / 0.01) + 0.25 * exp(-away / 0.08));
 }
 
 float smeared(vec2 place, ivec3 here) {

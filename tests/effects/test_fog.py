@@ -217,7 +217,7 @@ def test_from_below_the_sky_shows_only_in_snells_window(scene):
 def test_heat_haze_shifts_no_farther_than_its_strength_and_only_below_max_y(scene):
     scene.add("post", oriel.Box((1, 0.01, 40)), material=glowing(scene, 1), xyz=(0.5, 10, 0))
     camera = oriel.Camera.look_at((0, 0, 0), (0, 1, 0), fov=5, size=(40, 100))
-    settings = DARK | on("heat_haze", strength=4, max_y=0.5, frequency=20)
+    settings = DARK | on("heat_haze", strength=8, max_y=0.5, frequency=20)
     shifts = [shoot(scene, settings, camera).linear[:, :30, 0].sum(axis=1) - 10]
     scene.commit(time=0.3)
     shifts += [shoot(scene, settings, camera).linear[:, :30, 0].sum(axis=1) - 10]
