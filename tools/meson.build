@@ -25,6 +25,7 @@ oriel_exe = executable(
     'cli/window.cpp',
     'video/camera_path.cpp',
     'video/director.cpp',
+    'video/export.cpp',
     'video/footage.cpp',
     'video/images.cpp',
     'video/production.cpp',

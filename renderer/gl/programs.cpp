@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
@@ -111,6 +112,10 @@ void Programs::use(std::initializer_list<std::string_view> files, const Options&
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     const std::vector<std::string> samplers = samplers_of(object.id());
     if (logs_shaders()) log_build(main_file, defines, taken.count(), samplers);
+    if (built_.size() == kMostKept) {
+      built_.erase(std::ranges::min_element(
+          built_, {}, [](const auto& entry) { return entry.second.last_use; }));
+    }
     found =
         built_
             .emplace(std::move(key), Program{std::move(object), static_cast<int>(samplers.size())})
@@ -121,6 +126,7 @@ void Programs::use(std::initializer_list<std::string_view> files, const Options&
         ErrorCode::limit_exceeded, "textures.unit_limit",
         fmt::format("the shader {} needs {} texture units, not {}", main_file, units, unit_limit_));
   }
+  found->second.last_use = ++uses_;
   glUseProgram(found->second.object.id());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -34,9 +35,13 @@ class Options {
 /// Whether `ORIEL_LOG_SHADERS=1` asks for compiles and textures to be listed on stderr.
 bool logs_shaders();
 
-/// Builds programs on first use. Drivers keep compiled shaders on disk between runs.
+/// Builds programs on first use. Drivers keep compiled shaders on disk between runs, in caches of a
+/// bounded size, so one that was dropped comes back quickly.
 class Programs {
  public:
+  /// Past this, the one that was used longest ago is dropped. A picture needs under a hundred.
+  static constexpr std::size_t kMostKept = 512;
+
   /// Makes a program current. `files` are paths under shaders/: a compute shader, or a vertex and
   /// a fragment shader.
   void use(std::initializer_list<std::string_view> files, const Options& options = {});
@@ -49,9 +54,11 @@ class Programs {
   struct Program {
     Object object;
     int texture_units;
+    std::uint64_t last_use = 0;
   };
 
   std::unordered_map<std::string, Program> built_;
+  std::uint64_t uses_ = 0;
   Options common_;
   int unit_limit_ = 0;
 };

@@ -200,3 +200,16 @@ def test_the_command_exports_files_as_it_renders_them(tmp_path):
     picture = trace(tmp_path / "both.pov", SIZE)
     assert overlap(picture[..., 3] > 0.5, np.load(tmp_path / "id.npy") > 0) >= 0.98
     assert ".pov" in run(ORIEL, "export", *flags, "-o", tmp_path / "both.png").stderr
+
+
+def test_the_command_exports_a_moment_of_a_recording(tmp_path):
+    with oriel.record(tmp_path / "run.oriel") as scene:
+        ball = scene.add("ball", oriel.Sphere(1))
+        for time in range(3):
+            ball.set_poses((2 * time, 0, 0))
+            scene.commit(time=time)
+    for flags, x in ((["--time", "0.5"], 1), ([], 4)):
+        run(ORIEL, "export", tmp_path / "run.oriel", *flags, "-o", tmp_path / "run.pov")
+        assert (
+            f"matrix <1, 0, 0, 0, 1, 0, 0, 0, 1, {x}, 0, 0>" in (tmp_path / "run.pov").read_text()
+        )

@@ -9,6 +9,7 @@ renderer_tests = executable(
   'lens_test.cpp',
   'mesh_cache_test.cpp',
   'outline_test.cpp',
+  'programs_test.cpp',
   'shading_test.cpp',
   'shadow_test.cpp',
   'stand_in_test.cpp',

@@ -27,7 +27,6 @@ void delete_scene(const std::string& address, const std::string& name);
 void capture(const std::string& address, const PictureFlags& flags);
 void render(const Words& files, const ImportFlags& import_flags, const std::string& device,
             const PictureFlags& flags);
-void export_scene(const Words& files, const ImportFlags& import_flags, const PictureFlags& flags);
 void info(const std::string& file, const ImportFlags& flags, bool json);
 void status(const std::string& address, bool json);
 /// Lists the settings whose paths start with `prefix`.

@@ -274,11 +274,13 @@ void add_pictures(CLI::App& app, Arguments& in) {
 
 void add_export(CLI::App& app, Arguments& in) {
   CLI::App& command = add_command(
-      app, "export", "Write models, robots or scenes for the POV-Ray ray tracer",
+      app, "export", "Write models, scenes or a recorded moment for the POV-Ray ray tracer",
       {"oriel export arm.urdf -o arm.pov --eye 2,-2,1", "povray +W1280 +H720 +A arm.pov"},
-      [&] { export_scene(in.words, in.import_flags, in.picture); });
+      [&] { video::export_scene(render_flags(in)); });
   add_files(command, in);
   add_view_flags(command, in.picture, "A .pov file");
+  command.add_option("--time", in.time.time, "Of a recording; by default its end")->type_name("T");
+  command.add_option("--episode", in.time.episode, "Of a recording")->type_name("N");
 }
 
 void add_reports(CLI::App& app, Arguments& in) {

@@ -93,13 +93,4 @@ void render(const Words& files, const ImportFlags& import_flags, const std::stri
   save_picture(scene, request, flags.output);
 }
 
-void export_scene(const Words& files, const ImportFlags& import_flags, const PictureFlags& flags) {
-  const Picture picture = parse_export(flags);
-  const Exported exported =
-      export_povray(*scene_of(read_all(files, import_flags)), picture, flags.output);
-  for (const std::string& text : exported.warnings)
-    fmt::print(stderr, "oriel: warning: {}\n", text);
-  for (const auto& path : exported.files) fmt::print("{}\n", path.string());
-}
-
 }  // namespace oriel::cli

@@ -48,6 +48,9 @@ bool concerns_time(const RenderFlags& flags);
 /// A picture, images or a video of a recording; or one shard of those; or the shards' join.
 void render(const RenderFlags& flags);
 
+/// Writes models, or one moment of a recording, for POV-Ray.
+void export_scene(const RenderFlags& flags);
+
 /// Has Slurm run the shards of `oriel render WORDS` that are not yet complete, and then the join.
 void submit(const RenderFlags& flags, const std::vector<std::string>& words,
             const SlurmFlags& slurm);

@@ -102,6 +102,18 @@ bool concerns_time(const RenderFlags& flags) {
   return flags.time != TimeFlags{} || has_recording(flags) || is_video_file(flags.picture.output);
 }
 
+std::unique_ptr<Footage> recorded_footage(const RenderFlags& flags) {
+  if (!has_recording(flags)) {
+    refuse_if(flags.time.episode.has_value(), "--episode", "is for a recording");
+    return nullptr;
+  }
+  const cli::ImportFlags& import = flags.import;
+  refuse_if(flags.files.size() > 1, "FILE", "a recording is read without other files");
+  refuse_if(import.unit || import.up || !import.variant.empty(), "FILE",
+            "--unit, --up and --variant are for models, not for a recording");
+  return std::make_unique<Footage>(flags.files.front());
+}
+
 Production::Production(const RenderFlags& flags)
     : output(flags.picture.output),
       format{flags.time.fps.value_or(VideoFormat{}.fps), flags.time.crf} {
@@ -115,17 +127,12 @@ Production::Production(const RenderFlags& flags)
     fs::create_directories(output.parent_path(), reported_by_the_check);
   script = script_of(flags, product);
 
-  if (has_recording(flags)) {
-    const cli::ImportFlags& import = flags.import;
-    refuse_if(flags.files.size() > 1, "FILE", "a recording is rendered without other files");
-    refuse_if(import.unit || import.up || !import.variant.empty(), "FILE",
-              "--unit, --up and --variant are for models, not for a recording");
-    footage = std::make_unique<Footage>(flags.files.front());
+  footage = recorded_footage(flags);
+  if (footage) {
     schedule = product == Product::still
                    ? Schedule::still(*footage, span.start, given.episode)
                    : Schedule::sequence(*footage, span, given.episode, format.fps, script.speed);
   } else {
-    refuse_if(given.episode.has_value(), "--episode", "is for a recording");
     const double start = span.start.value_or(script.path ? script.path->start() : 0);
     const double end = span.end.value_or(script.path ? script.path->end() : start);
     refuse_if(product != Product::still && end <= start, "--time",

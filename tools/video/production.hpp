@@ -36,4 +36,7 @@ void check_shard_count(std::uint32_t count, const char* flag);
 /// Such as "0-3,7", as Slurm takes it.
 std::string as_ranges(const std::vector<std::uint32_t>& ascending);
 
+/// Null if the files are models.
+std::unique_ptr<Footage> recorded_footage(const RenderFlags& flags);
+
 }  // namespace oriel::video
