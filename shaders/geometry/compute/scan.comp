@@ -10,7 +10,7 @@ const uint kThreads = 1u << 17u;
 
 List list_of(uint list, uint primitives) {
   // Reading a mask is slow, and the whole dispatch waits for its slowest thread.
-  uvec2 most = list == kSeeThroughList ? uvec2(1, 64) : uvec2(16, 128);  // rounds and samples
+  uvec2 most = list == kSeeThroughList ? uvec2(4, 64) : uvec2(16, 128);  // rounds and samples
   uint spread_bits = clamp(findMSB(kThreads / max(primitives, 1u)), 0, 5);
   uint rounds = clamp(primitives / (4 * kThreads), 1u, most.x);
   // With more primitives to keep the device busy, one thread may take longer over its own.
