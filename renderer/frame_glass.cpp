@@ -30,7 +30,6 @@ glsl::GlassInputs glass_inputs_of(const RenderJob& job) {
           .seed = static_cast<std::uint32_t>(traced.seed),
           .low_discrepancy = traced.low_discrepancy ? 1U : 0U,
           .pixel_spread = smoothed ? 1.0F : 0.0F,
-          .shadow_crossings = 32,
           .to_center = -sample_offset(0, settings.msaa.samples)};
 }
 

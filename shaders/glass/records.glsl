@@ -56,9 +56,9 @@ struct GlassInputs {
   int max_bounces;
   uint seed;
   uint low_discrepancy;
-  float pixel_spread;    // 1 if paths start anywhere in their pixel, or 0
-  int shadow_crossings;  // the most surfaces that dim one ray
-  vec2 to_center;        // of a pixel, from its first sample
+  float pixel_spread;  // 1 if paths start anywhere in their pixel, or 0
+  float unused;
+  vec2 to_center;  // of a pixel, from its first sample
 };
 
 // A dispatch of the tracer follows so many paths for each pixel.

@@ -58,51 +58,58 @@ bool choose_world() {
 
 // A total order, so that the result does not depend on the shape of a tree.
 bool precedes(Crossing a, Crossing b) {
-  if (a.t != b.t) return a.t < b.t;
-  return a.record != b.record ? a.record < b.record : a.face < b.face;
+  return a.t != b.t ? a.t < b.t : (a.record != b.record ? a.record < b.record : a.face < b.face);
 }
 
-// A ray that meets an edge exactly meets each of its faces.
+// A ray that meets an edge meets each of its faces.
 bool repeats(Crossing a, Crossing b, float margin) {
   return a.record == b.record && a.entering == b.entering && abs(a.t - b.t) <= margin;
 }
 
-// The nearest two so far, and the depth beyond which nothing can join them.
+// The query that is being answered, its nearest two so far, and the depth beyond which nothing can
+// join them.
+Query asked;
 Crossing nearest_crossing;
 Crossing second_crossing;
 float crossing_limit;
 
-void offer(Query query, Crossing found) {
-  float margin = touching(query.ray, found.t);
-  if (!(found.t < crossing_limit) || !precedes(query.after, found) ||
-      repeats(query.after, found, margin)) {
-    return;
-  }
-  if (precedes(found, nearest_crossing)) {
-    second_crossing = nearest_crossing;
-    nearest_crossing = found;
-    crossing_limit = min(found.t + 2 * margin, query.reach);
-  } else if (precedes(found, second_crossing)) {
-    second_crossing = found;
+void offer(Crossing found) {
+  float margin = touching(asked.ray, found.t);
+  if (found.t < crossing_limit && precedes(asked.after, found) &&
+      !repeats(asked.after, found, margin)) {
+    if (precedes(found, nearest_crossing)) {
+      second_crossing = nearest_crossing;
+      nearest_crossing = found;
+      crossing_limit = min(found.t + 2 * margin, asked.reach);
+    } else if (precedes(found, second_crossing)) {
+      second_crossing = found;
+    }
   }
 }
 
-// Watertight, since neighbours get the area of a shared edge with exactly opposite signs (Woop,
-// Benthin and Wald 2013). The rows of `frame` are two axes across the ray, and one that gives t.
-void offer_triangle(Query query, Crossing body, uint place, vec3 origin, mat3 frame) {
+// The signs of three areas decide (Woop, Benthin and Wald 2013). A ray that is within rounding of
+// an edge meets both its faces, so none slips between. The rows of `frame` are two axes across the
+// ray, and one that gives t.
+void offer_triangle(Crossing body, uint place, vec3 origin, mat3 frame) {
   uvec4 first = tree_texel(place);
-  vec3 a = place_vertex(frame, vec3(0), uintBitsToFloat(first.xyz) - origin);
-  vec3 b = place_vertex(frame, vec3(0), uintBitsToFloat(tree_texel(place + 1).xyz) - origin);
-  vec3 c = place_vertex(frame, vec3(0), uintBitsToFloat(tree_texel(place + 2).xyz) - origin);
-  precise vec3 areas = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) -  //
-                       vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
-  bool front = all(lessThanEqual(areas, vec3(0)));
-  if (front == all(greaterThanEqual(areas, vec3(0)))) return;
-  float t = dot(areas, vec3(a.z, b.z, c.z)) / (areas.x + areas.y + areas.z);
-  offer(query, Crossing(t, body.body, body.record, first.w, front));
+  vec3 to_first = uintBitsToFloat(first.xyz) - origin;
+  vec3 a = frame * to_first;
+  vec3 b = frame * (uintBitsToFloat(tree_texel(place + 1).xyz) - origin);
+  vec3 c = frame * (uintBitsToFloat(tree_texel(place + 2).xyz) - origin);
+  vec3 x = vec3(a.x, b.x, c.x);
+  vec3 y = vec3(a.y, b.y, c.y);
+  vec3 areas = x.yzx * y.zxy - y.yzx * x.zxy;
+  float total = areas.x + areas.y + areas.z;
+  vec3 edges = abs(x.yzx - x.zxy) + abs(y.yzx - y.zxy);
+  vec3 rounding = 2e-7 * (largest(abs(to_first)) + edges) * edges;
+  if (total != 0 && all(greaterThanEqual(areas * sign(total), -rounding))) {
+    vec3 weights = max(areas / total, 0.0);
+    float t = dot(weights, vec3(a.z, b.z, c.z)) / (weights.x + weights.y + weights.z);
+    offer(Crossing(t, body.body, body.record, first.w, total < 0));
+  }
 }
 
-void offer_shape(Query query, Crossing body, uint kind, mat3 to_shape, Ray local) {
+void offer_shape(Crossing body, uint kind, mat3 to_shape, Ray local) {
   float stretch = uintBitsToFloat(look_at(body.record).piece);
   Span span;
   if ((kind == kCylinder || kind == kCone) && stretch < 0) {
@@ -110,11 +117,12 @@ void offer_shape(Query query, Crossing body, uint kind, mat3 to_shape, Ray local
   } else {
     span = shape_span(kind, stretch, local.origin, local.direction);
   }
-  if (!(span.enter < span.leave)) return;
-  offer(query, Crossing(span.enter, body.body, body.record,
-                        pack_normal(span.enter_normal * to_shape), true));
-  offer(query, Crossing(span.leave, body.body, body.record,
-                        pack_normal(span.leave_normal * to_shape), false));
+  if (span.enter < span.leave) {
+    offer(Crossing(span.enter, body.body, body.record, pack_normal(span.enter_normal * to_shape),
+                   true));
+    offer(Crossing(span.leave, body.body, body.record, pack_normal(span.leave_normal * to_shape),
+                   false));
+  }
 }
 
 vec3 rates_of(vec3 direction) {
@@ -132,6 +140,7 @@ float box_entry(uvec4 low, uvec4 high, vec3 origin, vec3 rates, float from) {
 
 // Gives the next crossing. `touched` becomes one that is in the same place, or none.
 Crossing next_crossings(Query query, out Crossing touched) {
+  asked = query;
   nearest_crossing = second_crossing = no_crossing(kHuge);
   crossing_limit = query.reach;
   float from = query.after.t - touching(query.ray, query.after.t);
@@ -163,7 +172,7 @@ Crossing next_crossings(Query query, out Crossing touched) {
     uint place = root + (next & kPlaceMask);
     if (next != kNoChild && outer_count >= 0) {
       for (uint i = 0; i < next >> kCountShift; ++i) {
-        offer_triangle(query, body, place + i * kTriangleTexels, origin, frame);
+        offer_triangle(body, place + i * kTriangleTexels, origin, frame);
       }
     } else if (next != kNoChild) {
       uvec4 item = tree_texel(place);
@@ -188,7 +197,7 @@ Crossing next_crossings(Query query, out Crossing touched) {
         next = 0;
         continue;
       }
-      if (wanted) offer_shape(query, body, flags & kKindMask, to_body, local);
+      if (wanted) offer_shape(body, flags & kKindMask, to_body, local);
     }
     if (count == 0) break;
     if (count == outer_count) {
