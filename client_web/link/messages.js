@@ -12,7 +12,8 @@
  *   device: string, software: boolean, codecs: string[], view_token: string}} Hello
  * @typedef {{scenes: {name: string, nodes: number, instances: number}[],
  *   passes: {name: string, milliseconds: number}[], memory_bytes: number,
- *   device_memory_bytes: number}} Status
+ *   device_memory_bytes: number,
+ *   glass: {active: boolean, volumes: number, samples: number}}} Status
  * @typedef {{worlds: number, layers: {name: string, nodes: number}[], cameras: string[],
  *   materials: string[], lights: string[]}} Summary
  * @typedef {{step: number, time: number, episode: number, nodes: number, instances: number,

@@ -72,13 +72,19 @@ const series = (samples, read, name = '') => ({
   y: samples.map(read),
 });
 
-/** @param {Viewer} viewer */
-function facts({ connection, frame, scene }) {
+/**
+ * @param {Viewer} viewer
+ * @param {Status["glass"] | undefined} glass
+ */
+function facts({ connection, frame, scene }, glass) {
   const [hello, last] = [connection.hello.value, frame.value];
   const rows = {
     Device: hello?.device,
     Frame: last && `${last.width} × ${last.height}, ${last.codec === 'h264' ? 'H.264' : 'JPEG'}`,
     Instances: count(scene.state.value?.instances ?? 0),
+    ...(glass?.active && {
+      'Traced glass': `${count(glass.volumes)} solids, ${count(glass.samples)} samples`,
+    }),
     Version: hello?.version,
   };
   return Object.entries(rows).map(([name, text]) =>
@@ -133,7 +139,7 @@ export function diagnosticsPanel(viewer, shown, { meter }) {
     ]);
     plots.bits.show([series(readings, (one) => one.megabits)]);
     plots.drops.show([series(readings, (one) => one.dropped)]);
-    fill(list, ...facts(viewer));
+    fill(list, ...facts(viewer, history.at(-1)?.glass));
     poll();
   });
   const figures = Object.values(plots).map(({ element }) => element);

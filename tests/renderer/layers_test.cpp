@@ -26,6 +26,7 @@ TestScene under_glass(const Material& glass, const glm::quat& tilt = {1, 0, 0, 0
            .image = checkers(2, 1, 1), .scale = {50, 1}, .filter = TextureFilter::nearest}});
   scene.add(
       made_of(shape(ShapeKind::plane, {20, 20, 0}, {0, 0, 2}, tilt), scene.add_material(glass)));
+  scene.settings.refraction.enabled = true;
   return scene;
 }
 
@@ -147,6 +148,7 @@ TEST_CASE("a tinted pane keeps its colour behind thick glass, against the backgr
   TestScene scene =
       dark_floor({.base_color = {1, 0.1, 0.1, 1}, .roughness = 0, .ior = 1, .transmission = 1});
   light_evenly(scene);
+  scene.settings.refraction.enabled = true;
   scene.add(made_of(
       shape(ShapeKind::plane, {1, 1, 0}, {0, 0, 1}),
       scene.add_material({.roughness = 0, .ior = 1, .transmission = 1, .thickness = 0.01})));
