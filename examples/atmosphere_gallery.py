@@ -27,9 +27,9 @@ SHEETS: dict[str, dict[str, Settings]] = {
         "clouds": CLOUDS | NOON,
         "overcast": CLOUDS | NOON | {"clouds.coverage": 1},
         "evening": CLOUDS | sun_at(10, 100),
-        "sunset": CLOUDS | sun_at(3, 12),
+        "sunset": CLOUDS | sun_at(4, 12) | {"clouds.coverage": 0.25},
         "dusk": CLOUDS | sun_at(-3, 12),
-        "a storm": CLOUDS | sun_at(25, 60) | {"clouds.coverage": 0.85, "clouds.density": 4},
+        "a storm": CLOUDS | sun_at(25, 60) | {"clouds.coverage": 0.93, "clouds.density": 4},
         "moonlight": CLOUDS | NIGHT | {"clouds.coverage": 0.3},
         "no moon": SKY | on("sky", sun_from="date", month=1, day=29, hour=23),
     },
@@ -41,7 +41,7 @@ SHEETS: dict[str, dict[str, Settings]] = {
         "fog volumes": CLOUDS | NOON,
         "volumetric_fog": SKY | MORNING | on("volumetric_fog"),
         "the same at night": SKY | NIGHT | on("volumetric_fog", visibility=60),
-        "light_shafts": CLOUDS | MORNING | on("light_shafts"),
+        "light_shafts": SKY | MORNING | on("light_shafts", strength=1),
         "aerial_perspective": on("sky") | NOON | on("aerial_perspective"),
         "underwater": on("sky") | NOON | on("underwater"),
         "heat_haze": SKY | NOON | on("heat_haze") | {"sky.haze": 0.25},
@@ -86,12 +86,11 @@ def build(scene: oriel.Scene) -> None:
     places = random.uniform((-90, 14), (90, 160), (260, 2))
     places = places[np.abs(places[:, 0]) > 7 + 0.08 * places[:, 1]]
     sizes = random.uniform(0.6, 1.2, (len(places), 1))
+    needles = scene.add_material("needles", base_color=(0.035, 0.1, 0.04), roughness=1)
     for tier in range(4):
         crown = oriel.Cone(1.9 - 0.38 * tier, 3)
         xyz = np.c_[places, sizes * (2.4 + 1.35 * tier)]
-        scene.add(
-            f"firs {tier}", crown, color=(0.03, 0.09, 0.035), xyz=xyz, scale=sizes.repeat(3, 1)
-        )
+        scene.add(f"firs {tier}", crown, material=needles, xyz=xyz, scale=sizes.repeat(3, 1))
     scene.add(
         "trunks", oriel.Cylinder(0.16, 2), color=(0.1, 0.06, 0.04), xyz=np.c_[places, sizes * 0 + 1]
     )

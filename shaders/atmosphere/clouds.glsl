@@ -23,8 +23,7 @@ float depth_in_cloud(vec3 p) {
   float cover = layer.coverage;
   float height = p.z / layer.thickness;
   // The ends leave room for the billows, so that 0 is clear and 1 has no gap.
-  float cover4 = cover * cover * cover * cover;
-  float threshold = 1 - cover - 0.4 * cover4 * cover4 + 0.3 * exp(-30 * cover);
+  float threshold = 1 - cover - 0.4 * exp(30 * (cover - 1)) + 0.3 * exp(-30 * cover);
   float excess = textureLod(cloud_map, place.xy + sky.clouds.shape_shift, 0).r - threshold;
   float billow = textureLod(billows, 8 * place, 0).r - kMeanBillow;
   float unit = min(layer.size, 2 * layer.thickness);

@@ -21,6 +21,7 @@ CONTEXT = {
     "clouds": LOW,
     "fog.height": GROUND_FOG,
     "fog.falloff": GROUND_FOG,
+    "volumetric_fog.resolution": LOW_SUN | {"volumetric_fog.visibility": 10, "tone.exposure": 3},
     "light_shafts": LOW_SUN,
 }
 VALUES = {

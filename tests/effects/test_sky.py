@@ -64,7 +64,7 @@ def test_shadows_follow_the_date_north_and_the_simulation_clock(scene):
     scene.add("ball", oriel.Sphere(0.4), xyz=(0, 0, 3))
     date, hour, *place = GOLDEN
     scene.commit(time=120)
-    settings = dated(date, hour - 2, *place, time_scale=60, north=90)
+    settings = dated(date, hour - 2, *place, time_scale=60, north=90) | {"shadows.detail": 4}
     light = shoot(scene, settings, overhead(10, (100, 100))).linear @ LUMINANCE
     light[44:56, 44:56] = np.median(light)
     shadow = (centroid(light < 0.7 * np.median(light)) - 49.5) * (0.1, -0.1)
