@@ -117,6 +117,7 @@ bool FramePasses::trace_glass(const Group& group) {
   effects_.add_shading_options(options, surroundings_.first != nullptr);
   surroundings_.bind();
   options.set("PROBES", lighting_.features().probes);
+  atmosphere_.add_path_options(options);
   GlassStatus status = bind_glass(whole, true, options);
   group.timer.mark("glass trees");
   const bool finished = tracer_.trace(strips, options);
