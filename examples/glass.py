@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from oriel import Materials
 from PIL import Image
 
-TRACED = {"geometry_refraction.enabled": True, "geometry_refraction.samples": 64}
+TRACED = {"geometry_refraction.enabled": True, "geometry_refraction.samples": 8}
 
 
 def turned(profile: ArrayLike, sides: int = 96) -> oriel.Mesh:
@@ -98,7 +98,7 @@ def main(folder: Path) -> None:
     with oriel.local() as scene:
         add_table(scene)
         add_cup(scene)
-        camera = oriel.Camera.look_at((0.03, -0.3, 0.19), (0.025, 0, 0.06), fov=28, size=(800, 600))
+        camera = oriel.Camera.look_at((0.03, -0.3, 0.19), (0.025, 0, 0.06), fov=28, size=(560, 420))
         save([scene.capture(camera, settings=TRACED)], folder / "glass-cup.jpg")
         print(scene.status()["glass"])
 
@@ -106,7 +106,7 @@ def main(folder: Path) -> None:
             add_table(samples)
             add_samples(samples)
             camera = oriel.Camera.look_at(
-                (0, -0.36, 0.2), (0.012, 0, 0.02), fov=22, size=(600, 340)
+                (0, -0.36, 0.2), (0.012, 0, 0.02), fov=22, size=(480, 272)
             )
             ways = [{"refraction.enabled": True}, TRACED]
             save([samples.capture(camera, settings=way) for way in ways], folder / "glass-ways.jpg")

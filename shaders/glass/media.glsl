@@ -1,7 +1,8 @@
 // The solids that a path is in. A set is a mask over slots that all branches of the path share.
 #include "shaders/glass/traversal.glsl"
 
-uint bodies_in_slots[32];
+shared uint bodies_in_slots[32 * kMostThreads];
+#define SLOT(index) bodies_in_slots[(index) * kMostThreads + int(gl_LocalInvocationIndex)]
 // The slots that waiting branches need.
 uint kept_slots = 0u;
 // The record of a solid that found no room, or kNothing.
@@ -18,7 +19,7 @@ bool same_solid(Body a, Body b) {
 Body medium_of(uint set) {
   Body best = kAir;
   for (; set != 0u; set &= set - 1u) {
-    Body body = body_at(bodies_in_slots[findLSB(set)]);
+    Body body = body_at(SLOT(findLSB(set)));
     if (body.rank > best.rank || (body.rank == best.rank && body.volume < best.volume)) best = body;
   }
   return best;
@@ -29,7 +30,7 @@ bool cross_into(inout uint set, uint unchanged, Crossing crossing) {
   Body body = body_at(crossing.body);
   uint own = 0u;
   for (uint rest = set; rest != 0u; rest &= rest - 1u) {
-    if (same_solid(body, body_at(bodies_in_slots[findLSB(rest)]))) own |= rest & -rest;
+    if (same_solid(body, body_at(SLOT(findLSB(rest))))) own |= rest & -rest;
   }
   if (!crossing.entering) {
     set ^= own & -own;
@@ -40,7 +41,7 @@ bool cross_into(inout uint set, uint unchanged, Crossing crossing) {
     crowding_record = min(crowding_record, crossing.record);
     return false;
   }
-  bodies_in_slots[slot] = crossing.body;
+  SLOT(slot) = crossing.body;
   set |= 1u << slot;
   return own == 0u;
 }

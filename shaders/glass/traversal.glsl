@@ -66,6 +66,17 @@ bool repeats(Crossing a, Crossing b, float margin) {
   return a.record == b.record && a.entering == b.entering && abs(a.t - b.t) <= margin;
 }
 
+// The nodes that wait to be visited. A thread's own array would be carried through every branch of
+// the loops around it, so a compute shader keeps them in shared memory.
+#if COMPUTE_STAGE
+const int kMostThreads = TRACING != 0 ? 64 : 128;
+shared uint waiting_nodes[2 * kTreeDepth * kMostThreads];
+#define WAITING(index) waiting_nodes[(index) * kMostThreads + int(gl_LocalInvocationIndex)]
+#else
+uint waiting_nodes[2 * kTreeDepth];
+#define WAITING(index) waiting_nodes[index]
+#endif
+
 // The query that is being answered, its nearest two so far, and the depth beyond which nothing can
 // join them.
 Query asked;
@@ -147,7 +158,6 @@ Crossing next_crossings(Query query, out Crossing touched) {
   uint world_root = query.only_glass ? tree_roots.x : tree_roots.y;
   vec3 world_rates = rates_of(query.ray.direction);
 
-  uint waiting[2 * kTreeDepth];
   int count = 0;
   // How many were waiting when a mesh was entered, or -1 outside any.
   int outer_count = -1;
@@ -164,9 +174,10 @@ Crossing next_crossings(Query query, out Crossing touched) {
       float to_b = box_entry(b, tree_texel(root + next + 3), origin, rates, from);
       next = to_a <= to_b ? a.w : b.w;
       if (max(to_a, to_b) < kHuge) {
-        waiting[count++] = to_a <= to_b ? b.w : a.w;
+        WAITING(count++) = to_a <= to_b ? b.w : a.w;
       } else if (min(to_a, to_b) == kHuge) {
-        next = count > max(outer_count, 0) ? waiting[--count] : kNoChild;
+        next = kNoChild;
+        if (count > max(outer_count, 0)) next = WAITING(--count);
       }
     }
     uint place = root + (next & kPlaceMask);
@@ -206,7 +217,7 @@ Crossing next_crossings(Query query, out Crossing touched) {
       origin = query.ray.origin - tree_corner;
       rates = world_rates;
     }
-    next = waiting[--count];
+    next = WAITING(--count);
   }
 
   float margin = touching(query.ray, nearest_crossing.t);
