@@ -188,7 +188,8 @@ void ComputeRasterizer::resolve(const RasterPass& pass, const Batch& batch) {
   const auto shares = static_cast<unsigned>(pass.scene.instances().size() / kRecordsInReach + 1);
   for (unsigned share = 0; share < shares; ++share) {
     glUniform2ui(2, share, shares);
-    gl::dispatch(pass.target.size(), {16, 8}, batch.end_view - batch.first_view);
+    gl::dispatch(pass.target.size(), {16, 8},
+                 (batch.end_view - batch.first_view) * pass.views.samples());
     gl::barrier();
   }
 }

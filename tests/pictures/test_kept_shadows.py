@@ -1,5 +1,7 @@
 """Shadow maps outlive a step wherever nothing changed, and must never show an earlier one."""
 
+import itertools
+
 import numpy as np
 import oriel
 import pytest
@@ -40,4 +42,4 @@ def test_each_step_looks_as_it_would_with_no_earlier_picture(daemon, rasterizer)
             for edit in build(fresh, rasterizer)[:steps]:
                 edit()
             assert (fresh.capture(CAMERA).color == picture).all(), steps
-    assert all((a != b).any() for a, b in zip(pictures[:7], pictures[1:8], strict=True))
+    assert all((a != b).any() for a, b in itertools.pairwise(pictures[:8]))

@@ -16,37 +16,28 @@ bool is_in_share(uint number) {
   return share.x == (number == kNothing ? 0u : number / (primitives / share.y + 1u));
 }
 
-// A thread takes all samples of a pixel, which mostly see the same primitive.
+// A thread for each sample. One for all of a pixel's would fetch less, but takes twice as long.
 void main() {
-  ivec3 texel = ivec3(gl_GlobalInvocationID) + ivec3(0, 0, first_view);
+  uint layer = gl_WorkGroupID.z / sample_count + gl_WorkGroupID.z % sample_count * view_stride;
+  ivec3 texel = ivec3(gl_GlobalInvocationID.xy, first_view + int(layer));
   select_view(texel.z);
   if (any(greaterThanEqual(vec2(texel.xy), view.size))) return;
-  uint number = kNothing;
-  Entry entry;
-  Primitive primitive;
-  Triangle triangle;
-  uvec2 next = nearest[nearest_index(texel)];
-  for (uint i = 0; i < sample_count; ++i, texel.z += int(view_stride)) {
-    uvec2 found = next;
-    if (i + 1 < sample_count) next = nearest[nearest_index(texel + ivec3(0, 0, view_stride))];
-    if (!is_in_share(found.x)) continue;
-    Hit hit = Hit(kNothing, 0, 0, 0);
-    if (found.x != kNothing) {
-      nearest[nearest_index(texel)] = uvec2(kNothing);
-      select_view(texel.z);
-      if (found.x != number) {
-        number = found.x;
-        entry = Entry(uint(number >= first_of_list(1)) + uint(number >= first_of_list(2)), 0, 0);
-        seek(entry, number - first_of_list(entry.list));
-        primitive = primitive_at(entry);
-        if (entry.list != kShapeList) {
-          triangle = triangle_at(primitive.instance, primitive.look, primitive.face);
-        }
-      }
-      float t = uintBitsToFloat(found.y) + view.near;
-      hit = entry.list != kShapeList ? hit_on(primitive, triangle, texel.xy, t)
-                                     : hit_on(primitive, placed_shape(primitive), texel.xy, t);
+  uvec2 found = nearest[nearest_index(texel)];
+  if (!is_in_share(found.x)) return;
+  Hit hit = Hit(kNothing, 0, 0, 0);
+  if (found.x != kNothing) {
+    nearest[nearest_index(texel)] = uvec2(kNothing);
+    Entry entry =
+        Entry(uint(found.x >= first_of_list(1)) + uint(found.x >= first_of_list(2)), 0, 0);
+    seek(entry, found.x - first_of_list(entry.list));
+    Primitive primitive = primitive_at(entry);
+    float t = uintBitsToFloat(found.y) + view.near;
+    if (entry.list == kShapeList) {
+      hit = hit_on(primitive, placed_shape(primitive), texel.xy, t);
+    } else {
+      Triangle triangle = triangle_at(primitive.instance, primitive.look, primitive.face);
+      hit = hit_on(primitive, triangle, texel.xy, t);
     }
-    imageStore(surfaces, texel, pack_hit(hit));
   }
+  imageStore(surfaces, texel, pack_hit(hit));
 }
