@@ -5,6 +5,7 @@ tools/run python examples/glass.py FOLDER
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import oriel
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from oriel import Materials
 from PIL import Image
 
-TRACED = {"geometry_refraction.enabled": True, "geometry_refraction.samples": 8}
+TRACED: dict[str, Any] = {"geometry_refraction.enabled": True, "geometry_refraction.samples": 8}
 
 
 def turned(profile: ArrayLike, sides: int = 96) -> oriel.Mesh:
@@ -32,13 +33,16 @@ def bend(
 ) -> NDArray[np.float64]:
     """Points of an arc. They crowd at its ends, so that normals stay true on what follows it."""
     angle = np.radians(start + (end - start) * np.array([0, 0.01, 0.2, 0.4, 0.6, 0.8, 0.99, 1]))
-    return np.add(center, radius * np.c_[np.cos(angle), np.sin(angle)])
+    return np.array(center + radius * np.c_[np.cos(angle), np.sin(angle)], float)
 
 
 def add_table(scene: oriel.Scene) -> None:
     lines = np.indices((64, 64)).min(axis=0) < 5
     tile = scene.add_texture(np.where(lines[..., None], (0.2, 0.27, 0.36), (0.86, 0.84, 0.8)))
-    cloth = {"base_color_texture": {"image": tile, "scale": (200, 200)}, "roughness": 0.8}
+    cloth: dict[str, Any] = {
+        "base_color_texture": {"image": tile, "scale": (200, 200)},
+        "roughness": 0.8,
+    }
     scene.add("table", oriel.Plane((4, 4)), material=scene.add_material("cloth", **cloth))
     scene.set({"msaa.samples": 4, "textures.anisotropy": 16, "sun.direction": (0.7, -0.25, -0.75)})
 
@@ -62,7 +66,7 @@ def add_cup(scene: oriel.Scene) -> None:
     scene.add("water", turned(filled), scene.add_material("water", **water, dielectric_priority=10))
     bubble = scene.add_material("air", **air, dielectric_priority=30)
     scene.add("bubble", oriel.Sphere(0.008), bubble, xyz=(0.01, -0.012, 0.043))
-    lean = {"xyz": (-0.0105, 0.008, 0.0745), "wxyz": (0.982, 0, -0.19, 0)}
+    lean: dict[str, Any] = {"xyz": (-0.0105, 0.008, 0.0745), "wxyz": (0.982, 0, -0.19, 0)}
     scene.add("straw", oriel.Cylinder(0.0025, 0.13), color=(0.85, 0.08, 0.05), **lean)
 
 
@@ -80,11 +84,11 @@ def add_samples(scene: oriel.Scene) -> None:
         xyz=[(-0.025, -0.04, 0.016), (-0.005, 0, 0.016), (0.02, -0.035, 0.016)],
     )
     colors = np.array([[(1, 0.25, 0.2), (1, 0.9, 0.3)], [(0.3, 0.9, 0.45), (0.35, 0.55, 1)]])
-    panels = {"image": scene.add_texture(colors), "filter": "nearest"}
+    panels: Any = {"image": scene.add_texture(colors), "filter": "nearest"}
     stained = scene.add_material(
         "stained", **Materials.glass(roughness=0), base_color_texture=panels
     )
-    upright = {"xyz": (0.06, 0.03, 0.035), "wxyz": (0.64, 0.64, -0.3, -0.3)}
+    upright: dict[str, Any] = {"xyz": (0.06, 0.03, 0.035), "wxyz": (0.64, 0.64, -0.3, -0.3)}
     scene.add("pane", oriel.Plane((0.07, 0.07)), stained, **upright)
 
 
@@ -108,7 +112,7 @@ def main(folder: Path) -> None:
             camera = oriel.Camera.look_at(
                 (0, -0.36, 0.2), (0.012, 0, 0.02), fov=22, size=(480, 272)
             )
-            ways = [{"refraction.enabled": True}, TRACED]
+            ways: list[dict[str, Any]] = [{"refraction.enabled": True}, TRACED]
             save([samples.capture(camera, settings=way) for way in ways], folder / "glass-ways.jpg")
 
 
