@@ -39,12 +39,12 @@ std::vector<Patch> make_weather_presets() {
   return {{},
           outdoors({clouds_of(0.2, 1), wind_of(2)}),
           outdoors({haze, clouds_of(0.25, 0.3), fog_of(900), wind_of(1)}),
-          outdoors({clouds_of(1, 1), fog_of(3000), wind_of(4)}),
-          outdoors({clouds_of(1, 0.6), fog_of(50), wind_of(0.5)}),
-          outdoors({clouds_of(1, 1.5), fog_of(900), wind_of(3), rain_of(8, 1.5, 0.4)}),
-          outdoors({clouds_of(1, 2.5), fog_of(350), wind_of(5), rain_of(30, 1.8, 0.5)}),
-          outdoors({clouds_of(1, 1), fog_of(350), wind_of(1.5), snow}),
-          outdoors({clouds_of(1, 4), fog_of(250), wind_of(11), rain_of(50, 1.9, 0.55), wet_lens}),
+          outdoors({clouds_of(1, 0.7), fog_of(3000), wind_of(4)}),
+          outdoors({clouds_of(1, 0.5), fog_of(50), wind_of(0.5)}),
+          outdoors({clouds_of(1, 0.8), fog_of(900), wind_of(2), rain_of(8, 1.5, 0.4)}),
+          outdoors({clouds_of(1, 1.1), fog_of(350), wind_of(3.5), rain_of(30, 1.8, 0.5)}),
+          outdoors({clouds_of(1, 0.6), fog_of(350), wind_of(1.5), snow}),
+          outdoors({clouds_of(1, 2), fog_of(250), wind_of(11), rain_of(50, 1.9, 0.55), wet_lens}),
           outdoors({night, clouds_of(0.1, 1), wind_of(1)}),
           outdoors({night, clouds_of(1, 1), fog_of(500), wind_of(3), rain_of(14, 1.6, 0.5)})};
 }

@@ -143,9 +143,14 @@ def add_shed(scene: oriel.Scene) -> None:
     planks = [(-0.3, 1.58, 0.16 + 0.2 * i) for i in range(11)]
     scene.add("planks", oriel.Box((3.3, 0.03, 0.19)), wood, xyz=planks, parent=shed)
     crates = [(-1.3, 1, 0.34), (-0.62, 1.05, 0.34), (-1, 1, 0.95)]
-    scene.add("crates", oriel.Box((0.6, 0.6, 0.6)), color=(0.5, 0.36, 0.18), xyz=crates, parent=shed)
+    scene.add(
+        "crates", oriel.Box((0.6, 0.6, 0.6)), color=(0.5, 0.36, 0.18), xyz=crates, parent=shed
+    )
     sheet = scene.add_material("sheet", base_color=(0.35, 0.07, 0.05), roughness=0.5)
-    slopes = {"xyz": [(-1.25, 0.1, 2.55), (0.65, 0.1, 2.55)], "wxyz": [(1, 0, -0.17, 0), (1, 0, 0.17, 0)]}
+    slopes = {
+        "xyz": [(-1.25, 0.1, 2.55), (0.65, 0.1, 2.55)],
+        "wxyz": [(1, 0, -0.17, 0), (1, 0, 0.17, 0)],
+    }
     scene.add("roof", oriel.Box((2.05, 3.5, 0.06)), sheet, parent=shed, **slopes)
 
 

@@ -11,11 +11,21 @@ from pathlib import Path
 
 import numpy as np
 import oriel
-
 from land import PAD, add_land, track_x
 from rover import Rover
 
-PRESETS = "clear hazy overcast fog rain heavy_rain snow storm night_clear night_rain".split()
+PRESETS = [
+    "clear",
+    "hazy",
+    "overcast",
+    "fog",
+    "rain",
+    "heavy_rain",
+    "snow",
+    "storm",
+    "night_clear",
+    "night_rain",
+]
 EYE, TARGET = (3.3, -4.6, 1.35), (-0.9, 1.6, 1.0)
 SHEET_SIZE = (512, 288)
 
@@ -38,11 +48,11 @@ def run(scene: oriel.Scene, rover: Rover) -> None:
 
 
 def draw(scene: oriel.Scene, rover: Rover, folder: Path) -> None:
-    from PIL import Image, ImageDraw  # noqa: PLC0415
+    from PIL import Image, ImageDraw
 
     def picture(camera: oriel.Camera, preset: str) -> Image.Image:
-        rover.beams.set(enabled=preset.startswith(("night", "storm", "fog")))
-        settings = {"weather.preset": preset, "ssr.enabled": True}
+        rover.beams.set(intensity=25 * preset.startswith(("night", "storm", "fog")))
+        settings = {"weather.preset": preset, "ssr.enabled": "rain" in preset}
         return Image.fromarray(scene.capture(camera, settings=settings).color)
 
     def save(image: Image.Image, name: str) -> None:

@@ -63,10 +63,11 @@ class Rover:
 
         lamps = [(x, -0.65, 0.57) for x in (-0.23, 0.23)]
         part("lamps", oriel.Cylinder(0.045, 0.02), lamp, lamps, ALONG_Y)
+        scene.add("sockets", xyz=np.add(lamps, (0, -0.12, 0)), parent=self.body)
         self.beams = scene.add_light(
             "beams",
             "spot",
-            parent=scene.add("sockets", xyz=np.add(lamps, (0, -0.12, 0)), parent=self.body),
+            parent="sockets",
             direction=(0, -1, -0.12),
             intensity=25,
             temperature=4800,

@@ -10,7 +10,7 @@ namespace oriel {
 namespace {
 
 /// In a cubic metre, for each mm/h.
-constexpr double kDropDensity = 28;
+constexpr double kDropDensity = 20;
 constexpr double kFlakeDensity = 110;
 
 }  // namespace
@@ -37,7 +37,8 @@ void Weather::bind_inputs(std::span<const Strip> strips) {
       .shelter_side = Shelter::side_for(job_->cameras[strips.front().camera_index]),
       .clock = clock_at(time, glsl::kParticleLife),
       .gusts = settings.gusts,
-      .gust_phase = 2 * std::numbers::pi_v<float> * clock_at(time, 1.0 / glsl::kGustHertz).fraction};
+      .gust_phase =
+          2 * std::numbers::pi_v<float> * clock_at(time, 1.0 / glsl::kGustHertz).fraction};
   inputs_.assign(std::span(&inputs, 1));
   inputs_.bind_uniform(glsl::kWeatherBlock, 0, sizeof inputs);
 }

@@ -37,14 +37,16 @@ void add_streak(Particle particle, int camera) {
   if (!(end.z > 0 && beyond.x < 0 && beyond.y < 0)) return;
 
   vec4 tint = snows ? settings.snow_color : settings.rain_color;
-  // Under a pixel, it gets fainter in place of thinner, if by less than it should, to stay in sight.
+  // Under a pixel, it gets fainter in place of thinner, if by less than it should, to stay in
+  // sight.
   float path = 2 * length(half_path);
-  float cover = pow(1.5 * radius / reach * (path + 1.5 * radius) / (path + reach), 0.7);
+  float cover = pow(1.5 * radius / reach * (path + 1.5 * radius) / (path + reach), 0.8);
   // One that is close to the lens is far out of focus.
   float sharp = view.orthographic != 0 ? 1 : smoothstep(0.2, 0.9, length(particle.position));
   sharp *= 1 - smoothstep(0.02, 0.05, radius / shading.picture_size.y);
-  cover = tint.a * min(cover * particle.weight, 1.0) * sharp *
-          openness(camera, particle.position + 0.5 * particle.path, vec3(weather.shelter_axes[2]), 0.0);
+  cover =
+      tint.a * min(cover * particle.weight, 1.0) * sharp *
+      openness(camera, particle.position + 0.5 * particle.path, vec3(weather.shelter_axes[2]), 0.0);
   if (!(cover > 1e-3)) return;
   vec3 away = view.orthographic != 0 ? view.forward : normalize(particle.position);
   uint color = pack_drop_color(tint.rgb * particle_light(particle.position, away));
@@ -68,7 +70,8 @@ void draw_streak(Streak s, int camera) {
     vec2 at = vec2(x, ceil(middle.y + slope * (x - middle.x) - across) + i % rows);
     if (at.y < 0 || at.y >= size.y) continue;
     float along = clamp(dot(at - middle, half_path) / max(length2, 1e-12), -1.0, 1.0);
-    float cover = s.cover * smoothstep(0.0, 1.0, 1 - distance(at, middle + along * half_path) / s.reach);
+    float cover =
+        s.cover * smoothstep(0.0, 1.0, 1 - distance(at, middle + along * half_path) / s.reach);
     // A long streak tapers.
     cover *= 1 - along * along * length2 / (length2 + 16 * s.reach * s.reach);
     ivec3 texel = ivec3(steep ? at.yx : at, camera);

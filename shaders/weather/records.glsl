@@ -11,6 +11,7 @@ const int kDropStorage = 52;
 struct Clock {
   uint periods;
   float fraction;
+  vec2 unused;
 };
 
 struct WeatherInputs {
@@ -21,6 +22,7 @@ struct WeatherInputs {
   Clock clock;  // in kParticleLife
   float gusts;
   float gust_phase;
+  vec2 unused;
 };
 
 // The heights of what precipitation meets first, on a square across its way.

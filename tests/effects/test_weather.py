@@ -189,7 +189,10 @@ def test_streaks_slant_by_the_wind_over_the_fall_speed(scene, speed):
     wind = on("wind", speed=abs(speed), direction=(np.sign(speed) or 1, 0, 0), gusts=0)
     camera = oriel.Camera.look_at((0, 0, 1), (0, 1, 1), fov=12, size=(160, 160))
     seen = brightness(scene, RAIN | wind | {"rain.shutter": 0.05}, camera)
-    down, right = np.gradient(seen)
+    # Differences misjudge the direction of lines that are a pixel wide.
+    for axis in (0, 1) * 4:
+        seen = np.roll(seen, 1, axis) + 2 * seen + np.roll(seen, -1, axis)
+    down, right = np.gradient(seen[8:-8, 8:-8])
     # The picture changes least along the streaks.
     along = np.linalg.eigh(np.cov(right.ravel(), down.ravel()))[1][:, 0]
     assert np.degrees(np.arctan(along[0] / along[1]) - np.arctan(speed / 6.5)) == pytest.approx(
@@ -202,6 +205,8 @@ def test_flakes_move_with_the_wind_and_stay_put_in_the_world(scene):
     settings = FLAKES | on("wind", speed=2, direction=(1, 0, 0), gusts=0)
     settings |= {"snow.fall_speed": 0.05, "snow.shutter": 0}
 
+    scene.set(FURNACE)
+
     def seen(time, x):
         scene.commit(time=1.7e9 + time)
         return brightness(scene, settings, oriel.Camera.look_at((x, 0, 1), (x, 1, 1), 30, (96, 96)))
@@ -212,6 +217,7 @@ def test_flakes_move_with_the_wind_and_stay_put_in_the_world(scene):
 
 
 def test_the_seed_and_the_time_choose_the_drops_and_the_droplets(scene):
+    scene.set(FURNACE)
     settings = RAIN | on("lens_droplets")
     first = brightness(scene, settings, LEVEL)
     assert np.abs(brightness(scene, settings | {"weather.seed": 1}, LEVEL) - first).max() > 0.05
