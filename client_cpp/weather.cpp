@@ -17,7 +17,8 @@ void Client::set_weather(const std::string& preset, double transition,
   if (start && !std::isfinite(*start)) {
     throw Error(ErrorCode::out_of_range, "start", "expected a simulation time");
   }
-  if (transition == 0 && !start) return set({{"weather.preset", preset}, {kWeatherChangesPath, {}}});
+  if (transition == 0 && !start)
+    return set({{"weather.preset", preset}, {kWeatherChangesPath, {}}});
   if (!start && session_->is_guest()) {
     throw Error(ErrorCode::invalid_argument, "start",
                 "is needed, since a guest does not know the simulation's time");

@@ -41,7 +41,7 @@ def height(x: Array, y: Array) -> Array:
 
 def mottled(scene: oriel.Scene, dark: ArrayLike, light: ArrayLike, seed: int) -> oriel.Texture:
     share = ramp(noise(512, 0.9, seed), -2.2, 2.2)[..., None]
-    return scene.add_texture((1 - share) * dark + share * np.asarray(light))
+    return scene.add_texture((1 - share) * np.asarray(dark) + share * np.asarray(light))
 
 
 def bumps(scene: oriel.Scene, heights: Array) -> oriel.Texture:
@@ -53,15 +53,21 @@ def bumps(scene: oriel.Scene, heights: Array) -> oriel.Texture:
 def add_terrain(scene: oriel.Scene) -> None:
     x, y = np.meshgrid(*[np.linspace(-SIDE / 2, SIDE / 2, SPLAT_SIZE)] * 2)
     dirt = 1 - ramp(from_bare_ground(x, y) + 0.2 * noise(SPLAT_SIZE, 0.7, 1), -0.3, 0.4)
-    tile = {"scale": (0.3, 0.3)}
+    tile = (0.3, 0.3)
     soil = scene.add_material(
         "soil",
         mapping="world_triplanar",
         roughness=0.95,
-        base_color_texture={"image": mottled(scene, (0.2, 0.25, 0.1), (0.4, 0.45, 0.2), 2)} | tile,
+        base_color_texture={
+            "image": mottled(scene, (0.2, 0.25, 0.1), (0.4, 0.45, 0.2), 2),
+            "scale": tile,
+        },
         splat_texture=scene.add_texture(np.dstack([dirt[::-1], 0 * dirt, 0 * dirt])),
-        splat_red_texture={"image": mottled(scene, (0.4, 0.35, 0.28), (0.6, 0.54, 0.45), 3)} | tile,
-        splat_red_normal_texture={"image": bumps(scene, 0.5 * noise(512, 1.1, 4))} | tile,
+        splat_red_texture={
+            "image": mottled(scene, (0.4, 0.35, 0.28), (0.6, 0.54, 0.45), 3),
+            "scale": tile,
+        },
+        splat_red_normal_texture={"image": bumps(scene, 0.5 * noise(512, 1.1, 4)), "scale": tile},
     )
     x, y = np.meshgrid(*[np.linspace(-SIDE / 2, SIDE / 2, 161)] * 2)
     scene.add("terrain", oriel.HeightMap(height(x, y), (SIDE, SIDE)), soil)
@@ -147,11 +153,9 @@ def add_shed(scene: oriel.Scene) -> None:
         "crates", oriel.Box((0.6, 0.6, 0.6)), color=(0.5, 0.36, 0.18), xyz=crates, parent=shed
     )
     sheet = scene.add_material("sheet", base_color=(0.35, 0.07, 0.05), roughness=0.5)
-    slopes = {
-        "xyz": [(-1.25, 0.1, 2.55), (0.65, 0.1, 2.55)],
-        "wxyz": [(1, 0, -0.17, 0), (1, 0, 0.17, 0)],
-    }
-    scene.add("roof", oriel.Box((2.05, 3.5, 0.06)), sheet, parent=shed, **slopes)
+    middles = [(-1.25, 0.1, 2.55), (0.65, 0.1, 2.55)]
+    slopes = [(1, 0, -0.17, 0), (1, 0, 0.17, 0)]
+    scene.add("roof", oriel.Box((2.05, 3.5, 0.06)), sheet, xyz=middles, wxyz=slopes, parent=shed)
 
 
 def add_markings(scene: oriel.Scene) -> None:

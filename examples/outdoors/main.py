@@ -52,7 +52,7 @@ def draw(scene: oriel.Scene, rover: Rover, folder: Path) -> None:
 
     def picture(camera: oriel.Camera, preset: str) -> Image.Image:
         rover.beams.set(intensity=25 * preset.startswith(("night", "storm", "fog")))
-        settings = {"weather.preset": preset, "ssr.enabled": "rain" in preset}
+        settings = {"weather.preset": preset}
         return Image.fromarray(scene.capture(camera, settings=settings).color)
 
     def save(image: Image.Image, name: str) -> None:

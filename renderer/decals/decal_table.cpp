@@ -98,7 +98,8 @@ LightingTexels list_decals(const SceneVersion& version, std::vector<const SceneN
 Features DecalTable::features(const SceneVersion& version, std::span<const SceneNode* const> nodes,
                               const MaterialTable& materials) {
   Features used;
-  for (const SceneNode* node : nodes) used |= materials.entry(drawn_material(version, *node)).features;
+  for (const SceneNode* node : nodes)
+    used |= materials.entry(drawn_material(version, *node)).features;
   // Only those that decide a material's values at a point.
   Features needed;
   for (const Features::Feature feature :

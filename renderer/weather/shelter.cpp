@@ -38,8 +38,7 @@ glm::vec3 Shelter::direction(const glm::vec3& wind) {
   constexpr float kFallSpeed = 9;
   constexpr float kMostSlant = 0.4F;
   const glm::vec2 level(wind);
-  return glm::normalize(
-      glm::vec3(level, -std::max(kFallSpeed, glm::length(level) / kMostSlant)));
+  return glm::normalize(glm::vec3(level, -std::max(kFallSpeed, glm::length(level) / kMostSlant)));
 }
 
 int Shelter::side_for(const Camera& camera) {
@@ -54,7 +53,8 @@ void Shelter::plan(const Work& work, const Camera& camera, const std::vector<boo
                        work.scene.instances(), eye_of(view));
   if (frame.low.x > frame.high.x) return;
   const auto [selection, is_new] = selections_.try_emplace(camera.world);
-  if (is_new) selection->second = work.scene.order().select(camera.world, work.job.layers, left_out);
+  if (is_new)
+    selection->second = work.scene.order().select(camera.world, work.job.layers, left_out);
 
   const int side = side_for(camera);
   double texel = work.job.settings.weather.shelter_detail;

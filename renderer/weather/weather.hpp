@@ -5,7 +5,8 @@
 
 namespace oriel {
 
-/// Rain and snow: what shading needs in order to wet and whiten surfaces, and the falling particles.
+/// Rain and snow: what shading needs in order to wet and whiten surfaces, and the falling
+/// particles.
 class Weather {
  public:
   Weather(gl::Device& device, gl::Buffer& view_buffer)
@@ -20,8 +21,8 @@ class Weather {
   /// For a group.
   void bind_inputs(std::span<const Strip> strips);
   /// After that. Other views must be uploaded again afterwards.
-  void draw_shelter(std::span<const Strip> strips, InstanceTable& scene, const SceneFeatures& features,
-               Rasterizer& rasterizer);
+  void draw_shelter(std::span<const Strip> strips, InstanceTable& scene,
+                    const SceneFeatures& features, Rasterizer& rasterizer);
 
   /// Those of shaders/weather/deposits.glsl.
   const gl::Options& options() const { return options_; }

@@ -41,8 +41,9 @@ float decal_share(DecalRecord decal, vec3 p, mat2x3 steps, vec3 normal) {
   vec2 pixel = max(abs(steps[0].xy) + abs(steps[1].xy), 1e-9);
   vec2 inside = min((0.5 - abs(p.xy)) / pixel + 0.5, 1.0);
   float facing = dot(normal, normalize(decal.to_box[2].xyz));
-  float turned = decal.least_facing <= -1 ? 1 : smoothstep(0.0, 0.15 * (1 - decal.least_facing) + 1e-6,
-                                                           facing - decal.least_facing);
+  float turned = decal.least_facing <= -1 ? 1
+                                          : smoothstep(0.0, 0.15 * (1 - decal.least_facing) + 1e-6,
+                                                       facing - decal.least_facing);
   float distance = length(to_eye_space(decal.cell, decal.offset));
   return decal.opacity * inside.x * inside.y * turned *
          smoothstep(0.0, decal.depth_fade + 1e-6, 1 - 2 * abs(p.z)) *

@@ -26,7 +26,8 @@ vec4 patches(Spot spot, float size) {
   return shown * vec4(spot.place.axes * (noise.xyz * kOffAxis), noise.w - 0.5);
 }
 
-// The slope of the rings that drops make on level water. Each cell of three grids has one at a time.
+// The slope of the rings that drops make on level water. Each cell of three grids has one at a
+// time.
 vec2 ripples(Spot spot) {
   const float kCell = 0.22;
   const float kRingsInLife = 6;
@@ -67,8 +68,8 @@ void wet(inout MaterialPoint p, Spot spot) {
   p.values.sheen_color *= 1 - min(soaked, 1.0);
 
   float level = spot.foliage ? 0 : smoothstep(0.985, 0.997, spot.normal.z);
-  float filled = settings.wetness_puddles * smoothstep(0.3, 1.0, reached) *
-                 min(spot.responses.x, 1.0) * level;
+  float filled =
+      settings.wetness_puddles * smoothstep(0.3, 1.0, reached) * min(spot.responses.x, 1.0) * level;
   if (filled == 0) return;
   // Most of the noise lies near its middle, so the water rises more slowly there.
   float x = 2 * filled - 1;
@@ -84,7 +85,7 @@ void wet(inout MaterialPoint p, Spot spot) {
 void snow_on(inout MaterialPoint p, Spot spot) {
   float steepest = radians(settings.snow_cover_max_slope);
   float held = smoothstep(cos(steepest), cos(0.5 * steepest), 0.5 * (spot.normal.z + p.normal.z));
-  if (spot.foliage) held = max(0.85 * held, 0.5 * smoothstep(-0.7, -0.1, spot.normal.z));
+  if (spot.foliage) held = max(0.85 * held, 0.6 * smoothstep(-0.7, -0.1, spot.normal.z));
   float depth = settings.snow_cover_amount * spot.responses.y * spot.open * held;
   if (depth == 0) return;
   vec4 drifts = patches(spot, 1.1);
@@ -101,7 +102,8 @@ void snow_on(inout MaterialPoint p, Spot spot) {
   p.base_color.rgb = mix(p.base_color.rgb, settings.snow_cover_color, share);
   p.normal = normalize(mix(p.normal, normal, share));
   p.roughness = mix(p.roughness, 0.75, share);
-  p.occlusion = mix(p.occlusion, 1.0, 0.7 * share);
+  // Hollows see less of the sky, which is all that shapes snow on a dull day.
+  p.occlusion = mix(p.occlusion, 1 - 0.15 * smoothstep(0.25, 0.75, rise), share);
   p.metallic *= bare;
   p.values.reflectance = mix(p.values.reflectance, 0.02, share);
   p.values.emissive *= bare;

@@ -1,5 +1,5 @@
-// The drop or flake that covers most of each pixel, in one word. Coverage is in the high bits, so an
-// atomic maximum finds it, in whatever order they are drawn.
+// The drop or flake that covers most of each pixel, in one word. Coverage is in the high bits, so
+// an atomic maximum finds it, in whatever order they are drawn.
 //! option PRECIPITATION 1
 #include "shaders/geometry/compute/nearest.glsl"
 #include "shaders/weather/records.glsl"

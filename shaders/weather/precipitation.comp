@@ -41,8 +41,10 @@ void add_streak(Particle particle, int camera) {
   // sight.
   float path = 2 * length(half_path);
   float cover = pow(1.5 * radius / reach * (path + 1.5 * radius) / (path + reach), 0.8);
+  // The longer its way, the less time it spends in each pixel.
+  cover /= 1 + length(particle.path) / 0.25;
   // One that is close to the lens is far out of focus.
-  float sharp = view.orthographic != 0 ? 1 : smoothstep(0.2, 0.9, length(particle.position));
+  float sharp = view.orthographic != 0 ? 1 : smoothstep(0.3, 1.0, middle.z);
   sharp *= 1 - smoothstep(0.02, 0.05, radius / shading.picture_size.y);
   cover =
       tint.a * min(cover * particle.weight, 1.0) * sharp *

@@ -140,15 +140,26 @@ def test_ten_thousand_keep_their_places_and_worlds_far_from_the_origin(scene, fl
     places = shift + np.c_[column, row, 0 * row]
     scene.add("marks", oriel.Decal((0.5, 0.5, 0.2)), color=RED, xyz=places, world=column % 2)
     for world in (0, 1):
-        camera = oriel.Camera.orthographic(np.add(shift, (0, 0, 20)), shift, 4, (32, 32), world=world)
-        marked = (abs(X - X.round()) < 0.25) & (abs(Y - Y.round()) < 0.25) & (X.round() % 2 == world)
+        camera = oriel.Camera.orthographic(
+            np.add(shift, (0, 0, 20)), shift, 4, (32, 32), world=world
+        )
+        marked = (
+            (abs(X - X.round()) < 0.25) & (abs(Y - Y.round()) < 0.25) & (X.round() % 2 == world)
+        )
         assert seen(scene, None, camera) == painted((marked, RED))
 
 
 def test_a_scene_file_has_decals(scene, floor, tmp_path):
-    decal = {"shape": "decal", "size": [1, 2, 0.2], "material": "red", "style": {"decal_color": 0.5}}
+    decal = {
+        "shape": "decal",
+        "size": [1, 2, 0.2],
+        "material": "red",
+        "style": {"decal_color": 0.5},
+    }
     path = tmp_path / "marks.json"
-    path.write_text(json.dumps({"materials": {"red": {"base_color": RED}}, "nodes": {"mark": decal}}))
+    path.write_text(
+        json.dumps({"materials": {"red": {"base_color": RED}}, "nodes": {"mark": decal}})
+    )
     scene.load(path)
     assert seen(scene) == painted((within(0, 0, 1, 2), (0.7, 0.2, 0.2)))
 

@@ -10,6 +10,9 @@ from effect_scenes import CHANNELS, FURNACE, brightness, matte, on, overhead, sh
 ABOVE = overhead(8, (64, 64))
 X, Y = np.meshgrid((np.arange(64) - 31.5) / 8, (31.5 - np.arange(64)) / 8)
 ALBEDO, SOAKED, SNOW = 0.4, 0.2, 0.9
+# The hollows of snow are up to 15% darker.
+UNDER_SNOW = pytest.approx(0.925 * SNOW, abs=0.08)
+UNDER_WATER = pytest.approx(SOAKED, abs=0.003)
 WET = FURNACE | on("wetness", puddles=0)
 SNOWY = FURNACE | on("snow_cover", amount=1, color=(SNOW,) * 3)
 # White particles before a black background.
@@ -36,13 +39,13 @@ def from_square(x=0.0, y=0.0):
 
 
 @pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
-@pytest.mark.parametrize(("settings", "exposed"), [(WET, SOAKED), (SNOWY, SNOW)])
+@pytest.mark.parametrize(("settings", "exposed"), [(WET, UNDER_WATER), (SNOWY, UNDER_SNOW)])
 def test_ground_under_a_roof_stays_dry_and_bare(scene, rasterizer, settings, exposed):
     add_ground(scene)
     add_roof(scene)
     seen = brightness(scene, settings | {"geometry.rasterizer": rasterizer}, ABOVE)
     assert seen[from_square() < -0.25] == pytest.approx(ALBEDO, abs=0.003)
-    assert seen[from_square() > 0.25] == pytest.approx(exposed, abs=0.015)
+    assert seen[from_square() > 0.25] == exposed
 
 
 def test_the_wind_moves_the_dry_patch_by_the_slant_of_the_drops(scene):
@@ -105,7 +108,7 @@ def test_weather_is_the_same_far_from_the_origin(scene):
     assert frames[1] == pytest.approx(frames[0], abs=0.004)
 
 
-@pytest.mark.parametrize(("settings", "exposed"), [(WET, SOAKED), (SNOWY, SNOW)])
+@pytest.mark.parametrize(("settings", "exposed"), [(WET, UNDER_WATER), (SNOWY, UNDER_SNOW)])
 def test_the_weather_mask_and_the_responses_keep_a_material_as_it_is(scene, settings, exposed):
     halves = {"image": scene.add_texture(np.uint8([[0, 255]])), "filter": "nearest"}
     material = matte(scene, ALBEDO)
@@ -113,7 +116,7 @@ def test_the_weather_mask_and_the_responses_keep_a_material_as_it_is(scene, sett
     scene.add("ground", oriel.Plane((8, 8)), material)
     seen = brightness(scene, settings, ABOVE)
     assert seen[X < 0] == pytest.approx(ALBEDO, abs=0.003)
-    assert seen[X > 0] == pytest.approx(exposed, abs=0.015)
+    assert seen[X > 0] == exposed
     material.set(weather_mask_texture=None, weather_response=False)
     assert brightness(scene, settings, ABOVE) == pytest.approx(ALBEDO, abs=0.003)
     material.set(weather_response=True, wet_response=2, snow_response=0)
@@ -125,7 +128,7 @@ def test_snow_lies_only_on_slopes_up_to_its_limit(scene):
     scene.add("ball", oriel.Sphere(3.9), matte(scene, ALBEDO))
     slope = np.degrees(np.arcsin(np.minimum(np.hypot(X, Y) / 3.9, 1)))
     seen = brightness(scene, SNOWY | {"snow_cover.max_slope": 40}, ABOVE)
-    assert seen[slope < 20] == pytest.approx(SNOW, abs=0.015)
+    assert seen[slope < 20] == UNDER_SNOW
     assert seen[(slope > 40) & (slope < 75)] == pytest.approx(ALBEDO, abs=0.003)
 
 

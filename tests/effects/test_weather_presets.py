@@ -8,18 +8,24 @@ from effect_scenes import FURNACE, brightness, matte, overhead, shoot
 CAMERA = overhead(8, (16, 16))
 # Only the ground's wetness shows.
 BARE = FURNACE | {f"{group}.enabled": False for group in ("sky", "clouds", "fog", "rain")}
+BARE |= {"tone.exposure": 1}
 
 
 def test_a_preset_is_its_patch(scene):
     scene.add("ground", oriel.Plane((200, 200)))
     by_name = shoot(scene, {"weather.preset": "heavy_rain"}, CAMERA)
-    assert shoot(scene, oriel.weather_preset("heavy_rain"), CAMERA).color.tobytes() == by_name.color.tobytes()
+    assert (
+        shoot(scene, oriel.weather_preset("heavy_rain"), CAMERA).color.tobytes()
+        == by_name.color.tobytes()
+    )
     assert shoot(scene, {}, CAMERA).color.tobytes() != by_name.color.tobytes()
 
 
 def test_ground_wets_and_dries_whatever_was_drawn_before(scene):
     scene.add("ground", oriel.Plane((200, 200)), matte(scene, 0.4))
-    scene.set(BARE | {"wetness.puddles": 0, "wetness.wetting_rate": 0.2, "wetness.drying_rate": 0.05})
+    scene.set(
+        BARE | {"wetness.puddles": 0, "wetness.wetting_rate": 0.2, "wetness.drying_rate": 0.05}
+    )
     scene.commit(time=1.7e9)
     scene.set_weather("rain", transition=1)
     scene.set_weather("clear", start=1.7e9 + 10)

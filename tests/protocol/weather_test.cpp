@@ -33,7 +33,9 @@ TEST_CASE("the ten weather presets differ, and a field that is set outranks them
 TEST_CASE("a change of weather is half done at half time") {
   const Settings storm = weather_settings("storm", "", 0);
   const Settings clear = weather_settings("clear", "", 0);
-  const auto at = [](double time) { return weather_settings("clear", "storm at 10 over 20", time); };
+  const auto at = [](double time) {
+    return weather_settings("clear", "storm at 10 over 20", time);
+  };
   CHECK_FALSE(at(10).rain.enabled);
   CHECK(at(20).rain.rate == doctest::Approx(storm.rain.rate / 2));
   CHECK(at(20).wind.speed == doctest::Approx((storm.wind.speed + clear.wind.speed) / 2));
@@ -59,7 +61,8 @@ TEST_CASE("weather never jumps, from any preset to any other, even when it is in
       for (const double time : {0, 5, 10, 15}) {
         const auto before = numbers(weather_settings(from.data(), changes.c_str(), time - 0.01));
         const auto after = numbers(weather_settings(from.data(), changes.c_str(), time + 0.01));
-        for (std::size_t i = 0; i < before.size(); ++i) CHECK(std::abs(after[i] - before[i]) < 0.02);
+        for (std::size_t i = 0; i < before.size(); ++i)
+          CHECK(std::abs(after[i] - before[i]) < 0.02);
       }
     }
   }

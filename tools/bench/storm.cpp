@@ -47,7 +47,8 @@ Result measure_storm(const Options& options) {
   const auto pixels = [&](double whole) {
     return static_cast<std::uint32_t>(std::ceil(whole * std::sqrt(options.fraction)));
   };
-  const Camera camera = Camera::look_at({0, -24, 1.7}, {0, 0, 2.5}, 50, {pixels(1920), pixels(1080)});
+  const Camera camera =
+      Camera::look_at({0, -24, 1.7}, {0, 0, 2.5}, 50, {pixels(1920), pixels(1080)});
 
   Patch storm = weather_preset("storm");
   for (const std::string group : {"aerial_perspective", "volumetric_fog", "light_shafts"}) {
