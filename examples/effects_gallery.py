@@ -34,8 +34,8 @@ SHEETS: dict[str, tuple[Settings, dict[str, Settings]]] = {
             "ssil": on("ssil") | on("ssao"),
             "ssr": on("ssr"),
             "global_illumination": on("global_illumination"),
-            "that, under ultra": on("global_illumination") | {"preset": "ultra"},
-            "the same at night": on("global_illumination") | NIGHT | {"preset": "ultra"},
+            "ultra": {"preset": "ultra"},
+            "ultra, at night": NIGHT | {"preset": "ultra"},
         },
     ),
     "surface": (

@@ -26,7 +26,7 @@ std::vector<Images> FramePasses::draw(const RenderJob& asked, DeviceScene& scene
   const RenderJob& job = under_sky ? *under_sky : asked;
   effects_.begin(job);
   surroundings_ = {};
-  if (bundles_ && bundles_->is_idle()) bundles_.reset();
+  global_light_.trim();
   weather_.begin(job, effects_.active());
   std::vector<Images> images = read_back_.begin(job);
   blend_lists_.trim();

@@ -8,8 +8,8 @@
 #include "renderer/annotations/annotations.hpp"
 #include "renderer/atmosphere/atmosphere.hpp"
 #include "renderer/device_scene.hpp"
-#include "renderer/effects/bundles.hpp"
 #include "renderer/effects/chain.hpp"
+#include "renderer/effects/global_light.hpp"
 #include "renderer/effects/survey.hpp"
 #include "renderer/geometry/blend_lists.hpp"
 #include "renderer/geometry/compute_rasterizer.hpp"
@@ -131,7 +131,7 @@ class FramePasses {
   Shadows shadows_{device_, view_buffer_, lighting_};
   ScreenPass screen_{device_};
   EffectChain effects_{device_, screen_};
-  std::optional<Bundles> bundles_;
+  GlobalLight global_light_{device_, view_buffer_};
   Tracer tracer_{device_};
   gl::Buffer glass_inputs_{"glass"};
   Atmosphere atmosphere_{device_};

@@ -41,20 +41,13 @@ void FramePasses::survey(const Group& group, const SceneFeatures& all_features) 
   surroundings_ = {};
   Group lensless = group;
   lensless.lens = nullptr;
-  const gl::Options plain = bind_shading(lensless);
-  const bool bundled = active.with(Effect::kUsesBundles) != nullptr;
-  for (int first = 0, end = 0; first < group.cameras(); first = end) {
-    const std::uint32_t world = group.strips[first].camera.world;
-    while (end < group.cameras() && (!bundled || group.strips[end].camera.world == world)) ++end;
-    if (bundled) {
-      if (!bundles_) bundles_.emplace(device_, view_buffer_);
-      bundles_->prepare({group.job, group.scene.instances(), all_features, world,
-                         selections_.at(world), compute_, plain});
-      views_.upload();
-      group.timer.mark("bundles");
-    }
-    survey.look_around(first, end, plain);
+  if (active.with(Effect::kUsesLattice) != nullptr) {
+    Group bare = lensless;
+    bare.features = {};
+    global_light_.apply(stage, {group.scene.instances(), all_features, views_, compute_,
+                                bind_shading(bare), group.timer});
   }
+  survey.look_around(0, group.cameras(), bind_shading(lensless));
   surroundings_ = survey.smooth();
   group.timer.mark("surroundings");
 }

@@ -9,6 +9,14 @@
 
 namespace oriel {
 
+/// Whether the same pixel of both is the same ray from the eye, into the same world.
+inline bool same_optics(Camera a, const Camera& b) {
+  a.world_from_camera = b.world_from_camera;
+  a.near = b.near;
+  a.far = b.far;
+  return a == b;
+}
+
 /// What a live view keeps from one frame to the next.
 struct ViewHistory {
   using Clock = std::chrono::steady_clock;

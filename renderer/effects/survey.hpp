@@ -24,7 +24,7 @@ class Survey {
 
   /// Whether surroundings hold light, beside shares of it.
   static bool is_lit(const ActiveEffects& active) {
-    return active.with(Effect::kReflects | Effect::kUsesBundles) != nullptr;
+    return active.with(Effect::kReflects | Effect::kUsesLattice) != nullptr;
   }
 
   /// What shades the surfaces of some cameras. `shading` is the options of the shading pass.

@@ -23,7 +23,7 @@ constexpr auto kEffects = std::to_array<Effect>({
     {"snow_cover", kSettles},
     {"rain", kFalls},
     {"snow", kFalls},
-    {"global_illumination", kShades | kUsesBundles},
+    {"global_illumination", kShades | kUsesLattice | kRemembers},
     {"ssao", kShades},
     {"contact_ao", kShades},
     {"contact_shadows", kShades},

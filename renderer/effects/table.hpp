@@ -33,7 +33,7 @@ struct Effect {
     kAltersMaterials = 128,
     kShades = 256,
     kReflects = 512,
-    kUsesBundles = 1024,
+    kUsesLattice = 1024,
     /// It has a function in shaders/weather/deposits.glsl, and an option likewise.
     kSettles = 1 << 12,
     /// Its particles are drawn before shading, which lays them over the picture.

@@ -32,14 +32,6 @@ gl::Texture& draw_velocity(const Stage& stage, const SceneVersion& earlier,
   return velocity;
 }
 
-/// Whether the same pixel of both is the same ray from the eye, into the same world.
-bool same_optics(Camera a, const Camera& b) {
-  a.world_from_camera = b.world_from_camera;
-  a.near = b.near;
-  a.far = b.far;
-  return a == b;
-}
-
 void blend_with_past(Stage& stage, ViewHistory& history) {
   const TaaSettings& taa = stage.settings.taa;
   const Camera& camera = stage.job.cameras.front();

@@ -22,7 +22,7 @@ bool finds_surfaces(const RasterPass& pass) {
 bool tests_coverage(const RasterPass& pass) {
   return pass.features.has(Features::kMasked) ||
          (pass.features.has(Features::kBlended) && pass.kind != glsl::kOpaquePass &&
-          pass.kind != glsl::kBundlePass);
+          pass.kind != glsl::kLatticePass);
 }
 
 /// What the coverage of one list depends on. A shape that is not patterned has no textures.
@@ -174,7 +174,7 @@ bool ComputeRasterizer::use_for_list(unsigned list, const RasterPass& pass, cons
     coverage_features(pass, list).add_coverage_options(options.set("SEE_THROUGH", true));
   }
   // It is built even if the list is empty, so that a live view never waits for its first mesh.
-  use("geometry/compute/raster.comp", pass, batch, options);
+  use(pass.program, pass, batch, options.add(pass.options));
   glUniform1i(1, pass.first_layer);
   return shapes ? batch.has_shapes : batch.has_meshes;
 }

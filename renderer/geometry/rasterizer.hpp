@@ -25,6 +25,9 @@ struct RasterPass {
   bool above_ground = false;
   /// Every hit on a mesh names its face.
   bool all_faces = false;
+  /// The compute rasteriser's shader, or one that includes it; and the options that this adds.
+  const char* program = "geometry/compute/raster.comp";
+  gl::Options options;
 };
 
 /// Finds what each sample sees. The two kinds give the same surfaces, but for samples within

@@ -1,5 +1,5 @@
 // Whether a masked or blended surface exists at a sample. Both rasterisers ask here.
-//! option PASS 1 2 3 4
+//! option PASS 1 2 3
 #define ONLY_ALPHA
 #include "shaders/materials/draw_order.glsl"
 #include "shaders/materials/draw_state.glsl"

@@ -129,7 +129,7 @@ const int kOpaquePass = 0;  // all but blended surfaces
 const int kBlendPass = 1;   // blended surfaces, into a list for each pixel
 const int kExactPass = 2;   // whatever depth, id and normal show
 const int kShadowPass = 3;
-const int kBundlePass = 4;  // both sides of all that casts shadows, into lists; compute only
+const int kLatticePass = 4;  // both sides of all that casts shadows; compute only
 
 // Octahedral encoding (Cigolle et al. 2014). Each axis is encoded exactly.
 SHARED uint pack_normal(IN(vec3) n) {

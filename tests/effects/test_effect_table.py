@@ -9,12 +9,13 @@ import numpy as np
 import oriel
 import pytest
 
+import atmosphere_fields
 from effect_scenes import CAMERA, CHANNELS, EFFECTS, EYE, GEOMETRY, TARGET, add_yard, on, shoot
 
 MOVERS = ["pixelate", "lens_distortion"]
-CHEAP = {"global_illumination.axes": 32, "global_illumination.resolution": 24}
+CHEAP = {"global_illumination.axes": 64, "global_illumination.resolution": 24}
 # What an effect, or one of its fields, needs in order to show.
-CONTEXT = {
+CONTEXT = atmosphere_fields.CONTEXT | {
     "starburst": {"sun.direction": (0.2, -1, -0.06), "tone.exposure": 0.3},
     "global_illumination": CHEAP,
     "contact_shadows": {"shadows.detail": 0.125},
@@ -27,8 +28,8 @@ CONTEXT = {
     "ssr.thickness": {"ssr.steps": 256},
 }
 # Where the ends of a field's range would be slow, or look alike.
-VALUES = {
-    "global_illumination.axes": [16, 64],
+VALUES = atmosphere_fields.VALUES | {
+    "global_illumination.axes": [64, 128],
     "global_illumination.resolution": [8, 32],
     "global_illumination.bounces": [0, 3],
     "supersampling.samples": [2, 9],
@@ -110,7 +111,7 @@ def test_on_shows_and_repeats_and_off_restores_the_bytes(yard, effect):
 def test_every_field_matters_and_no_extreme_gives_a_nan(yard, effect):
     alike = []
     for path in fields_of(effect):
-        if path in ONLY_IN_VIEWS | WEATHERS:
+        if path in atmosphere_fields.ELSEWHERE | ONLY_IN_VIEWS | WEATHERS:
             continue
         context = on(effect) | CONTEXT.get(effect, {}) | CONTEXT.get(path, {})
         values = VALUES.get(path, ranges()[path])

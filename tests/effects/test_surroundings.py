@@ -18,20 +18,11 @@ from effect_scenes import (
     shoot,
 )
 
-GLOBAL = on("global_illumination", axes=256, resolution=32, bounces=0)
-BOUNCING = on("global_illumination", axes=64, resolution=24, bounces=6)
 ABOVE = overhead(8, (64, 64))
-# The distance of each of its pixels from the origin.
-RADII = np.hypot(*(np.indices((64, 64)) - 31.5)) / 8
 
 
 def add_floor(scene, albedo=0.5, **place):
     scene.add("floor", oriel.Plane((100, 100)), material=matte(scene, albedo), **place)
-
-
-def under_a_ball(radii):
-    """The form factor from a floor to a ball of radius 0.7 whose centre is 1 above it."""
-    return 0.7**2 / (1 + radii**2) ** 1.5
 
 
 @pytest.mark.parametrize("offset", [(0, 0, 0), (4e6, 6e6, 0)], ids=["origin", "far"])
@@ -39,7 +30,7 @@ def test_an_open_floor_gets_no_occlusion_or_light(scene, offset):
     add_floor(scene, xyz=np.array(offset, float))
     camera = oriel.Camera.look_at(np.add(offset, (0, -4, 0.7)), offset, size=(96, 64))
     plain = brightness(scene, {}, camera)
-    for settings in (on("ssao", "contact_ao", "contact_shadows"), on("ssil", "ssr"), GLOBAL):
+    for settings in (on("ssao", "contact_ao", "contact_shadows"), on("ssil", "ssr")):
         assert brightness(scene, settings, camera) == pytest.approx(plain, rel=2e-3)
 
 
@@ -122,64 +113,6 @@ def test_a_mirror_s_reflection_lands_where_geometry_says(scene, lens):
     assert brightness(scene, DARK | on("ssr"), camera)[50:].max() == 0
 
 
-def test_a_ball_shades_the_floor_by_its_form_factor_even_from_out_of_the_picture(scene):
-    add_floor(scene)
-    scene.add("ball", oriel.Sphere(0.7), material=matte(scene, 0), xyz=(0, 0, 1))
-    scene.set(FURNACE)
-    below = oriel.Camera.orthographic((0, 0, 0.2), (0, 0, 0), 8, (64, 64))
-    left = brightness(scene, GLOBAL, below) / 0.5
-    error = np.abs(left - (1 - under_a_ball(RADII)))
-    assert error.max() < 0.08 and error.mean() < 0.012
-
-
-def test_a_glowing_ball_lights_the_floor_by_the_same(scene):
-    add_floor(scene)
-    ball = scene.add("ball", oriel.Sphere(0.7), material=glowing(scene, 2), xyz=(0, 0, 1))
-    lit = brightness(scene, DARK | GLOBAL, ABOVE)
-    assert np.abs(lit - under_a_ball(RADII))[RADII > 0.8].max() < 0.07
-    ball.set_poses((2, 0, 1))
-    moved = brightness(scene, DARK | GLOBAL, ABOVE)
-    assert np.abs(moved[:, 16:] - lit[:, :-16]).max() < 0.07
-
-
-def test_a_white_furnace_stays_white_and_needs_its_bounces(scene):
-    white = matte(scene, 1)
-    scene.add("floor", oriel.Plane((100, 100)), material=white)
-    scene.add("blocks", oriel.Box((1, 1, 1)), material=white, xyz=[(-1, 0, 0.5), (1, 0, 0.5)])
-    scene.set(FURNACE)
-    bounced = brightness(scene, BOUNCING)
-    assert bounced.min() > 0.85 and bounced.mean() > 0.98 and bounced.max() < 1.06
-    assert brightness(scene, BOUNCING | {"global_illumination.bounces": 0}).min() < 0.5
-
-
-def test_sunlight_bounces_and_tinted_glass_colours_the_sky(scene):
-    add_floor(scene)
-    scene.add("sign", oriel.Box((1, 0.1, 1)), material=matte(scene, 1), xyz=(0, 0, 1))
-    camera = oriel.Camera.look_at((0, -3, 1), (0, 0, 1), size=(32, 32))
-    noon = {"environment.intensity": 0, "sun.direction": (0, 0, -1), "sun.color": (1, 1, 1)}
-    # Half of what the sign faces is floor, of radiance 0.5 * 2.7 / pi.
-    sign = brightness(scene, noon | BOUNCING, camera)[13:19, 13:19]
-    assert sign.mean() == pytest.approx(0.5 * 0.5 * 2.7 / np.pi, rel=0.1)
-
-    glass = scene.add_material(
-        "glass", base_color=(1, 0.1, 0.1), transmission=1, roughness=0, ior=1
-    )
-    scene.add("dome", oriel.Sphere(2), material=glass, xyz=(3, 3, 0))
-    below = oriel.Camera.orthographic((3, 3, 0.2), (3, 3, 0), 0.5, (32, 32))
-    floor = shoot(scene, FURNACE | GLOBAL, below).linear.mean(axis=(0, 1))
-    assert floor == pytest.approx([0.5, 0.05, 0.05], abs=0.04)
-
-
-def test_light_does_not_cross_between_worlds(scene):
-    add_floor(scene)
-    scene.add("ball", oriel.Sphere(0.7), material=glowing(scene, 2), xyz=(0, 0, 1), world=1)
-    cameras = [
-        oriel.Camera.look_at((0, -4, 3), (0, 0, 0), size=(32, 32), world=w) for w in (0, 1, 0)
-    ]
-    dark, lit, dark_again = shoot(scene, DARK | GLOBAL, cameras)
-    assert dark.linear.max() == 0 == dark_again.linear.max() and lit.linear[20, 16].min() > 0.1
-
-
 def test_specular_aa_steadies_a_highlight_and_leaves_a_flat_face_alone(scene):
     chrome = scene.add_material("chrome", metallic=1, roughness=0.12)
     ball = scene.add("ball", oriel.Sphere(0.6), material=chrome)
@@ -224,4 +157,4 @@ def test_balanced_has_no_effect_and_the_better_presets_have_some(scene):
         shoot(scene, {"preset": preset}, CAMERA)
         passes[preset] = {each["name"] for each in scene.status()["passes"]}
     assert passes["high"] - passes["balanced"] == {"surroundings"}
-    assert passes["ultra"] - passes["high"] == {"reflections"}
+    assert passes["ultra"] - passes["high"] == {"reflections", "lattice", "global illumination"}

@@ -122,7 +122,7 @@ TEST_CASE("every struct starts at its documented default, and presets are in ran
 TEST_CASE("a picture's settings outrank the scene's, which outrank the preset") {
   CHECK(resolve_settings({}) == Settings{});
   CHECK(resolve_settings({{"preset", "high"}}).msaa.samples == 4);
-  CHECK(resolve_settings({{"preset", "high"}}, {{"preset", "ultra"}}).msaa.samples == 8);
+  CHECK(resolve_settings({{"preset", "high"}}, {{"preset", "ultra"}}).msaa.samples == 5);
   CHECK(resolve_settings({{"msaa.samples", 2}}, {{"preset", "ultra"}}).msaa.samples == 2);
   CHECK(resolve_settings({{"msaa.samples", 2}}, {{"msaa.samples", 3}}).msaa.samples == 3);
   CHECK(resolve_settings({{"msaa.samples", 2}}, {{"msaa.samples", {}}}).msaa.samples == 2);

@@ -4,10 +4,11 @@
 //! option CONTACT_SHADOWS 1
 //! option GLOBAL_ILLUMINATION 1
 //! option LOBES 1
+#include "shaders/effects/lattice/gathered.glsl"
 #include "shaders/effects/surface_detail.glsl"
-#include "shaders/effects/surroundings/bundle_gather.glsl"
 #include "shaders/effects/surroundings/horizons.glsl"
 #include "shaders/effects/surroundings/march.glsl"
+#include "shaders/lighting/shading.glsl"
 
 // Of the two neighbours along an axis, the step to the one that is nearer in depth.
 vec3 surface_step(Site site, float t, ivec2 axis) {
@@ -24,7 +25,7 @@ vec3 surface_step(Site site, float t, ivec2 axis) {
   return best / site.pixel_width;
 }
 
-float ambient_occlusion(Site site, float t) {
+float ambient_occlusion(Site site, float t, float most_pixels) {
   if (!settings.ssao_geometry_aware) {
     site.normal =
         normalize(cross(surface_step(site, t, ivec2(0, 1)), surface_step(site, t, ivec2(1, 0))));
@@ -32,9 +33,7 @@ float ambient_occlusion(Site site, float t) {
   float pixels = settings.ssao_radius;
   if (settings.ssao_radius_unit == kRadiusUnitMetres) pixels /= site.pixel_width;
   pixels = min(pixels, settings.ssao_max_pixel_radius);
-#if GLOBAL_ILLUMINATION
-  pixels = min(pixels, finest_bundle_detail(site.position) / site.pixel_width);
-#endif
+  if (most_pixels > 0) pixels = min(pixels, most_pixels);
   Scan scan = Scan(pixels, settings.ssao_samples, settings.ssao_falloff, settings.ssao_bias, false);
   return scan_horizons(site, scan).a;
 }
@@ -75,8 +74,17 @@ void run(ivec3 here) {
                  ? pack_lobe(point.clearcoat_normal, point.values.clearcoat_roughness)
                  : pack_lobe(point.normal, point.roughness);
 #endif
+    float cell = 0;
+#if GLOBAL_ILLUMINATION
+    Gathered gathered = gathered_near(here, site.position, site.normal, site.pixel_width);
+    cell = gathered.cell;
+    s.bounce = gathered.diffuse.rgb;
+    s.open = gathered.diffuse.a;
+    s.mirrored = gathered.specular.rgb;
+    s.clear = gathered.specular.a;
+#endif
 #if SSAO
-    s.unoccluded *= remaining(ambient_occlusion(site, s.t), settings.ssao_strength);
+    s.unoccluded *= remaining(ambient_occlusion(site, s.t, 2 * cell), settings.ssao_strength);
 #endif
 #if CONTACT_AO
     s.unoccluded *= remaining(contact_occlusion(site), settings.contact_ao_strength);
@@ -85,8 +93,7 @@ void run(ivec3 here) {
     s.sun = 1 - settings.contact_shadows_strength * contact_shadow(site);
 #endif
 #if GLOBAL_ILLUMINATION && LOBES
-    gather_from_bundles(site, s);
-    // What is too near for the bundles bounces light too, about as this surface does.
+    // What is too near for the lattice bounces light too, about as this surface does.
     s.unoccluded /= 1 - min(luminance(point.base_color.rgb), 0.999) * (1 - s.unoccluded);
 #endif
   }

@@ -57,7 +57,7 @@ Candidate cull(uint index, out uint list) {
   Candidate culled = Candidate(0, 0, 0);
   uint flags = instance.flags;
   if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(index)));
-  bool bundle = pass == kBundlePass;
+  bool lattice = pass == kLatticePass;
   if (!takes_part(pass, flags) || index == view.skipped_instance) return culled;
   if (!any_sample_sees(center, instance.radius)) return culled;
 #if LENS
@@ -68,7 +68,7 @@ Candidate cull(uint index, out uint list) {
   float depth = dot(view.forward, center);
   float body_depth = dot(view.forward, origin_of(instance));
 #endif
-  uint count = bundle && (flags & kKindMask) != kPlane ? 2u : shape_surfaces(instance.flags);
+  uint count = lattice && (flags & kKindMask) != kPlane ? 2u : shape_surfaces(instance.flags);
   uint first_face = 0;
   float body_radius = instance.radius;
   if ((instance.flags & kKindMask) == kMesh) {
@@ -78,7 +78,9 @@ Candidate cull(uint index, out uint list) {
     first_face = pieces[piece].first_face[lod];
     body_radius *= pieces[piece].mesh_radius;
   }
-  bool back_faces = bundle || shows_back_faces(pass, instance.flags, body_depth - body_radius);
+  // A ray would meet it only by chance, and then make a whole cell of it.
+  if (lattice && body_radius < 0.5 * length(view.ray_x)) return culled;
+  bool back_faces = lattice || shows_back_faces(pass, instance.flags, body_depth - body_radius);
   return Candidate(count, index | uint(back_faces) << 31, first_face + count);
 }
 

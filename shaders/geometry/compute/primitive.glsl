@@ -1,6 +1,6 @@
 // From a primitive's number to its geometry, and from that to what a pixel's ray hits.
 //! option ALL_FACES 1
-//! option PASS 1 2 3 4
+//! option PASS 1 2 3
 #include "shaders/geometry/compute/lists.glsl"
 #include "shaders/geometry/shapes.glsl"
 #include "shaders/geometry/triangle.glsl"

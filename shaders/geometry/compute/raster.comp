@@ -23,10 +23,13 @@ const uint kList = SHAPES != 0 ? kShapeList : (SEE_THROUGH != 0 ? kSeeThroughLis
 Entry entry;
 uint first_number;
 
+// In effects/lattice/draw.comp.
+void add_to_lattice(ivec3 texel, Hit hit);
+
 // Whether `covers` decides where it is.
 bool is_see_through() {
   uint flags = primitive.instance.flags & (kMasked | kBlended);
-  return SEE_THROUGH != 0 && (PASS == kBundlePass ? flags == kMasked : flags != 0);
+  return SEE_THROUGH != 0 && (PASS == kLatticePass ? flags == kMasked : flags != 0);
 }
 
 void draw_pixel(ivec2 pixel) {
@@ -43,7 +46,7 @@ void draw_pixel(ivec2 pixel) {
 #if PASS == 1
   append_blended(texel, hit);
 #elif PASS == 4
-  append_blended(texel, hit_on(primitive, geometry, pixel, t));
+  add_to_lattice(texel, hit_on(primitive, geometry, pixel, t));
 #else
   keep_if_nearest(texel, t, first_number + entry.number);
 #endif

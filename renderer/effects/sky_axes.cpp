@@ -1,9 +1,10 @@
-#include "renderer/effects/bundle_axes.hpp"
+#include "renderer/effects/sky_axes.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <span>
 
 namespace oriel {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr int kColumns = 128;
 constexpr int kRows = 64;
 
-glm::vec3 bundle_direction_at(float column, float row) {
+glm::vec3 sky_direction_at(float column, float row) {
   const float z = 1 - 2 * row / kRows;
   const float longitude = 2 * glsl::kPi * (0.5F - column / kColumns);
   return {glm::vec2(std::cos(longitude), std::sin(longitude)) * std::sqrt(1 - z * z), z};
@@ -79,7 +80,7 @@ float place_among(std::span<const double> weights, double share) {
 
 }  // namespace
 
-BundleAxes::BundleAxes(const Settings& settings, const glm::mat3& frame, int count) {
+std::vector<glm::vec4> sky_axes(const Settings& settings, const glm::mat3& frame, int count) {
   std::vector<glm::vec3> cells = cell_radiances(settings);
   const auto level = [&](int cell) {
     return (double{cells[cell].r} + cells[cell].g + cells[cell].b) / 3;
@@ -97,28 +98,34 @@ BundleAxes::BundleAxes(const Settings& settings, const glm::mat3& frame, int cou
     densities[cell] = 0.5 + (level(cell) + level(opposite(cell))) / 4;
     row_sums[cell / kColumns] += densities[cell];
   }
+  std::vector<glsl::SkyAxis> axes;
   for (int i = 0; i < count; ++i) {
     const glm::dvec2 random = sobol(i);
     const float row = place_among(row_sums, random.x);
     const int first = static_cast<int>(row) * kColumns;
     const float column = place_among(std::span(densities).subspan(first, kColumns), random.y);
     const int cell = first + static_cast<int>(column);
-    axes.push_back({.forward = frame * bundle_direction_at(column, row),
+    axes.push_back({.forward = frame * sky_direction_at(column, row),
                     .solid_angle = static_cast<float>(2 * glsl::kPi / (count * densities[cell])),
                     .sky_ahead = {cells[cell], 0},
                     .sky_behind = {cells[opposite(cell)], 0}});
   }
 
+  std::vector<glm::vec4> texels;
+  for (const glsl::SkyAxis& axis : axes)
+    texels.insert(texels.end(),
+                  {{axis.forward, axis.solid_angle}, axis.sky_ahead, axis.sky_behind});
   for (int cell = 0; cell < glsl::kAxisTableSide * glsl::kAxisTableSide; ++cell) {
     const glm::vec2 middle =
         glm::vec2(glm::ivec2(cell % glsl::kAxisTableSide, cell / glsl::kAxisTableSide)) + 0.5F;
     const glm::vec3 direction =
         glsl::unpack_normal(glm::packSnorm2x16(middle * (2.0F / glsl::kAxisTableSide) - 1.0F));
-    const auto best = std::ranges::max_element(axes, {}, [&](const glsl::BundleAxis& axis) {
+    const auto best = std::ranges::max_element(axes, {}, [&](const glsl::SkyAxis& axis) {
       return std::abs(glm::dot(axis.forward, direction));
     });
-    nearest.emplace_back(static_cast<float>(best - axes.begin()));
+    texels.emplace_back(static_cast<float>(best - axes.begin()));
   }
+  return texels;
 }
 
 }  // namespace oriel
