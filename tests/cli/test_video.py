@@ -61,6 +61,20 @@ def test_slow_motion_and_images_named_by_a_pattern(slide):
     assert xs(pictures) == pytest.approx([0, 0.6, 1.2, 1.8, 2.4], abs=HALF_A_PIXEL)
 
 
+def test_a_clock_that_starts_late_or_leaps_shows_each_frames_own_time():
+    with oriel.record("late.oriel") as scene:
+        scene.set(PLAIN)
+        node = tile(scene)
+        for origin, cut in ((0, False), (-5, True)):
+            scene.commit(time=origin, cut=cut)
+            for step in range(5):
+                node.set_poses((-3 + 1.5 * step, 0, 0))
+                scene.commit(time=1.8e9 + step / 4)
+    for flags in (["--episode=0"], ["--episode=1", "--time=1800000000:"]):
+        pictures = frames_of("late.oriel", "--fps=5", *flags, *ABOVE)
+        assert xs(pictures) == pytest.approx([-3, -1.8, -0.6, 0.6, 1.8], abs=HALF_A_PIXEL)
+
+
 def test_one_moment_is_the_live_capture_of_that_step(slide):
     settings = {"taa.enabled": True, "motion_blur.enabled": True}
     camera = oriel.Camera.look_at((0, 0, 10), (0, 0, 0), FOV, (WIDTH, HEIGHT))

@@ -1,17 +1,42 @@
 #include "tools/video/footage.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "protocol/interpolate.hpp"
+#include "protocol/recording/walk.hpp"
 
 namespace oriel::video {
+namespace {
+
+double mean_interval(const Moment& from, const Moment& to) {
+  const std::uint64_t steps = std::max<std::uint64_t>(to.index - from.index, 1);
+  return (to.time - from.time) / static_cast<double>(steps);
+}
+
+/// A first commit with no time is at 0, however far from that a calendar or a resumed run starts.
+Moment onset_of(const RecordingReader& reader, const Stretch& episode) {
+  constexpr double kLeastGapSeconds = 3;
+  constexpr double kLeastGapSteps = 100;
+  const Moment& first = episode.first;
+  const Moment& last = episode.last;
+  if (first.time != 0 || last.time <= kLeastGapSeconds) return first;
+  const Moment second =
+      recording::find_boundary(reader.file(), [&](const Moment& at) {
+        return at.index <= first.index || (at.episode == first.episode && at.time <= 0);
+      }).after.value_or(last);
+  const double gap = std::max(kLeastGapSeconds, kLeastGapSteps * mean_interval(second, last));
+  return second.time > gap && second.time < last.time ? second : first;
+}
+
+}  // namespace
 
 std::optional<Episode> Footage::episode(std::uint64_t number) {
   const auto span = reader_.episode(number);
   if (!span) return {};
   const auto& [first, last] = *span;
-  const auto steps = static_cast<double>(std::max<std::uint64_t>(last.index - first.index, 1));
-  return Episode{number, first.time, last.time, (last.time - first.time) / steps};
+  const Moment onset = onset_of(reader_, *span);
+  return Episode{number, first.time, last.time, onset.time, mean_interval(onset, last)};
 }
 
 Snapshot Footage::at(const Cue& cue) {
@@ -19,8 +44,9 @@ Snapshot Footage::at(const Cue& cue) {
   constexpr double kMostStepsRead = 500;
   const bool same_episode = episode_ && episode_->number == cue.episode;
   if (!same_episode) episode_ = episode(cue.episode);
-  // A frame at 3 / 10 is meant to show the step at 0.1 + 0.1 + 0.1.
-  const double slack = 1e-4 * episode_->interval;
+  // A frame at 3 / 10 is meant to show the step at 0.1 + 0.1 + 0.1. The limit is for a run whose
+  // clock leaps, which makes the mean interval far longer than its steps.
+  const double slack = std::min(1e-4 * episode_->interval, 1e-5);
   const double time = cue.time + slack;
   const bool behind = time < before_.time && before_.time > episode_->start;
   if (!same_episode || behind ||

@@ -18,7 +18,9 @@ struct Episode {
   std::uint64_t number = 0;
   double start = 0;
   double end = 0;
-  /// The mean time between its steps; 0 if they all have one time.
+  /// `start`; or its second time, if the scene was set up at 0 and its clock starts much later.
+  double onset = 0;
+  /// The mean time between its steps from `onset` on; 0 if they all have one time.
   double interval = 0;
 };
 

@@ -43,7 +43,7 @@ Episode episode_with(const std::vector<Episode>& episodes, const TimeSpan& span,
   const Episode& longest =
       *std::ranges::max_element(episodes, {}, [](const Episode& e) { return e.end - e.start; });
   throw Error(ErrorCode::out_of_range, "--time",
-              fmt::format("is outside the recording: {} {} runs from {:g} to {:g} s",
+              fmt::format("is outside the recording: {} {} runs from {:.13g} to {:.13g} s",
                           episodes.size() > 1 ? "its longest episode, number" : "episode",
                           longest.number, longest.start, longest.end));
 }
@@ -89,7 +89,9 @@ Schedule Schedule::sequence(Footage& footage, const TimeSpan& span,
   if (span.start || span.end) episodes = {episode_with(episodes, span, speed / fps)};
   Schedule schedule(fps, speed);
   for (const Episode& each : episodes) {
-    schedule.add({each.number, span.start.value_or(each.start)}, span.end.value_or(each.end));
+    const double end = span.end.value_or(each.end);
+    schedule.add({each.number, span.start.value_or(each.onset < end ? each.onset : each.start)},
+                 end);
   }
   return schedule;
 }
@@ -105,7 +107,9 @@ void Schedule::add(const Cue& start, double end) {
   const double frames = std::max(std::ceil((end - start.time) * fps_ / speed_ - 1e-6), 1.0);
   if (!(static_cast<double>(size_) + frames <= kMostFrames)) {
     throw Error(ErrorCode::limit_exceeded, "",
-                fmt::format("that would be over {:.0f} frames", kMostFrames));
+                fmt::format("from {:.13g} to {:.13g} s there would be over {:.0f} frames; give "
+                            "--time, or a higher --speed",
+                            start.time, end, kMostFrames));
   }
   stretches_.push_back({size_, start});
   size_ += static_cast<std::uint64_t>(frames);
