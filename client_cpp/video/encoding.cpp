@@ -123,12 +123,12 @@ VideoEncoding::~VideoEncoding() {
 
 void VideoEncoding::start(ImageSize size, bool alpha) {
   const std::string_view container = container_of(path_);
-  Arguments arguments{"-f",          "rawvideo",
-                      "-pix_fmt",    alpha ? "rgba" : "rgb24",
-                      "-video_size", fmt::format("{}x{}", size[0], size[1]),
-                      "-framerate",  fmt::to_string(format_.fps),
-                      "-i",          "pipe:0",
-                      "-vf",         conversion(size, alpha, container == "webm")};
+  // Unasked, ffmpeg 5 reads the pipe on the thread that converts the colours.
+  Arguments arguments{"-thread_queue_size", "8"};
+  append(arguments,
+         {"-f", "rawvideo", "-pix_fmt", alpha ? "rgba" : "rgb24", "-video_size",
+          fmt::format("{}x{}", size[0], size[1]), "-framerate", fmt::to_string(format_.fps), "-i",
+          "pipe:0", "-vf", conversion(size, alpha, container == "webm")});
   append(arguments, part_.empty() ? output_arguments(container, format_, hidden_)
                                   : Arguments{"-c:v", "ffv1", "-level", "3", "-f", "nut",
                                               "file:" + hidden_.string()});
