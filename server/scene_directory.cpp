@@ -90,8 +90,7 @@ void SceneDirectory::leave(HostedScene& scene, SceneMember& member) {
 
 void SceneDirectory::remove(HostedScene& scene) {
   for (SceneMember* member : scene.members) member->on_removal();
-  if (scene.recording) scene.recording->finish(scene);
-  scene.recording = nullptr;
+  end_recording(scene);
   scene.temporary.reset();
   scene.steering.clear();
   auto empty = std::make_shared<SceneVersion>();
@@ -113,7 +112,7 @@ HostedScene& SceneDirectory::find_or_make(const std::string& name) {
 }
 
 void SceneDirectory::erase(HostedScene& scene) {
-  if (scene.recording) scene.recording->finish(scene);
+  end_recording(scene);
   idle_.remove(scene.key);
   forget_(scene.key);
   scenes_.erase(scenes_.find(scene.name));
@@ -143,10 +142,16 @@ void SceneDirectory::replay(const std::string& name, const std::string& path) {
   SceneRecording::replay(find_or_make(name), path);
 }
 
+void SceneDirectory::end_recording(HostedScene& scene) {
+  if (!scene.recording) return;
+  closing_.remove_if([](const auto& recorder) { return recorder->progress().ended; });
+  if (auto recorder = scene.recording->finish(scene)) closing_.push_back(std::move(recorder));
+  scene.recording = nullptr;
+}
+
 void SceneDirectory::finish_recordings() {
-  for (auto& [name, scene] : scenes_) {
-    if (const auto recording = std::exchange(scene.recording, nullptr)) recording->finish(scene);
-  }
+  for (auto& [name, scene] : scenes_) end_recording(scene);
+  closing_.clear();
 }
 
 std::vector<SceneStatus> SceneDirectory::status() {

@@ -15,6 +15,10 @@
 #include "server/quota.hpp"
 #include "server/steering.hpp"
 
+namespace oriel {
+class Recorder;
+}
+
 namespace oriel::server {
 
 class SceneRecording;
@@ -121,6 +125,7 @@ class SceneDirectory {
  private:
   HostedScene& find_or_make(const std::string& name);
   void erase(HostedScene& scene);
+  void end_recording(HostedScene& scene);
   /// Sees that a temporary scene is removed if it stays deserted. One timer serves many visits.
   void check_expiry(HostedScene& scene);
 
@@ -131,6 +136,8 @@ class SceneDirectory {
   /// Keys of scenes that have no visitors but may be on the device, oldest first.
   std::list<std::uint64_t> idle_;
   std::uint64_t last_key_ = 0;
+  /// Of scenes that have gone. The other scenes do not wait while the disk closes their files.
+  std::list<std::shared_ptr<Recorder>> closing_;
 };
 
 }  // namespace oriel::server

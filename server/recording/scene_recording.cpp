@@ -90,15 +90,14 @@ void SceneRecording::log(const std::string& producer, const Samples& samples, bo
   }
 }
 
-void SceneRecording::finish(HostedScene& scene) {
-  if (!recorder_) return;
+std::unique_ptr<Recorder> SceneRecording::finish(HostedScene& scene) {
+  if (!recorder_) return nullptr;
   recorder_->finish();
-  while (!recorder_->wait_until_saved(UINT64_MAX, std::chrono::seconds(5))) {
+  while (!recorder_->wait_until_saved(steps_added_, std::chrono::seconds(5))) {
     spdlog::warn("waiting for the disk to take the rest of {}", in_quotes(scene.name));
   }
   take_news(scene);
-  // Its threads must not outlive the network's.
-  recorder_ = nullptr;
+  return std::move(recorder_);
 }
 
 void SceneRecording::take_news(HostedScene& scene) {

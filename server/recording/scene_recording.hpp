@@ -47,8 +47,9 @@ class SceneRecording {
   void add(Snapshot snapshot) { steps_added_ = recorder_->add(std::move(snapshot)); }
   /// A producer that has `reconnected` sends its samples again.
   void log(const std::string& producer, const Samples& samples, bool reconnected);
-  /// Completes the file, and waits for that.
-  void finish(HostedScene& scene);
+  /// Ends the file. It waits only until the steps are on disk, for their producers' receipts, and
+  /// gives the recorder, which may still be closing it; null for a replay.
+  std::unique_ptr<Recorder> finish(HostedScene& scene);
 
  private:
   void take_news(HostedScene& scene);

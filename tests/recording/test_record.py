@@ -109,6 +109,24 @@ def test_any_name_of_a_scene_is_one_new_file_in_the_folder(recorder):
     assert "cannot write in" in result.stderr
 
 
+def test_a_scene_that_expires_or_is_deleted_leaves_a_whole_file(recorder):
+    def is_whole(name, steps):
+        with oriel.open(recorder.folder / name) as recording:
+            return recording.complete and len(recording) == steps
+
+    with oriel.connect(recorder.address, scene="brief", temporary=0) as scene:
+        scene.add("ball", oriel.Sphere(1))
+        scene.commit()
+    wait_until(lambda: is_whole("brief.oriel", 1))
+    with oriel.connect(recorder.address, scene="brief") as scene:
+        scene.add("ball", oriel.Sphere(1))
+        for _ in range(50):
+            scene.commit()
+        scene.delete_scene()
+        assert steps_in(recorder.folder / "brief-1.oriel") == list(range(1, 51))
+    wait_until(lambda: is_whole("brief-1.oriel", 50))
+
+
 def test_a_producer_is_slowed_and_told_while_its_recording_stalls(recorder, capfd):
     with oriel.connect(recorder.address, scene="stall", timeout=0.3) as scene:
         scene.add("ball", oriel.Sphere(1))
