@@ -111,3 +111,4 @@ def test_the_recording_workloads_write_every_pose_and_seek_in_the_file():
         # 10,000 poses are 400 kB, most of it noise.
         assert 100 < row["kb_per_step"] < 500
         assert 0 < row["seek_median_ms"] <= row["seek_max_ms"]
+    assert " steps, steps_per_s" in oriel("bench", "recording", "--gigabytes", "0.001")

@@ -64,9 +64,9 @@ struct Result {
   std::vector<PassStatus> passes;
   /// Of ingest: what a lossless producer sustains, up to the end of its last flush.
   std::optional<double> poses_per_second;
-  /// Of a workload with viewers or a recording, in place of the times, whose count is that of its
-  /// frames or steps.
+  /// Of a workload with viewers or a recording, in place of the times, which then only count.
   std::vector<std::pair<std::string, double>> figures;
+  std::string_view counted = "frames";
 };
 
 /// Runs the workloads, each against a fresh private daemon. If none is named it runs all, but the

@@ -122,7 +122,8 @@ Result measure_recording(const Options& options, bool through_daemon) {
                       {"open_ms", open_ms},
                       {"seek_median_ms", seeks.median},
                       {"seek_max_ms", seeks.max},
-                      {"resident_mb", static_cast<double>(resident_memory_bytes()) / 1e6}}};
+                      {"resident_mb", static_cast<double>(resident_memory_bytes()) / 1e6}},
+          .counted = "steps"};
 }
 
 }  // namespace oriel::bench

@@ -92,7 +92,7 @@ void print(const Field& field) {
 void print(const bench::Result& result) {
   fmt::print("{:<16}", result.workload);
   if (!result.figures.empty()) {
-    fmt::print("{:9} frames", result.times.count);
+    fmt::print("{:9} {}", result.times.count, result.counted);
     for (const auto& [name, value] : result.figures) fmt::print(", {} {:.4g}", name, value);
     fmt::print("\n");
     if (!result.passes.empty()) fmt::print("{:<16}passes: {}\n", "", describe(result.passes));
