@@ -14,8 +14,12 @@ namespace {
 
 // These enums are converted by their numbers.
 static_assert(int(wire::ErrorCode::MAX) == int(ErrorCode::io));
+// A new member of these four also goes into schemas/recording.fbs.
 static_assert(int(wire::ShapeKind::MAX) == int(ShapeKind::mesh));
+static_assert(int(wire::Form::MAX) == int(Form::height_map));
+static_assert(int(wire::Annotation::MAX) == int(Annotation::decal));
 static_assert(int(wire::Projection::MAX) == int(Projection::fisheye));
+
 static_assert(int(wire::Encoding::MAX) == int(Encoding::h264));
 static_assert(int(wire::Channel::MAX) + 1 == kChannelCount);
 

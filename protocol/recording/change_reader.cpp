@@ -7,7 +7,10 @@
 #include "protocol/limits.hpp"
 #include "protocol/style.hpp"
 #include "protocol/text.hpp"
+#include "protocol/weather.hpp"
+#include "protocol/weather_changes.hpp"
 #include "schemas/material.hpp"
+#include "schemas/settings.hpp"
 
 namespace oriel::recording {
 namespace {
@@ -24,6 +27,19 @@ void add_former_defaults(Patch& layer, const Patch& defaults) {
       layer.emplace(path, value);
     }
   }
+}
+
+/// The weather outranks the defaults, but not the layer that these join.
+void add_former_settings(Patch& layer, Patch defaults) {
+  if (defaults.empty()) return;
+  const auto leave_to = [&](std::string_view preset) {
+    for (const auto& [path, value] : weather_preset(preset)) defaults.erase(path);
+  };
+  const auto weather = resolve_settings(layer).weather;
+  leave_to(settings_fields().at("weather.preset").choices[std::size_t(weather.preset)]);
+  for (const WeatherChange& change : parse_weather_changes(weather.changes))
+    leave_to(change.preset);
+  layer.merge(defaults);
 }
 
 }  // namespace
@@ -125,7 +141,7 @@ void ChangeReader::read_settings(UnitReader& unit, const stored::Settings& store
       settings->owners.emplace(found->first, owners[i]);
     }
   }
-  settings->layer.insert(defaults_.settings.begin(), defaults_.settings.end());
+  add_former_settings(settings->layer, defaults_.settings);
   draft_.settings = std::move(settings);
 }
 

@@ -12,7 +12,7 @@ namespace oriel::recording {
 // These enums are converted by their numbers.
 static_assert(int(stored::Shape::mesh) == int(ShapeKind::mesh));
 static_assert(int(stored::Form::height_map) == int(Form::height_map));
-static_assert(int(stored::Annotation::grid) == int(Annotation::grid));
+static_assert(int(stored::Annotation::decal) == int(Annotation::decal));
 static_assert(int(stored::Projection::fisheye) == int(Projection::fisheye));
 
 /// What `stored::Description` holds.

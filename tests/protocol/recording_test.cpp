@@ -219,6 +219,18 @@ TEST_CASE_FIXTURE(Fixture, "a recording keeps the defaults of the release that w
   CHECK(style_of(*read->nodes.get(0)).opacity == 0.75);
 }
 
+TEST_CASE_FIXTURE(Fixture, "a recording's weather outranks the defaults that it keeps") {
+  const FormerDefaults former{.settings = {{"rain.rate", 1}}};
+  const auto rain_under = [&](const Patch& layer) {
+    apply({SetSettings{layer}});
+    const VersionPtr read = decoded({scene.version()}, {.defaults = former}).version;
+    return resolve_settings(read->settings->layer, {}, 9).rain.rate;
+  };
+  CHECK(rain_under({{"weather.preset", "clear"}}) == 1);
+  CHECK(rain_under({{"weather.preset", "storm"}}) == 50);
+  CHECK(rain_under({{"weather.preset", "clear"}, {"weather.changes", "storm at 5"}}) == 50);
+}
+
 TEST_CASE("a field that only another release knows is left out, and named") {
   const SceneSettings settings{
       {{"hologram.enabled", true}, {"preset", "cinema"}, {"tone.exposure", 2}}};

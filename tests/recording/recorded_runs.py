@@ -112,3 +112,21 @@ def play_everything(scene):
             red.set(base_color=(0.5, 0, 0))
         scene.log("square", step * step)
         yield scene.commit(time=(step - 1) % 30 / 10)
+
+
+def play_outdoors(scene, times):
+    """Commits a step at each time t, and yields its number. It rains more from 0 to 4 s.
+
+    On a grey ground, a red decal is at (t - 2, -2), and a ball of green fog at (2 - t, 2).
+    """
+    scene.add("ground", oriel.Plane((20, 20)), color=(0.5, 0.5, 0.5), style={"shelters": False})
+    red = scene.add_texture(np.array([[(255, 0, 0)]], np.uint8))
+    paint = scene.add_material("paint", base_color=(1, 1, 1), base_color_texture=red)
+    mark = scene.add("mark", oriel.Decal((1.5, 1, 0.2)), paint, style={"decal_fade": 0.5})
+    steam = scene.add_light("steam", "fog", radius=1.5, visibility=0.5, color=(0.1, 1, 0.1))
+    scene.set_weather("rain")
+    scene.set_weather("heavy_rain", transition=4, start=0)
+    for t in times:
+        mark.set_poses((t - 2, -2, 0))
+        steam.set(position=(2 - t, 2, 1))
+        yield scene.commit(time=t)
