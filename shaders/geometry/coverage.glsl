@@ -1,6 +1,9 @@
 // Whether a masked or blended surface exists at a sample. Both rasterisers ask here.
 //! option PASS 1 2 3
+// The lattice takes colours too.
+#if PASS != 4
 #define ONLY_ALPHA
+#endif
 #include "shaders/materials/draw_order.glsl"
 #include "shaders/materials/draw_state.glsl"
 #include "shaders/materials/material.glsl"

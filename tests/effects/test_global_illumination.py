@@ -83,12 +83,18 @@ def test_a_closed_room_is_dark_however_thin_its_walls(scene, turn):
 
 @pytest.mark.parametrize("kind", ["shape", "mesh"])
 def test_a_glowing_room_has_the_radiance_of_its_bounces(scene, kind):
-    # The octahedron's albedo comes from its vertices.
+    # The octahedron's albedo comes from its vertices and its texture.
     corners = np.concatenate([4 * np.eye(3), -4 * np.eye(3)])
     faces = list(itertools.product((0, 3), (1, 4), (2, 5)))
-    mesh = oriel.Mesh(corners, faces, colors=np.full((6, 3), 0.5))
-    shape, albedo = (mesh, 1) if kind == "mesh" else (oriel.Sphere(3), 0.5)
-    walls = scene.add_material("walls", base_color=(albedo,) * 3, ior=1, emissive=(1, 1, 1))
+    mesh = oriel.Mesh(corners, faces, colors=np.full((6, 3), 0.75))
+    # 2/3, in sRGB.
+    maps = {"base_color_texture": scene.add_texture(np.full((2, 2, 3), 213, np.uint8))}
+    shape, fields = (
+        (mesh, maps) if kind == "mesh" else (oriel.Sphere(3), {"base_color": (0.5,) * 3})
+    )
+    walls = scene.add_material(
+        "walls", ior=1, emissive=(1, 1, 1), **({"base_color": (1, 1, 1)} | fields)
+    )
     scene.add("room", shape, material=walls)
     camera = oriel.Camera.look_at((0, -1, 0), (0, 0, 0), size=(32, 32))
     for bounces in (0, 2):
