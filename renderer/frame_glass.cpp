@@ -120,7 +120,7 @@ bool FramePasses::trace_glass(const Group& group) {
   atmosphere_.add_path_options(options);
   GlassStatus status = bind_glass(whole, true, options);
   group.timer.mark("glass trees");
-  const bool finished = tracer_.trace(strips, options);
+  const bool finished = tracer_.trace(strips, views_, options);
   group.timer.mark("traced glass");
 
   const glsl::TraceReport& report = tracer_.report();

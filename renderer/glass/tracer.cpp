@@ -101,7 +101,8 @@ Tracer::Sums& Tracer::sums_of(std::span<const Strip> strips) {
   return sums;
 }
 
-bool Tracer::trace(std::span<const Strip> strips, const gl::Options& options) {
+bool Tracer::trace(std::span<const Strip> strips, const ViewList& views,
+                   const gl::Options& options) {
   const GeometryRefractionSettings& settings = job_->settings.geometry_refraction;
   const auto cameras = static_cast<int>(strips.size());
   Sums& sums = sums_of(strips);
@@ -111,7 +112,7 @@ bool Tracer::trace(std::span<const Strip> strips, const gl::Options& options) {
     sums.radiance.bind_image(0);
     sums.squares.bind_image(1);
     device_.programs().use({"glass/trace.comp"}, options);
-    add_paths(sums, cameras);
+    add_paths(sums, views);
     read_report(sums, cameras);
   }
   report_ = sums.report;
@@ -127,7 +128,7 @@ bool Tracer::trace(std::span<const Strip> strips, const gl::Options& options) {
   return true;
 }
 
-void Tracer::add_paths(Sums& sums, int cameras) {
+void Tracer::add_paths(Sums& sums, const ViewList& views) {
   const TracePace pace = device_.prefers_compute() ? kGpuPace : kCpuPace;
   // What each slice draws before it traces must not take most of the time.
   const Clock::time_point now = Clock::now();
@@ -139,13 +140,14 @@ void Tracer::add_paths(Sums& sums, int cameras) {
   for (;;) {
     const int rows = std::min(tile_rows * kTraceTile, size.y - sums.row);
     const int end = std::min(sums.done + glsl::kPathsAtOnce, sums.wanted);
+    views.bind(sums.camera);
     glUniform2i(0, sums.row, sums.camera);
     glUniform2i(1, sums.done, end);
     gl::dispatch({size.x, rows}, {kTraceTile, kTraceTile}, 1);
     gl::barrier();
     if ((sums.row += rows) == size.y) {
       sums.row = 0;
-      sums.camera = (sums.camera + 1) % cameras;
+      sums.camera = (sums.camera + 1) % views.size();
       if (sums.camera == 0) sums.done = end;
     }
     if (sums.done == sums.wanted) return;

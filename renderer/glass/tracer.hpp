@@ -7,6 +7,7 @@
 #include <span>
 
 #include "protocol/status.hpp"
+#include "renderer/geometry/views.hpp"
 #include "renderer/gl/buffer.hpp"
 #include "renderer/gl/device.hpp"
 #include "renderer/glass/records.hpp"
@@ -31,7 +32,7 @@ class Tracer {
 
   /// Goes on with the whole pictures of these strips, whose views are bound. False if the slice's
   /// time ran out; otherwise their sums are bound.
-  bool trace(std::span<const Strip> strips, const gl::Options& options);
+  bool trace(std::span<const Strip> strips, const ViewList& views, const gl::Options& options);
 
   /// Of the last `trace`.
   const glsl::TraceReport& report() const { return report_; }
@@ -71,7 +72,7 @@ class Tracer {
 
   Trace& trace_of(const RenderJob& job);
   Sums& sums_of(std::span<const Strip> strips);
-  void add_paths(Sums& sums, int cameras);
+  void add_paths(Sums& sums, const ViewList& views);
   void read_report(Sums& sums, int cameras);
 
   gl::Device& device_;

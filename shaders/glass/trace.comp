@@ -11,6 +11,9 @@ layout(location = 0) uniform ivec2 first_place;
 // The first path, and the end of those that are wanted.
 layout(location = 1) uniform ivec2 paths;
 
+// Read from a storage block, the view would take up registers.
+layout(std140, binding = kViewBlock) uniform BoundView { View bound_view; };
+
 shared vec4 results[gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z];
 
 // llvmpipe ends each loop after its first round, once a shader has run too many in all.
@@ -36,7 +39,8 @@ void main() {
   uvec3 thread = gl_LocalInvocationID;
   ivec3 here =
       ivec3(gl_WorkGroupID.xy * gl_WorkGroupSize.yz + thread.yz, 0) + ivec3(0, first_place);
-  select_view(here.z);
+  view_index = here.z;
+  view = bound_view;
   load_shading();
   bool inside = all(lessThan(vec2(here.xy), view.size));
   vec4 sum = inside && paths.x > 0 ? imageLoad(path_sums, here) : vec4(0);
