@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
@@ -53,7 +54,7 @@ TEST_CASE("weather never jumps, from any preset to any other, even when it is in
                       shown(s.wetness.enabled, s.wetness.amount),
                       shown(s.snow_cover.enabled, s.snow_cover.amount),
                       shown(s.clouds.enabled, s.clouds.coverage),
-                      double{s.sun.direction.z}};
+                      double{glm::normalize(s.sun.direction).z}};
   };
   for (const auto from : names) {
     for (const auto to : names) {
