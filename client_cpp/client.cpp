@@ -3,6 +3,7 @@
 #include "client_cpp/arrays.hpp"
 #include "client_cpp/oriel.hpp"
 #include "client_cpp/session.hpp"
+#include "protocol/handshake.hpp"
 
 namespace oriel::inline client {
 namespace {
@@ -83,6 +84,23 @@ std::string Client::view_address() const {
 std::string Client::url() const { return viewer_url(session_->address()); }
 
 std::string Client::view_url() const { return viewer_url(parse_address(view_address())); }
+
+Invitation Client::invite(bool edit) const {
+  const Welcome welcome = session_->link().welcome();
+  if (edit && welcome.role != Role::edit) {
+    throw Error(ErrorCode::forbidden, "", "the view token cannot make a token that edits");
+  }
+  Address address = session_->address();
+  const std::string own = edit ? address.token : welcome.view_token;
+  // The guest is likely to be on another machine.
+  const bool on_loopback = address.host == Address().host || address.host == "::1";
+  if (on_loopback && !welcome.public_address.empty()) {
+    address = parse_address(welcome.public_address);
+    address.scene = session_->address().scene;
+  }
+  address.token = scene_of_token(own).empty() ? scene_token(own, address.scene) : own;
+  return {address.token, to_string(address), viewer_url(address)};
+}
 
 // A private daemon welcomes its client before it knows these.
 std::string Client::device() const { return status().device; }

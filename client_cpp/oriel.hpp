@@ -235,6 +235,13 @@ struct Statistics {
   double seconds_waited = 0;
 };
 
+/// The way into one scene, and no other: a token, and the address and browser's link that hold it.
+struct Invitation {
+  std::string token;
+  std::string address;
+  std::string url;
+};
+
 /// A connection to one scene of a daemon. Edits are checked at once and take effect at `commit`.
 class Client {
  public:
@@ -246,7 +253,7 @@ class Client {
 
   Node add(const std::string& name, const Shape& shape, const NodeOptions& options = {}) const;
   MaterialHandle add_material(const std::string& name, const Patch& fields = {}) const;
-  /// `kind` is "point", "spot", "directional", "rectangle", "disc" or "probe".
+  /// `kind` is "point", "spot", "directional", "rectangle", "disc", "probe" or "fog".
   LightHandle add_light(const std::string& name, const std::string& kind,
                         const Patch& fields = {}) const;
   /// The value for a material's texture field. There is a row of grey, RGB or RGBA for each pixel,
@@ -338,6 +345,8 @@ class Client {
   /// The same two, for a browser.
   std::string url() const;
   std::string view_url() const;
+  /// For someone who is to look at this scene only or, with `edit`, to change and steer it too.
+  Invitation invite(bool edit = false) const;
   /// The name of what the daemon renders on, and whether that is the CPU.
   std::string device() const;
   bool software() const;

@@ -155,6 +155,9 @@ void bind_scene(SceneClass& scene) {
                              "For another client of this scene. It holds this client's token.")
       .def_property_readonly("view_address", &Client::view_address,
                              "For another client of this scene that may only look.")
+      .def("invite", &Client::invite, py::kw_only(), "edit"_a = false,
+           "A token for someone who is to look at this scene only or, with `edit`, to change and\n"
+           "steer it too.")
       .def_property_readonly("device", &Client::device, "What the daemon renders on.")
       .def_property_readonly("software", &Client::software, "Whether that is the CPU.")
       .def("close", &Client::close,
@@ -266,6 +269,10 @@ PYBIND11_MODULE(_oriel, module) {
   bind_color(module);
   bind_weather(module, scene);
   bind_steering(module, scene);
+  py::class_<Invitation>(module, "Invitation", "The way into one scene, from `Scene.invite`.")
+      .def_readonly("token", &Invitation::token, "For a Bearer header.")
+      .def_readonly("address", &Invitation::address, "For `connect`.")
+      .def_readonly("url", &Invitation::url, "For a browser.");
   bind_scene(scene);
   bind_connect(module);
   bind_recording(module);

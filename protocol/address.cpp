@@ -1,5 +1,6 @@
 #include "protocol/address.hpp"
 
+#include <arpa/inet.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -69,12 +70,29 @@ void parse_authority(std::string_view authority, Address& address) {
   }
 }
 
+/// Browsers and `openssl x509 -fingerprint` print capitals, and colons between the bytes.
+std::string parse_fingerprint(std::string_view text) {
+  constexpr std::size_t kDigits = 64;
+  std::string digits = case_folded(unescape(text));
+  std::erase(digits, ':');
+  const bool is_hex = digits.find_first_not_of("0123456789abcdef") == std::string::npos;
+  if (digits != kByAuthority && (!is_hex || digits.size() != kDigits)) {
+    refuse("the fingerprint is neither 64 hexadecimal digits nor ca");
+  }
+  return digits;
+}
+
 void parse_query(std::string_view query, Address& address) {
   while (!query.empty()) {
     const auto [parameter, rest] = split(query, '&');
     const auto [name, value] = split(parameter, '=');
-    if (name != "token") refuse("the only parameter is token");
-    address.token = unescape(value);
+    if (name == "token") {
+      address.token = unescape(value);
+    } else if (name == "fingerprint") {
+      address.fingerprint = parse_fingerprint(value);
+    } else {
+      refuse("the only parameters are token and fingerprint");
+    }
     query = rest;
   }
 }
@@ -101,6 +119,18 @@ std::optional<std::string> percent_decoded(std::string_view text) {
   return result;
 }
 
+std::string case_folded(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+  return result;
+}
+
+bool is_ip_address(const std::string& host) {
+  in6_addr ignored{};
+  return ::inet_pton(AF_INET, host.c_str(), &ignored) == 1 ||
+         ::inet_pton(AF_INET6, host.c_str(), &ignored) == 1;
+}
+
 Address parse_address(std::string_view text) {
   const auto [location, query] = split(trim(text), '?');
   std::string_view rest = location;
@@ -118,13 +148,17 @@ Address parse_address(std::string_view text) {
 }
 
 std::string to_string(const Address& address) {
-  return fmt::format("oriel://{}/{}{}{}", host_and_port(address), escape(address.scene),
-                     address.token.empty() ? "" : "?token=", escape(address.token));
+  std::string query;
+  if (!address.token.empty()) query += "&token=" + escape(address.token);
+  if (!address.fingerprint.empty()) query += "&fingerprint=" + address.fingerprint;
+  if (!query.empty()) query.front() = '?';
+  return fmt::format("oriel://{}/{}{}", host_and_port(address), escape(address.scene), query);
 }
 
 std::string viewer_url(const Address& address) {
   const bool named = address.scene != Address().scene;
-  return fmt::format("http://{}/#token={}{}", host_and_port(address), escape(address.token),
+  return fmt::format("{}://{}/#token={}{}", address.fingerprint.empty() ? "http" : "https",
+                     host_and_port(address), escape(address.token),
                      named ? "&scene=" + escape(address.scene) : "");
 }
 

@@ -39,10 +39,10 @@ std::vector<std::uint32_t> read_ids(WireReader& r, const flatbuffers::Vector<std
   return r.each(ids, [](std::uint32_t id) { return id; });
 }
 
-Hello read(WireReader& /*r*/, const wire::Hello& m) {
+Hello read(WireReader& r, const wire::Hello& m) {
   // Another version may have another nonce, and is to be refused for its version.
   if (m.version() != kProtocolVersion) return {m.version()};
-  return {m.version(), read_secret(m.nonce(), "nonce")};
+  return {m.version(), read_secret(m.nonce(), "nonce"), r.text(m.scene())};
 }
 
 Challenge read(WireReader& /*r*/, const wire::Challenge& m) {
@@ -74,7 +74,8 @@ Welcome read(WireReader& r, const wire::Welcome& m) {
                   .software = m.software(),
                   .id_base = m.id_base(),
                   .view_token = r.text(m.view_token()),
-                  .recording = m.recording()};
+                  .recording = m.recording(),
+                  .public_address = r.text(m.public_address())};
   if (const auto* path = m.shared_memory_path()) welcome.shared_memory = {{r.text(path)}};
   return welcome;
 }

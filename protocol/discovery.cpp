@@ -133,7 +133,9 @@ Address resolve_address(std::string_view given) {
   if (!address.token.empty()) return address;
   for (const Listing& listing : live_listings()) {
     const bool same_host = address.host == listing.address.host || address.host == "localhost";
-    if (same_host && address.port == listing.address.port) address.token = listing.address.token;
+    if (!same_host || address.port != listing.address.port) continue;
+    address.token = listing.address.token;
+    if (address.fingerprint.empty()) address.fingerprint = listing.address.fingerprint;
   }
   return address;
 }

@@ -158,7 +158,7 @@ auto write(WireWriter& w, const SetView& m) {
 // ---- The rest
 
 auto write(WireWriter& w, const Hello& m) {
-  return wire::CreateHello(w, m.version, w.numbers(m.nonce));
+  return wire::CreateHello(w, m.version, w.numbers(m.nonce), w.text(m.scene));
 }
 
 auto write(WireWriter& w, const Challenge& m) {
@@ -176,7 +176,7 @@ auto write(WireWriter& w, const Welcome& m) {
   return wire::CreateWelcome(w, static_cast<wire::Role>(m.role), w.text(m.version),
                              w.text(m.device), m.software, m.id_base, w.text(m.view_token),
                              m.shared_memory ? w.CreateString(m.shared_memory->path) : 0,
-                             m.recording);
+                             m.recording, w.text(m.public_address));
 }
 
 auto write(WireWriter& w, const AcceptSharedMemory& m) {

@@ -5,22 +5,33 @@
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
 
+#include "protocol/address.hpp"
+
 namespace oriel {
 namespace {
 
-/// The speaker is part of it, so that neither side's proof can be played back as the other's.
-Proof prove(std::string_view speaker, std::string_view token, const Nonce& client,
-            const Nonce& daemon) {
-  std::vector<std::uint8_t> text(speaker.size() + 2 * sizeof(Nonce));
-  auto at = std::copy(speaker.begin(), speaker.end(), text.begin());
-  at = std::copy(client.begin(), client.end(), at);
-  std::copy(daemon.begin(), daemon.end(), at);
+constexpr std::string_view kSceneTokenPrefix = "scene.";
+constexpr std::size_t kTokenDigits = 32;
+
+Proof hmac_of(std::string_view token, std::string_view text) {
   Proof proof{};
   if (HMAC(EVP_sha256(), token.empty() ? "" : token.data(), static_cast<int>(token.size()),
-           text.data(), text.size(), proof.data(), nullptr) == nullptr) {
+           reinterpret_cast<const unsigned char*>(text.data()), text.size(), proof.data(),
+           nullptr) == nullptr) {
     throw Error(ErrorCode::internal, "", "OpenSSL could not compute an HMAC");
   }
   return proof;
+}
+
+/// The speaker is part of it, so that neither side's proof can be played back as the other's, or
+/// be a scene's token.
+Proof prove(std::string_view speaker, std::string_view token, const Nonce& client,
+            const Nonce& daemon) {
+  std::string text(speaker);
+  for (const Nonce* nonce : {&client, &daemon}) {
+    text.append(reinterpret_cast<const char*>(nonce->data()), nonce->size());
+  }
+  return hmac_of(token, text);
 }
 
 bool same(const Proof& a, const Proof& b) {
@@ -37,9 +48,33 @@ Nonce random_nonce() {
   return nonce;
 }
 
-std::string random_token() { return to_hex(random_nonce()).substr(0, 32); }
+std::string random_token() { return to_hex(random_nonce()).substr(0, kTokenDigits); }
 
-Hello make_hello() { return {.nonce = random_nonce()}; }
+std::string scene_token(std::string_view token, std::string_view scene) {
+  if (scene.empty()) return std::string(token);
+  std::string text(kSceneTokenPrefix);
+  for (const char letter : scene) text += fmt::format("{:02x}", static_cast<unsigned char>(letter));
+  return text + "." + to_hex(hmac_of(token, text)).substr(0, kTokenDigits);
+}
+
+Tokens scene_tokens(const Tokens& tokens, std::string_view scene) {
+  return {scene_token(tokens.edit, scene), scene_token(tokens.view, scene)};
+}
+
+std::string scene_of_token(std::string_view token) {
+  if (!token.starts_with(kSceneTokenPrefix)) return {};
+  const auto [digits, secret] = split(token.substr(kSceneTokenPrefix.size()), '.');
+  if (secret.size() != kTokenDigits) return {};
+  std::string escaped;
+  for (std::size_t at = 0; at < digits.size(); at += 2) {
+    escaped.append(1, '%').append(digits.substr(at, 2));
+  }
+  return percent_decoded(escaped).value_or("");
+}
+
+Hello make_hello(std::string_view token) {
+  return {.nonce = random_nonce(), .scene = scene_of_token(token)};
+}
 
 Challenge make_challenge(const Hello& hello, const Tokens& tokens) {
   if (hello.version != kProtocolVersion) {

@@ -30,6 +30,8 @@ enum class Role : std::uint8_t { view, edit };
 struct Hello {
   std::uint32_t version = kProtocolVersion;
   Nonce nonce{};
+  /// The scene that the client's token is limited to; empty if it reaches all.
+  std::string scene;
 };
 
 struct Challenge {
@@ -76,6 +78,8 @@ struct Welcome {
   std::optional<SharedMemoryOffer> shared_memory;
   /// The daemon records: no step may be merged, and each should be kept until `Saved`.
   bool recording = false;
+  /// By which other machines reach the daemon, with no token; empty if it listens on loopback.
+  std::string public_address;
 };
 
 // ---- From the client. The daemon handles them in order.

@@ -1,6 +1,7 @@
 #include "server/access.hpp"
 
 #include <fmt/format.h>
+#include <openssl/crypto.h>
 #include <openssl/sha.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 #include "protocol/discovery.hpp"
 #include "protocol/error.hpp"
 #include "protocol/json_writer.hpp"
+#include "protocol/text.hpp"
 
 namespace oriel::server {
 namespace {
@@ -48,33 +50,57 @@ Hash digest_of(std::string_view text) {
   return digest;
 }
 
+/// Digests have one length, so the time that this takes tells nothing of the token.
+bool is_token(std::string_view given, std::string_view token) {
+  return CRYPTO_memcmp(digest_of(given).data(), digest_of(token).data(), sizeof(Hash)) == 0;
+}
+
 }  // namespace
 
+void Grant::require(const std::string& name) const {
+  if (scene.empty() || scene == name) return;
+  throw Error(ErrorCode::forbidden, "scene", "this token is limited to " + in_quotes(scene));
+}
+
+std::string Grant::default_scene() const { return scene.empty() ? Address().scene : scene; }
+
+void make_secret_if_missing(const fs::path& path, const std::function<std::string()>& text) {
+  std::error_code ignored;  // the write or the read reports what is wrong
+  if (fs::exists(path, ignored)) return;
+  fs::create_directories(path.parent_path(), ignored);
+  write_private_file(path, text(), IfExists::keep);
+}
+
+void warn_if_readable(const fs::path& path, std::string_view secret) {
+  std::error_code ignored;
+  if ((fs::status(path, ignored).permissions() & fs::perms::others_read) != fs::perms::none) {
+    spdlog::warn("other users can read the {} in {}; chmod 600 it", secret, path.string());
+  }
+}
+
 Tokens tokens_of(const std::string& edit) {
+  if (!scene_of_token(edit).empty()) {
+    throw Error(ErrorCode::forbidden, "token",
+                "is limited to one scene, and a daemon or a replica needs the edit token of all");
+  }
   return {.edit = edit, .view = to_hex(digest_of("oriel view token\n" + edit)).substr(0, 32)};
 }
 
 Tokens load_tokens(const fs::path& file) {
   const fs::path path = file.empty() ? state_directory() / "token" : file;
-  std::error_code ignored;  // the write or the read reports what is wrong
-  if (!fs::exists(path, ignored)) {
-    fs::create_directories(path.parent_path(), ignored);
-    // Of daemons that start together, all take the token of the first.
-    write_private_file(path, random_token() + "\n", IfExists::keep);
-  }
+  make_secret_if_missing(path, [] { return random_token() + "\n"; });
   const std::string edit = read_token(path);
-  if ((fs::status(path, ignored).permissions() & fs::perms::others_read) != fs::perms::none) {
-    spdlog::warn("other users can read the token in {}; chmod 600 it", path.string());
-  }
+  warn_if_readable(path, "token");
   return tokens_of(edit);
 }
 
-std::optional<Role> role_of(std::string_view token, const Tokens& tokens) {
-  // Digests have one length, and comparing them tells nothing of the tokens.
-  const Hash given = digest_of(token);
-  if (given == digest_of(tokens.edit)) return Role::edit;
-  if (given == digest_of(tokens.view)) return Role::view;
-  return std::nullopt;
+std::optional<Grant> grant_of(std::string_view token, const Tokens& tokens) {
+  const std::string scene = scene_of_token(token);
+  const Tokens valid = scene_tokens(tokens, scene);
+  const bool edits = is_token(token, valid.edit);
+  const bool views = is_token(token, valid.view);
+  if (!edits && !views) return std::nullopt;
+  return Grant{edits ? Role::edit : Role::view, scene, valid.view};
 }
 
 std::string addresses_json(Address address, const Tokens& tokens) {

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "protocol/address.hpp"
 #include "protocol/handshake.hpp"
+#include "server/grant.hpp"
 
 namespace oriel::server {
 
-/// With the view token, which is a one-way function of the edit token.
+/// With the view token, which is a one-way function of the edit token. Throws for a scene's token.
 Tokens tokens_of(const std::string& edit);
 
 /// Reads the edit token from `file`, or from the user's own file if that is empty, after making it
@@ -16,7 +18,12 @@ Tokens tokens_of(const std::string& edit);
 Tokens load_tokens(const std::filesystem::path& file);
 
 /// What a token that was sent as it is entitles to, if anything.
-std::optional<Role> role_of(std::string_view token, const Tokens& tokens);
+std::optional<Grant> grant_of(std::string_view token, const Tokens& tokens);
+
+/// Of daemons that start together, all get the file of the first. Only the user can read it.
+void make_secret_if_missing(const std::filesystem::path& path,
+                            const std::function<std::string()>& text);
+void warn_if_readable(const std::filesystem::path& path, std::string_view secret);
 
 /// One line of JSON with the daemon's two addresses and two links.
 std::string addresses_json(Address address, const Tokens& tokens);

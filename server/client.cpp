@@ -12,24 +12,34 @@
 #include "server/replicas/replica.hpp"
 
 namespace oriel::server {
+namespace {
 
-Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, Role role,
+/// Every way into a scene leads through here.
+HostedScene& enter_scene(Daemon& daemon, const Grant& grant, const std::string& name,
+                         SceneMember& member) {
+  grant.require(name);
+  return daemon.scenes.enter(name, member);
+}
+
+}  // namespace
+
+Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, Grant grant,
                Clock::duration round_trip)
     : daemon_(daemon),
       link_(link),
       outlet_(outlet),
-      role_(role),
-      producer_(role == Role::edit ? login.producer : ""),
+      grant_(std::move(grant)),
+      producer_(grant_.role == Role::edit ? login.producer : ""),
       process_(login.process),
       steered_(login.steering && !producer_.empty() && daemon.replica == nullptr),
       reconnected_(login.id_base.has_value()),
       temporary_(login.temporary),
-      hosted_(daemon.scenes.enter(login.scene, *this)),
+      hosted_(enter_scene(daemon, grant_, login.scene, *this)),
       playhead_(std::make_unique<Playhead>(daemon, hosted_, link, [this] { views_.reseat(); })),
       captures_(daemon, outlet),
       views_(daemon, link, outlet, round_trip, [this] { return newest(); }) {
   // A viewer does not join, so it cannot use up the blocks of ids.
-  if (role_ != Role::edit) return;
+  if (grant_.role != Role::edit) return;
   try {
     // It would only be cut off again when it restores its content.
     if (daemon.replica != nullptr && reconnected_ && !producer_.empty())
@@ -51,7 +61,7 @@ Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, R
 }
 
 Client::~Client() {
-  if (role_ == Role::edit) hosted_.scene.leave(writer_);
+  if (grant_.role == Role::edit) hosted_.scene.leave(writer_);
   daemon_.scenes.leave(hosted_, *this);
 }
 
@@ -326,7 +336,7 @@ Location Client::answer(const Locate& query) const {
           .high = as_point(bounds.high)};
 }
 
-Status Client::answer(const QueryStatus& /*query*/) { return daemon_.status(); }
+Status Client::answer(const QueryStatus& /*query*/) { return daemon_.status(grant_); }
 
 Done Client::answer(Panel& panel) {
   require_edit();
@@ -362,7 +372,7 @@ Done Client::answer(Drag& drag) {
 }
 
 void Client::require_edit() const {
-  if (role_ == Role::edit) return;
+  if (grant_.role == Role::edit) return;
   throw Error(ErrorCode::forbidden, "", "this address has the view token, which cannot edit");
 }
 
@@ -397,7 +407,7 @@ void Client::complete(Picture& picture) {
 Subject Client::newest() const {
   const HostedScene& seen = shown();
   const VersionPtr& version = seen.scene.version();
-  const bool own_count = role_ == Role::edit && &seen == &hosted_;
+  const bool own_count = grant_.role == Role::edit && &seen == &hosted_;
   const std::uint64_t forwarded = forwarder_ ? forwarder_->last_step() : 0;
   return {.scene = seen.key,
           .version = version,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "server/captures.hpp"
+#include "server/grant.hpp"
 #include "server/outlet.hpp"
 #include "server/recording/receipts.hpp"
 #include "server/views.hpp"
@@ -18,7 +19,7 @@ class Playhead;
 class Client final : public SceneMember {
  public:
   /// Throws if the scene or the producer cannot be had.
-  Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, Role role,
+  Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, Grant grant,
          Clock::duration round_trip);
   ~Client();
   Client(const Client&) = delete;
@@ -26,6 +27,7 @@ class Client final : public SceneMember {
 
   std::uint32_t id_base() const { return writer_.id_base; }
 
+  const Grant& grant() const { return grant_; }
   HostedScene& hosted() const { return hosted_; }
   /// What its pictures and queries are of: `hosted`, or the past that its playhead is in.
   HostedScene& shown() const;
@@ -100,7 +102,7 @@ class Client final : public SceneMember {
   Daemon& daemon_;
   Link& link_;
   Outlet& outlet_;
-  const Role role_;
+  const Grant grant_;
   const std::string producer_;
   const std::uint64_t process_;
   /// It wants picks, drags and `Demand`.

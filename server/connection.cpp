@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "protocol/codec.hpp"
+#include "server/byte_stream.hpp"
 #include "server/limits.hpp"
 #include "server/session.hpp"
 #include "server/web/http_connection.hpp"
@@ -36,9 +37,9 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
  public:
   Connection(asio::ip::tcp::socket socket, Daemon& daemon)
       : daemon_(daemon),
-        socket_(std::move(socket)),
-        timer_(socket_.get_executor()),
-        signal_(socket_.get_executor(), kNever) {
+        stream_(std::move(socket)),
+        timer_(stream_.get_executor()),
+        signal_(stream_.get_executor(), kNever) {
     ++daemon_.counts.connections;
   }
   ~Connection() { --daemon_.counts.connections; }
@@ -86,16 +87,30 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     }
     session_.emplace(daemon_, *this);
     set_deadline(Clock::now() + kHandshakeDeadline);
-    const bool is_http = co_await starts_with_letter();
-    if (is_http) {
-      web::serve_http(std::move(socket_), daemon_);
+    char first = co_await first_byte();
+    if (first == kFirstTlsByte && daemon_.gate.tls) {
+      ErrorValue error;
+      co_await stream_.async_start_tls(*daemon_.gate.tls,
+                                       asio::redirect_error(asio::use_awaitable, error));
+      if (error) co_return;
+      first = co_await first_byte();
+    }
+    const bool lacks_tls =
+        !stream_.is_encrypted() && !daemon_.gate.admits_plain(is_from_loopback());
+    // Every HTTP method starts with a letter, and no packet or TLS record does.
+    if (first >= 'A' && first <= 'Z') {
+      web::serve_http(std::move(stream_), daemon_, lacks_tls);
       co_return;
+    }
+    if (lacks_tls) {
+      throw Error(ErrorCode::forbidden, "fingerprint",
+                  "is missing from the address, and this daemon requires TLS");
     }
     while (true) {
       ErrorValue error;
       const std::span<std::byte> space = reader_.space();
       const std::size_t bytes =
-          co_await socket_.async_read_some(asio::buffer(space.data(), space.size()),
+          co_await stream_.async_read_some(asio::buffer(space.data(), space.size()),
                                            asio::redirect_error(asio::use_awaitable, error));
       if (error) {
         if (reader_.idle()) co_return;
@@ -112,14 +127,22 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     }
   }
 
-  /// Every HTTP method does, and no packet or TLS record.
-  awaitable<bool> starts_with_letter() {
+  awaitable<char> first_byte() {
     char first = 0;
     ErrorValue found_by_the_next_read;
-    co_await socket_.async_receive(
-        asio::buffer(&first, 1), asio::socket_base::message_peek,
-        asio::redirect_error(asio::use_awaitable, found_by_the_next_read));
-    co_return first >= 'A' && first <= 'Z';
+    co_await stream_.async_peek(asio::buffer(&first, 1),
+                                asio::redirect_error(asio::use_awaitable, found_by_the_next_read));
+    co_return first;
+  }
+
+  bool is_from_loopback() const {
+    ErrorValue gone;
+    const asio::ip::address peer = socket_.remote_endpoint(gone).address();
+    // A socket on [::] sees IPv4 peers in this form.
+    if (peer.is_v6() && peer.to_v6().is_v4_mapped()) {
+      return asio::ip::make_address_v4(asio::ip::v4_mapped, peer.to_v6()).is_loopback();
+    }
+    return peer.is_loopback();
   }
 
   /// The answers to all that was read at once leave in one write.
@@ -199,7 +222,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       unwritten_ = buffers_;
     }
     writing_ = true;
-    socket_.async_write_some(unwritten_,
+    stream_.async_write_some(unwritten_,
                              [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
                                self->on_written(error, bytes);
                              });
@@ -249,7 +272,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   }
 
   Daemon& daemon_;
-  asio::ip::tcp::socket socket_;
+  ByteStream stream_;
+  asio::ip::tcp::socket& socket_ = stream_.next_layer();
   asio::steady_timer timer_;
   Clock::time_point timer_due_ = kNever;
   Clock::time_point deadline_ = kNever;

@@ -6,17 +6,25 @@
 
 namespace oriel::server {
 
-Status Daemon::status() {
-  Status result = counts;
+Status Daemon::status(const Grant& grant) {
+  Status result;
+  if (grant.scene.empty()) {
+    result = counts;
+    result.memory_bytes = resident_memory_bytes();
+    result.replicas = followers.size();
+  }
   result.version = ORIEL_VERSION;
   result.device = render.device().name;
   result.software = render.device().cpu;
   result.uptime_seconds = std::chrono::duration<double>(Clock::now() - started).count();
-  result.memory_bytes = resident_memory_bytes();
-  render.report(result);
   result.scenes = scenes.status();
+  if (grant.scene.empty()) {
+    render.report(result);
+  } else {
+    std::erase_if(result.scenes,
+                  [&](const SceneStatus& scene) { return scene.name != grant.scene; });
+  }
   for (const SceneStatus& scene : result.scenes) result.views += scene.views;
-  result.replicas = followers.size();
   if (replica != nullptr) {
     result.source = host_and_port(replica->source());
     result.caught_up = replica->caught_up();

@@ -6,6 +6,8 @@
 
 #include "protocol/handshake.hpp"
 #include "server/clock.hpp"
+#include "server/gate.hpp"
+#include "server/grant.hpp"
 #include "server/render_thread.hpp"
 #include "server/scene_directory.hpp"
 #include "server/streams/directory.hpp"
@@ -27,8 +29,8 @@ struct Daemon {
     render.on_prepared([this] { this->network([this] { streams.update_all(); }); });
   }
 
-  /// Waits for the device to start.
-  Status status();
+  /// Waits for the device to start. A token for one scene is told nothing that others affect.
+  Status status(const Grant& grant);
 
   /// A scene has changed.
   void tell_followers();
@@ -37,6 +39,7 @@ struct Daemon {
   void stay_awake() { awake_until = Clock::now() + render.spin(); }
 
   const Tokens tokens;
+  Gate gate;
   RenderThread& render;
   const Executor network;
   const Executor workers;

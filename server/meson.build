@@ -16,11 +16,13 @@ server_dep = declare_dependency(
   link_with: static_library(
     'server',
     'access.cpp',
+    'byte_stream.cpp',
     'captures.cpp',
     'client.cpp',
     'connection.cpp',
     'daemon.cpp',
     'fair_queue.cpp',
+    'gate.cpp',
     'image_encoder.cpp',
     'outlet.cpp',
     'parallel_copy.cpp',

@@ -126,7 +126,7 @@ class Threads {
   bool has_run_ = false;
 };
 
-tcp::endpoint loopback_endpoint(asio::io_context& io, const std::string& listen) {
+tcp::endpoint endpoint_to_listen_on(asio::io_context& io, const std::string& listen) {
   if (listen.find_first_of("/?") != std::string::npos) {
     throw Error(ErrorCode::invalid_argument, "listen", "must be HOST:PORT");
   }
@@ -148,22 +148,16 @@ tcp::endpoint loopback_endpoint(asio::io_context& io, const std::string& listen)
   const auto ipv4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
     return entry.endpoint().address().is_v4();
   });
-  tcp::endpoint endpoint = (ipv4 != found.end() ? ipv4 : found.begin())->endpoint();
-  if (!endpoint.address().is_loopback()) {
-    throw Error(
-        ErrorCode::invalid_argument, "listen",
-        fmt::format("{} is not a loopback address, and without TLS the daemon listens on no "
-                    "other; reach it through `ssh -L`",
-                    address.host));
-  }
-  return endpoint;
+  return (ipv4 != found.end() ? ipv4 : found.begin())->endpoint();
 }
 
 class Listener {
  public:
-  Listener(asio::io_context& io, const std::string& listen, Daemon& daemon)
+  Listener(asio::io_context& io, const ServeOptions& options, Daemon& daemon)
       : io_(io), daemon_(daemon), acceptor_(io), pause_(io) {
-    tcp::endpoint endpoint = loopback_endpoint(io, listen);
+    const std::string& listen = options.listen;
+    tcp::endpoint endpoint = endpoint_to_listen_on(io, listen);
+    daemon.gate = Gate::make(options, endpoint.address().is_loopback());
     ErrorValue error = open(endpoint);
     if (error == asio::error::address_in_use && listen.empty()) {
       endpoint.port(0);
@@ -176,12 +170,28 @@ class Listener {
       throw Error(ErrorCode::io, "listen",
                   fmt::format("cannot listen on {}: {}", host_and_port(address_), error.message()));
     }
+    name_addresses(endpoint.address(), listen);
     accept();
   }
 
+  /// To hand out, and for clients on this machine. Neither has a token.
   const Address& address() const { return address_; }
+  const Address& local_address() const { return local_address_; }
 
  private:
+  void name_addresses(const asio::ip::address& bound, const std::string& listen) {
+    Gate& gate = daemon_.gate;
+    if (gate.tls) address_.fingerprint = gate.tls->fingerprint();
+    local_address_ = address_;
+    if (bound.is_unspecified()) local_address_.host = ipv6_ ? "::1" : Address().host;
+    if (gate.admits_plain(bound.is_unspecified() || bound.is_loopback())) {
+      local_address_.fingerprint.clear();
+    }
+    if (bound.is_loopback()) return;
+    address_.host = bound.is_unspecified() ? this_host() : parse_address(listen).host;
+    gate.public_address = to_string(address_);
+  }
+
   ErrorValue open(const tcp::endpoint& endpoint) {
     try {
       acceptor_ = tcp::acceptor(io_, endpoint);  // reuses the address, for a quick restart
@@ -210,6 +220,7 @@ class Listener {
   tcp::acceptor acceptor_;
   asio::steady_timer pause_;
   Address address_;
+  Address local_address_;
   bool ipv6_ = false;
 };
 
@@ -267,7 +278,7 @@ void serve(const ServeOptions& options) {
   asio::signal_set signals(threads.io(), SIGTERM, SIGINT);
   signals.async_wait([&threads](ErrorValue /*error*/, int /*signal*/) { threads.io().stop(); });
 
-  Listener listener(threads.io(), options.listen, daemon);
+  Listener listener(threads.io(), options, daemon);
   const AddressFile address_file(options.address_file);
   const std::string json = addresses_json(listener.address(), daemon.tokens);
   std::optional<ParentWatch> parent;
@@ -278,14 +289,14 @@ void serve(const ServeOptions& options) {
     std::fflush(stdout);
   } else {
     const DeviceInfo& device = daemon.render.device();
-    if (options.follow.empty()) list_daemon(listing, listener.address(), daemon.tokens);
+    if (options.follow.empty()) list_daemon(listing, listener.local_address(), daemon.tokens);
     spdlog::info("listening on {}, rendering on {} (OpenGL {})", host_and_port(listener.address()),
                  device.name, device.driver);
-    web::log_invitation(listener.address(), daemon.tokens);
+    web::log_invitation(listener.address(), daemon.tokens, daemon.gate);
   }
   const auto announce = [&] {
     address_file.write(json);
-    Address address = listener.address();
+    Address address = listener.local_address();
     address.token = daemon.tokens.edit;
     if (options.on_ready) options.on_ready(to_string(address));
   };

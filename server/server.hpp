@@ -4,11 +4,15 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace oriel {
 
+/// `automatic` requires TLS of all but loopback's peers, and `on` of those too.
+enum class TlsMode : std::uint8_t { automatic, on, off };
+
 struct ServeOptions {
-  /// HOST:PORT on loopback; port 0 picks a free one. Empty means 127.0.0.1:7411, or a free port if
+  /// HOST:PORT; port 0 picks a free one. Empty means 127.0.0.1:7411, or a free port if
   /// that is busy.
   std::string listen;
   /// auto, gpu, cpu, an index or a UUID.
@@ -17,6 +21,12 @@ struct ServeOptions {
   std::string address_file;
   /// Holds the edit token, and is made if missing. Empty means the user's own token file.
   std::string token_file;
+  TlsMode tls = TlsMode::automatic;
+  /// PEM files. With no certificate the daemon makes one; with no key it is in the certificate's.
+  std::string certificate;
+  std::string key;
+  /// More names by which browsers may reach the daemon without TLS.
+  std::vector<std::string> allowed_hosts;
   /// The folder in which each scene is recorded; empty for none.
   std::string record;
   /// A recording to serve as the default scene; empty for none.

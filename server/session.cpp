@@ -52,7 +52,7 @@ void Session::resume() {
 
 void Session::shake_hands(const Message& message) {
   if (const auto* hello = std::get_if<Hello>(&message.body); hello != nullptr && !hello_) {
-    challenge_ = make_challenge(*hello, daemon_.tokens);
+    challenge_ = make_challenge(*hello, scene_tokens(daemon_.tokens, hello->scene));
     hello_ = *hello;
     challenged_at_ = Clock::now();
     outlet_.reply(message.request, challenge_);
@@ -64,9 +64,13 @@ void Session::shake_hands(const Message& message) {
 }
 
 void Session::log_in(std::uint64_t request, const Login& login) {
-  const Role role = check_login(*hello_, challenge_, login, daemon_.tokens);
+  const Tokens tokens = scene_tokens(daemon_.tokens, hello_->scene);
+  const Role role = check_login(*hello_, challenge_, login, tokens);
+  const Grant grant{role, hello_->scene, tokens.view};
   if (login.follow) {
-    if (role != Role::edit) throw Error(ErrorCode::forbidden, "", "a replica needs the edit token");
+    if (role != Role::edit || !grant.scene.empty()) {
+      throw Error(ErrorCode::forbidden, "", "a replica needs the edit token of all scenes");
+    }
     follower_.emplace(daemon_, link_);
     const Replica* replica = daemon_.replica;
     const bool records =
@@ -76,14 +80,15 @@ void Session::log_in(std::uint64_t request, const Login& login) {
   }
   // The handshake measures the whole path, tunnels included, and no client's slowness to take
   // frames.
-  client_.emplace(daemon_, link_, outlet_, login, role, Clock::now() - challenged_at_);
+  client_.emplace(daemon_, link_, outlet_, login, grant, Clock::now() - challenged_at_);
   packet_limit_ = role == Role::edit ? kMaxRequestBytes : kMaxViewerRequestBytes;
 
   Welcome welcome{.role = role,
                   .version = ORIEL_VERSION,
                   .id_base = client_->id_base(),
-                  .view_token = daemon_.tokens.view,
-                  .recording = client_->is_recorded()};
+                  .view_token = grant.view_token,
+                  .recording = client_->is_recorded(),
+                  .public_address = daemon_.gate.public_address};
   // A private daemon takes the scene while its device is still starting.
   if (const DeviceInfo* device = daemon_.render.device_if_started()) {
     welcome.device = device->name;

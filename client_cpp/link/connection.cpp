@@ -77,17 +77,38 @@ bool wants_shared_memory() {
 
 }  // namespace
 
+void Connection::await(short events, double timeout, const WaitHook& hook) const {
+  if (wait_for_events(descriptor(), events, timeout, hook)) return;
+  throw Error(ErrorCode::timeout, "", "it does not answer");
+}
+
+std::size_t Connection::send_some(std::span<iovec> parts) {
+  if (tls_) return tls_->write(parts).bytes;
+  const msghdr header{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
+  const ssize_t written = sendmsg(descriptor(), &header, MSG_NOSIGNAL);
+  if (written < 0 && errno != EAGAIN) throw lost(system_message(errno));
+  return written < 0 ? 0 : static_cast<std::size_t>(written);
+}
+
+std::size_t Connection::receive_some(std::span<std::byte> space) {
+  if (tls_) {
+    const TlsChannel::Progress progress = tls_->read(space);
+    if (progress.bytes > 0 || progress.waits_for != 0) return progress.bytes;
+  } else {
+    const ssize_t count = recv(descriptor(), space.data(), space.size(), 0);
+    if (count < 0 && errno != EAGAIN) throw lost(system_message(errno));
+    if (count != 0) return count < 0 ? 0 : static_cast<std::size_t>(count);
+  }
+  throw lost("it closed the connection");
+}
+
 template <class Answer>
 Answer Connection::exchange(Body body, double timeout, const WaitHook& hook) {
-  const auto await = [&](short events) {
-    if (wait_for_events(descriptor(), events, timeout, hook)) return;
-    throw Error(ErrorCode::timeout, "", "it does not answer");
-  };
   send({.body = std::move(body)});
-  while (!write()) await(POLLOUT);
+  while (!write()) await(POLLOUT, timeout, hook);
   std::optional<Message> message;
   while (!(message = next())) {
-    await(POLLIN);
+    await(POLLIN, timeout, hook);
     read();
   }
   if (const auto* failure = std::get_if<Failure>(&message->body)) throw failure->error();
@@ -97,7 +118,11 @@ Answer Connection::exchange(Body body, double timeout, const WaitHook& hook) {
 
 Connection::Connection(const Address& address, Login login, double timeout, const WaitHook& hook)
     : socket_(dial(address, timeout, hook)), reader_(kMaxHandshakeBytes) {
-  const Hello hello = make_hello();
+  if (!address.fingerprint.empty()) {
+    tls_.emplace(descriptor(), address);
+    while (const short events = tls_->shake_hands().waits_for) await(events, timeout, hook);
+  }
+  const Hello hello = make_hello(address.token);
   const auto challenge = exchange<Challenge>(hello, timeout, hook);
   login.proof = answer_challenge(hello, challenge, address.token);
   login.shared_memory = wants_shared_memory();
@@ -127,12 +152,8 @@ bool Connection::write() {
     for (std::size_t i = 0; i < count; ++i) {
       parts[i] = {const_cast<std::byte*>(writing_[i].data()), writing_[i].size()};
     }
-    const msghdr header{.msg_iov = parts.data(), .msg_iovlen = count};
-    const ssize_t written = sendmsg(descriptor(), &header, MSG_NOSIGNAL);
-    if (written < 0 && errno == EAGAIN) return false;
-    if (written < 0) throw lost(system_message(errno));
-
-    auto left = static_cast<std::size_t>(written);
+    std::size_t left = send_some({parts.data(), count});
+    if (left == 0 && writing_.front().size() != 0) return false;
     bytes_sent_ += left;
     auto part = writing_.begin();
     for (; part != writing_.end() && part->size() <= left; ++part) left -= part->size();
@@ -144,12 +165,12 @@ bool Connection::write() {
 
 void Connection::read() {
   try {
-    for (std::size_t total = 0; total < kReadBytes && !read_error_;) {
+    // No `poll` would tell of the rest of a TLS record.
+    for (std::size_t total = 0;
+         (total < kReadBytes || (tls_ && tls_->has_unread())) && !read_error_;) {
       const std::span<std::byte> space = reader_.space();
-      const ssize_t count = recv(descriptor(), space.data(), space.size(), 0);
-      if (count < 0 && errno == EAGAIN) return;
-      if (count <= 0) throw lost(count == 0 ? "it closed the connection" : system_message(errno));
-      const auto bytes = static_cast<std::size_t>(count);
+      const std::size_t bytes = receive_some(space);
+      if (bytes == 0) return;
       total += bytes;
       bytes_received_ += bytes;
       reader_.advance(bytes);

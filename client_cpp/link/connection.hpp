@@ -11,11 +11,13 @@
 #include "protocol/address.hpp"
 #include "protocol/framing.hpp"
 #include "protocol/messages.hpp"
+#include "protocol/tls.hpp"
 
 namespace oriel::inline client {
 
-/// Messages over one TCP connection. Only the constructor waits. Use it from one thread at a time;
-/// once a call has thrown, it is of no more use.
+/// Messages over one TCP connection, under TLS if the address has a fingerprint. Only the
+/// constructor waits. Use it from one thread at a time; once a call has thrown, it is of no more
+/// use.
 class Connection {
  public:
   /// Connects and logs in, or throws. The login's proof is filled in here.
@@ -51,8 +53,13 @@ class Connection {
  private:
   template <class Answer>
   Answer exchange(Body body, double timeout, const WaitHook& hook);
+  void await(short events, double timeout, const WaitHook& hook) const;
+  /// These give 0 if they would have to wait.
+  std::size_t send_some(std::span<iovec> parts);
+  std::size_t receive_some(std::span<std::byte> space);
 
   std::unique_ptr<PrivateDescriptor> socket_;
+  std::optional<TlsChannel> tls_;
   Welcome welcome_;
   Outbox outbox_;
   /// Taken from the outbox, and not yet written.

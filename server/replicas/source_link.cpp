@@ -8,6 +8,7 @@
 #include "protocol/codec.hpp"
 #include "protocol/handshake.hpp"
 #include "protocol/limits.hpp"
+#include "server/byte_stream.hpp"
 #include "server/shot.hpp"
 
 namespace oriel::server {
@@ -17,20 +18,20 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
   using Fault = boost::system::error_code;
 
  public:
-  Socket(boost::asio::io_context& io, std::string token, Login login, Events events)
+  Socket(boost::asio::io_context& io, Address address, Login login, Events events)
       : resolver_(io),
-        socket_(io),
-        token_(std::move(token)),
+        stream_(Tcp::socket(io)),
+        address_(std::move(address)),
         login_(std::move(login)),
         events_(std::move(events)) {}
 
-  void open(const Address& address) {
+  void open() {
     resolver_.async_resolve(
-        address.host, std::to_string(address.port), Tcp::resolver::numeric_service,
+        address_.host, std::to_string(address_.port), Tcp::resolver::numeric_service,
         [self = shared_from_this()](Fault fault, const Tcp::resolver::results_type& found) {
           if (self->has_failed(fault)) return;
           boost::asio::async_connect(self->socket_, found, [self](Fault refused, const auto&) {
-            if (!self->has_failed(refused)) self->greet();
+            if (!self->has_failed(refused)) self->secure();
           });
         });
   }
@@ -50,7 +51,9 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
 
  private:
   bool has_failed(Fault fault) {
-    if (fault) {
+    if (fault && stream_.tls_failure()) {
+      lose(*stream_.tls_failure());
+    } else if (fault) {
       lose({ErrorCode::disconnected, "",
             fault == boost::asio::error::eof ? "it closed the connection" : fault.message()});
     }
@@ -63,9 +66,16 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
     events_.on_lost(error);
   }
 
-  void greet() {
+  void secure() {
     Fault found_by_the_read;
     socket_.set_option(Tcp::no_delay(true), found_by_the_read);
+    if (address_.fingerprint.empty()) return greet();
+    stream_.async_start_tls(address_, [self = shared_from_this()](Fault fault, std::size_t) {
+      if (!self->has_failed(fault)) self->greet();
+    });
+  }
+
+  void greet() {
     handshake_.push(encode({.body = hello_}));
     write();
     read();
@@ -73,7 +83,7 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
 
   void read() {
     const std::span<std::byte> space = reader_.space();
-    socket_.async_read_some(boost::asio::buffer(space.data(), space.size()),
+    stream_.async_read_some(boost::asio::buffer(space.data(), space.size()),
                             [self = shared_from_this()](Fault fault, std::size_t bytes) {
                               if (!self->has_failed(fault)) self->on_read(bytes);
                             });
@@ -96,7 +106,7 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
     if (welcomed_) return events_.on_message(std::move(message));
     if (const auto* failure = std::get_if<Failure>(&message.body)) throw failure->error();
     if (const auto* challenge = std::get_if<Challenge>(&message.body); challenge && !proven_) {
-      login_.proof = answer_challenge(hello_, *challenge, token_);
+      login_.proof = answer_challenge(hello_, *challenge, address_.token);
       proven_ = true;
       reader_.set_limit(kMaxReplyBytes);
       handshake_.push(encode({.body = login_}));
@@ -116,7 +126,7 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
     writing_ = outbox.take();
     std::vector<boost::asio::const_buffer> buffers;
     for (const Bytes& part : writing_) buffers.emplace_back(part.data(), part.size());
-    boost::asio::async_write(socket_, buffers,
+    boost::asio::async_write(stream_, buffers,
                              [self = shared_from_this()](Fault fault, std::size_t) {
                                self->writing_.clear();
                                if (!self->has_failed(fault)) self->write();
@@ -124,8 +134,9 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
   }
 
   Tcp::resolver resolver_;
-  Tcp::socket socket_;
-  const std::string token_;
+  ByteStream stream_;
+  Tcp::socket& socket_ = stream_.next_layer();
+  const Address address_;
   const Hello hello_ = make_hello();
   Login login_;
   const Events events_;
@@ -140,8 +151,8 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
 
 SourceLink::SourceLink(boost::asio::io_context& io, const Address& address, Login login,
                        Events events)
-    : socket_(std::make_shared<Socket>(io, address.token, std::move(login), std::move(events))) {
-  socket_->open(address);
+    : socket_(std::make_shared<Socket>(io, address, std::move(login), std::move(events))) {
+  socket_->open();
 }
 
 SourceLink::~SourceLink() { socket_->close(); }

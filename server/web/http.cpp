@@ -1,7 +1,6 @@
 #include "server/web/http.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "protocol/address.hpp"
 #include "protocol/text.hpp"
@@ -17,12 +16,6 @@ namespace {
 constexpr const char* kContentPolicy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
     "font-src 'self'; connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'";
-
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-  return result;
-}
 
 std::string decoded(std::string_view text) {
   std::string spaced(text);
@@ -42,17 +35,34 @@ Query parse_query(std::string_view text) {
   return query;
 }
 
-/// Either token will do, as a Bearer header or as the query's `token`, which this takes out.
-void authorize(const Daemon& daemon, const HttpRequest& request, Query& query) {
+/// Any token will do, as a Bearer header or as the query's `token`, which this takes out.
+Grant authorize(const Daemon& daemon, const HttpRequest& request, Query& query) {
   const auto [scheme, bearer] = split(request.authorization, ' ');
-  std::string token(lower_case(scheme) == "bearer" ? bearer : "");
+  std::string token(case_folded(scheme) == "bearer" ? bearer : "");
   for (const auto& [key, value] : query) {
     if (key == "token") token = value;
   }
   std::erase_if(query, [](const auto& parameter) { return parameter.first == "token"; });
-  if (role_of(token, daemon.tokens)) return;
+  if (std::optional<Grant> grant = grant_of(token, daemon.tokens)) return std::move(*grant);
   throw Error(ErrorCode::unauthorized, "token",
               "send the edit or the view token, as \"Authorization: Bearer TOKEN\"");
+}
+
+/// A web site can point its own name at this machine, and its pages are then of the daemon's
+/// origin. Under TLS the browser sees through that, and so it does behind a proxy that ends TLS.
+/// Any other proxy decides for itself which names it serves.
+void check_route(const Daemon& daemon, const HttpRequest& request) {
+  if (request.lacks_tls) {
+    throw Error(ErrorCode::forbidden, "", "this daemon requires TLS: use https://");
+  }
+  if (request.encrypted || request.proxied || request.origin.starts_with("https://") ||
+      daemon.gate.knows_host(case_folded(request.host))) {
+    return;
+  }
+  throw Error(ErrorCode::forbidden, "Host",
+              in_quotes(request.host) +
+                  " is not a name of this daemon; give it to `oriel serve "
+                  "--allow-host`, or have the proxy send X-Forwarded-For");
 }
 
 HttpResponse file_at(std::string_view path, const HttpRequest& request) {
@@ -118,6 +128,7 @@ std::shared_ptr<void> answer(Daemon& daemon, const HttpRequest& request, const R
   const auto [path, query_text] = split(request.target, '?');
   HttpResponse response;
   try {
+    if (path != "/healthz") check_route(daemon, request);
     if (request.method != "GET" && request.method != "HEAD") {
       response = {
           .status = 405, .body = "only GET and HEAD\n", .headers = {{"Allow", "GET, HEAD"}}};
@@ -125,10 +136,12 @@ std::shared_ptr<void> answer(Daemon& daemon, const HttpRequest& request, const R
       response = health(daemon);
     } else if (path == "/metrics" || path == "/snapshot.png" || path == "/snapshot.jpg") {
       Query query = parse_query(query_text);
-      authorize(daemon, request, query);
-      if (path != "/metrics") return take_snapshot(daemon, query, path.ends_with(".png"), respond);
+      const Grant grant = authorize(daemon, request, query);
+      if (path != "/metrics") {
+        return take_snapshot(daemon, grant, query, path.ends_with(".png"), respond);
+      }
       response = {.content_type = "text/plain; version=0.0.4; charset=utf-8",
-                  .body = metrics_text(daemon.status())};
+                  .body = metrics_text(daemon.status(grant), grant)};
     } else {
       response = file_at(path, request);
     }
@@ -139,18 +152,19 @@ std::shared_ptr<void> answer(Daemon& daemon, const HttpRequest& request, const R
   return nullptr;
 }
 
-void check_upgrade(const HttpRequest& request) {
+void check_upgrade(const Daemon& daemon, const HttpRequest& request) {
+  check_route(daemon, request);
   if (split(request.target, '?').first != "/ws") {
     throw Error(ErrorCode::unknown_name, "", "the WebSocket is at /ws");
   }
   // Only browsers send an origin. A tunnel leaves the host as the browser has it, whatever address
   // the daemon listens on.
   if (request.origin.empty()) return;
-  const std::string origin = lower_case(request.origin);
+  const std::string origin = case_folded(request.origin);
   const std::size_t scheme = origin.find("://");
   const std::string authority = scheme == std::string::npos ? "" : origin.substr(scheme + 3);
-  if (is_host(authority, lower_case(request.host)) ||
-      is_host(authority, lower_case(split(request.forwarded_host, ',').first))) {
+  if (is_host(authority, case_folded(request.host)) ||
+      is_host(authority, case_folded(split(request.forwarded_host, ',').first))) {
     return;
   }
   throw Error(ErrorCode::forbidden, "Origin",

@@ -20,6 +20,11 @@ struct HttpRequest {
   std::string origin;
   std::string authorization;
   std::string if_none_match;
+  /// It has one of the headers that proxies add.
+  bool proxied = false;
+  bool encrypted = false;
+  /// It is not encrypted, and the daemon requires that of its sender.
+  bool lacks_tls = false;
 };
 
 struct HttpResponse {
@@ -42,13 +47,13 @@ using Query = std::vector<std::pair<std::string, std::string>>;
 std::shared_ptr<void> answer(Daemon& daemon, const HttpRequest& request, const Respond& respond);
 
 /// Throws unless the request may become a viewer's WebSocket.
-void check_upgrade(const HttpRequest& request);
+void check_upgrade(const Daemon& daemon, const HttpRequest& request);
 
-/// Prometheus's text format.
-std::string metrics_text(const Status& status);
+/// Prometheus's text format, without the daemon's own counts for a token of one scene.
+std::string metrics_text(const Status& status, const Grant& grant);
 
 /// As `answer`, for `/snapshot.png` and `/snapshot.jpg`. Throws for a bad query.
-std::shared_ptr<void> take_snapshot(Daemon& daemon, const Query& query, bool png,
-                                    const Respond& respond);
+std::shared_ptr<void> take_snapshot(Daemon& daemon, const Grant& grant, const Query& query,
+                                    bool png, const Respond& respond);
 
 }  // namespace oriel::server::web

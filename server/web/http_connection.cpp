@@ -1,6 +1,7 @@
 // The only file that includes Beast, which is slow to compile.
 #include "server/web/http_connection.hpp"
 
+#include <algorithm>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
@@ -12,6 +13,17 @@
 #include "server/web/http.hpp"
 #include "server/web/limits.hpp"
 #include "server/web/web_socket.hpp"
+
+namespace oriel::server {
+
+/// Beast finds this by its name, to end a WebSocket.
+template <class Handler>
+void async_teardown(boost::beast::role_type role, ByteStream& stream, Handler&& handler) {
+  boost::beast::websocket::async_teardown(role, stream.next_layer(),
+                                          std::forward<Handler>(handler));
+}
+
+}  // namespace oriel::server
 
 namespace oriel::server::web {
 namespace {
@@ -139,7 +151,7 @@ class WebSocketConnection final : Counted,
     outbox_.pop_front();
     if (!outbox_.empty()) {
       write();
-    } else if (!page_ && socket_.next_layer().is_open()) {
+    } else if (!page_ && beast::get_lowest_layer(socket_).is_open()) {
       socket_.async_close(websocket::close_code::policy_error,
                           [self = shared_from_this()](ErrorValue /*gone*/) { self->drop(); });
     }
@@ -154,7 +166,7 @@ class WebSocketConnection final : Counted,
   void drop() {
     end_page();
     ErrorValue ignored;
-    socket_.next_layer().close(ignored);
+    beast::get_lowest_layer(socket_).close(ignored);
   }
 
   /// Without compression: frames have theirs.
@@ -169,7 +181,13 @@ class WebSocketConnection final : Counted,
   std::unique_ptr<Protocol> page_;
 };
 
-HttpRequest plain(const BeastRequest& request) {
+bool is_from_proxy(const http::fields::value_type& header) {
+  const std::string name = case_folded(std::string(header.name_string()));
+  return name.starts_with("x-forwarded-") || name == "forwarded" || name == "x-real-ip" ||
+         name == "via";
+}
+
+HttpRequest plain(const BeastRequest& request, bool encrypted, bool lacks_tls) {
   const auto header = [&](const char* name) { return std::string(request[name]); };
   return {.method = std::string(request.method_string()),
           .target = std::string(request.target()),
@@ -177,14 +195,20 @@ HttpRequest plain(const BeastRequest& request) {
           .forwarded_host = header("X-Forwarded-Host"),
           .origin = header("Origin"),
           .authorization = header("Authorization"),
-          .if_none_match = header("If-None-Match")};
+          .if_none_match = header("If-None-Match"),
+          .proxied = std::any_of(request.begin(), request.end(), is_from_proxy),
+          .encrypted = encrypted,
+          .lacks_tls = lacks_tls};
 }
 
 /// Takes one request at a time, so a peer that does not read holds one answer.
 class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(ByteStream stream, Daemon& daemon)
-      : Counted(daemon), stream_(std::move(stream)), timer_(stream_.get_executor()) {}
+  HttpConnection(ByteStream stream, Daemon& daemon, bool lacks_tls)
+      : Counted(daemon),
+        stream_(std::move(stream)),
+        lacks_tls_(lacks_tls),
+        timer_(stream_.get_executor()) {}
 
   void read(Clock::duration patience) {
     // A browser sends along the cookies of every program on localhost.
@@ -200,7 +224,7 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
 
  private:
   void on_request(ErrorValue error) {
-    if (error == http::error::end_of_stream || !stream_.is_open()) {
+    if (error == http::error::end_of_stream || !stream_.next_layer().is_open()) {
       timer_.cancel();
       return;
     }
@@ -212,14 +236,14 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
       upgrade(request);
     } else {
       set_deadline(kPictureDeadline);
-      work_ = answer(daemon_, plain(request),
+      work_ = answer(daemon_, plain(request, stream_.is_encrypted(), lacks_tls_),
                      [this](HttpResponse response) { respond(std::move(response)); });
     }
   }
 
   void upgrade(const BeastRequest& request) {
     try {
-      check_upgrade(plain(request));
+      check_upgrade(daemon_, plain(request, stream_.is_encrypted(), lacks_tls_));
     } catch (const Error& refusal) {
       respond(HttpResponse::from(refusal));
       return;
@@ -261,11 +285,12 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
   void set_deadline(Clock::duration patience) {
     timer_.expires_after(patience);
     timer_.async_wait([self = shared_from_this()](ErrorValue cancelled) {
-      if (!cancelled) self->stream_.close(cancelled);
+      if (!cancelled) self->stream_.next_layer().close(cancelled);
     });
   }
 
   ByteStream stream_;
+  const bool lacks_tls_;
   asio::steady_timer timer_;
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::empty_body>> parser_;
@@ -276,8 +301,8 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
 
 }  // namespace
 
-void serve_http(ByteStream stream, Daemon& daemon) {
-  std::make_shared<HttpConnection>(std::move(stream), daemon)->read(kHandshakeDeadline);
+void serve_http(ByteStream stream, Daemon& daemon, bool lacks_tls) {
+  std::make_shared<HttpConnection>(std::move(stream), daemon, lacks_tls)->read(kHandshakeDeadline);
 }
 
 }  // namespace oriel::server::web

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <sstream>
@@ -25,12 +24,6 @@ std::string word_or(const std::string& name, const char* blank) {
            std::string_view("._-:@").find(char(letter)) != std::string_view::npos;
   });
   return plain && !name.empty() && !name.starts_with('-') ? name : blank;
-}
-
-std::string this_host() {
-  std::array<char, 256> name{};
-  ::gethostname(name.data(), name.size() - 1);
-  return name.data();
 }
 
 /// Empty if the user seems to sit at this machine.
@@ -60,14 +53,16 @@ std::string tunnel_command(const Address& address) {
 
 }  // namespace
 
-void log_invitation(Address address, const Tokens& tokens) {
-  if (const std::string tunnel = tunnel_command(address); !tunnel.empty()) {
+void log_invitation(Address address, const Tokens& tokens, const Gate& gate) {
+  if (gate.tls) spdlog::info("TLS is on, with the fingerprint {}", address.fingerprint);
+  const bool on_loopback = gate.public_address.empty();
+  if (const std::string tunnel = tunnel_command(address); on_loopback && !tunnel.empty()) {
     spdlog::info("on your own machine, run: {}", tunnel);
     address.host = Address().host;
   }
   if (::isatty(STDERR_FILENO) == 0) {
-    spdlog::info("the viewer is at http://{}/; `oriel status` prints the link with its token",
-                 host_and_port(address));
+    spdlog::info("the viewer is at {}; `oriel {}` prints a link with a token",
+                 split(viewer_url(address), '#').first, on_loopback ? "status" : "token");
     return;
   }
   address.token = tokens.edit;

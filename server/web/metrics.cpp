@@ -68,12 +68,15 @@ void add_scenes(Exposition& out, const Status& s) {
 
 }  // namespace
 
-std::string metrics_text(const Status& s) {
+std::string metrics_text(const Status& s, const Grant& grant) {
   Exposition out;
   out.metric("info", "The release and the device.")
       .sample(1, label("version", s.version) + "," + label("device", s.device));
   out.metric("software", "Whether it renders on the CPU.").sample(int{s.software});
   out.metric("uptime_seconds", "Time since the start.").sample(s.uptime_seconds);
+  add_scenes(out, s);
+  if (!grant.scene.empty()) return out.take();
+
   out.metric("connections", "Open connections of every kind.").sample(s.connections);
   out.metric("views", "Open views.").sample(s.views);
   out.metric("replicas", "Daemons that follow this one.").sample(s.replicas);
@@ -99,7 +102,6 @@ std::string metrics_text(const Status& s) {
   for (const PassStatus& pass : s.passes) passes[pass.name] += pass.milliseconds / 1000;
   out.metric("pass_seconds", "The device's time for each pass of the last picture.");
   for (const auto& [name, seconds] : passes) out.sample(seconds, label("pass", name));
-  add_scenes(out, s);
   return out.take();
 }
 

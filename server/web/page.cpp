@@ -32,18 +32,18 @@ std::string checked_name(std::string name) {
   return name;
 }
 
-Page::Page(Daemon& daemon, WebSocket& socket, PageOutlet& out, const std::string& scene, Role role,
-           std::string name, Clock::duration round_trip)
+Page::Page(Daemon& daemon, WebSocket& socket, PageOutlet& out, const std::string& scene,
+           const Grant& grant, std::string name, Clock::duration round_trip)
     : daemon_(daemon),
       socket_(socket),
       out_(out),
       outlet_(daemon, *this),
-      client_(daemon, *this, outlet_, {.scene = scene}, role, round_trip),
+      client_(daemon, *this, outlet_, {.scene = scene}, grant, round_trip),
       room_(Room::of(daemon, client_.hosted())),
       timeline_(client_, *room_, out),
       questions_(daemon, client_, timeline_, socket, out),
       stills_(daemon, client_, out),
-      number_(room_->enter({std::move(name), role, {}, [&out] { out.wake(); }})) {}
+      number_(room_->enter({std::move(name), grant.role, {}, [&out] { out.wake(); }})) {}
 
 Page::~Page() { room_->leave(number_); }
 
@@ -119,7 +119,7 @@ std::uint32_t Page::open_view(const Keys& keys) const {
 
 Json Page::status(const Json& message) {
   const Keys none(message, {});
-  return oriel::json_of(daemon_.status());
+  return oriel::json_of(daemon_.status(client_.grant()));
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is in the table of requests

@@ -13,8 +13,8 @@ namespace oriel::server::web {
 class Page final : Link {
  public:
   /// Throws if the scene cannot be had.
-  Page(Daemon& daemon, WebSocket& socket, PageOutlet& out, const std::string& scene, Role role,
-       std::string name, Clock::duration round_trip);
+  Page(Daemon& daemon, WebSocket& socket, PageOutlet& out, const std::string& scene,
+       const Grant& grant, std::string name, Clock::duration round_trip);
   ~Page();
   Page(const Page&) = delete;
   Page& operator=(const Page&) = delete;

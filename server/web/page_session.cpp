@@ -1,6 +1,5 @@
 // One WebSocket's messages: `hello`, and then those of a `Page`.
 
-#include "protocol/address.hpp"
 #include "server/access.hpp"
 #include "server/web/page.hpp"
 
@@ -49,22 +48,22 @@ class PageSession final : public Protocol {
  private:
   Json log_in(const Keys& keys) {
     const Clock::duration round_trip = Clock::now() - opened_;
-    const std::optional<Role> role = role_of(keys.get<std::string>("token", ""), daemon_.tokens);
-    if (!role) {
+    const std::optional<Grant> grant = grant_of(keys.get<std::string>("token", ""), daemon_.tokens);
+    if (!grant) {
       throw Error(ErrorCode::unauthorized, "token", "is neither the edit token nor the view token");
     }
-    const std::string scene = keys.get("scene", Address().scene);
+    const std::string scene = keys.get("scene", grant->default_scene());
     const DeviceInfo& device = daemon_.render.device();
-    page_.emplace(daemon_, socket_, out_, scene, *role,
+    page_.emplace(daemon_, socket_, out_, scene, *grant,
                   checked_name(keys.get<std::string>("name", "")), round_trip);
-    return json_object({{"role", std::string_view(*role == Role::edit ? "edit" : "view")},
+    return json_object({{"role", std::string_view(grant->role == Role::edit ? "edit" : "view")},
                         {"viewer", page_->number()},
                         {"scene", scene},
                         {"version", ORIEL_VERSION},
                         {"device", device.name},
                         {"software", device.cpu},
                         {"codecs", codecs()},
-                        {"view_token", daemon_.tokens.view}});
+                        {"view_token", grant->view_token}});
   }
 
   Daemon& daemon_;

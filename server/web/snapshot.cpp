@@ -81,7 +81,7 @@ class Snapshot final : Link {
       : respond_(std::move(respond)),
         background_(daemon),
         outlet_(daemon, *this),
-        client_(daemon, *this, outlet_, {.scene = scene}, Role::view, {}) {
+        client_(daemon, *this, outlet_, {.scene = scene}, {Role::view, scene}, {}) {
     ++under_way;
   }
   ~Snapshot() { --under_way; }
@@ -137,9 +137,9 @@ class Snapshot final : Link {
 
 }  // namespace
 
-std::shared_ptr<void> take_snapshot(Daemon& daemon, const Query& query, bool png,
-                                    const Respond& respond) {
-  std::string scene = Address().scene;
+std::shared_ptr<void> take_snapshot(Daemon& daemon, const Grant& grant, const Query& query,
+                                    bool png, const Respond& respond) {
+  std::string scene = grant.default_scene();
   Picture picture{.encoding = png ? Encoding::raw : Encoding::jpeg};
   for (const auto& [key, value] : query) {
     if (key == "scene") {
@@ -149,6 +149,7 @@ std::shared_ptr<void> take_snapshot(Daemon& daemon, const Query& query, bool png
     }
   }
   validate(picture);
+  grant.require(scene);
   if (!daemon.scenes.contains(scene)) {
     throw Error(ErrorCode::unknown_name, "scene", "there is none called " + in_quotes(scene));
   }

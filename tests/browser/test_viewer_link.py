@@ -214,3 +214,17 @@ def test_it_reconnects_to_a_restarted_daemon(visit, tmp_path):
         for daemon in daemons:
             daemon.terminate()
             daemon.wait(DEADLINE)
+
+
+def test_a_scenes_own_link_works_over_tls(visit):
+    command = Path(__file__).parents[2] / "build/tools/oriel"
+    words = [command, "serve", "--private", "--listen=127.0.0.1:0", "--tls=on"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as daemon:
+        address = json.loads(daemon.stdout.readline())["address"]
+        with oriel.connect(address, scene="cubes") as scene:
+            add_cubes(scene)
+            invitation = scene.invite(edit=True)
+            url = link(invitation.address, FROM_ABOVE).replace("http:", "https:")
+            viewer = visit(url, ignore_https_errors=True)
+            viewer.shows(RED, -2, 0)
+            assert link_keys(viewer.page.url)["token"] == scene.invite().token

@@ -68,11 +68,13 @@ class Client:
         self.unasked = []
 
         nonce = os.urandom(32)
-        challenge = self.ask(new("Hello", version=1, nonce=nonce))
+        token = parse_qs(url.query)["token"][0]
+        scope = bytes.fromhex(token.split(".")[1]) if token.startswith("scene.") else None
+        challenge = self.ask(new("Hello", version=1, nonce=nonce, scene=scope))
 
         def proof(speaker):
             text = speaker + nonce + bytes(challenge.NonceAsNumpy())
-            return hmac.digest(parse_qs(url.query)["token"][0].encode(), text, "sha256")
+            return hmac.digest(token.encode(), text, "sha256")
 
         proofs = bytes(challenge.EditProofAsNumpy()), bytes(challenge.ViewProofAsNumpy())
         assert proof(b"daemon") in proofs

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import oriel
 import pytest
 
 from raw_client import Client, Refused, content_hash, generate, new, tag, wire
@@ -27,7 +28,9 @@ def connect(addresses, request):
     clients = []
 
     def open_client(address="address", **login):
-        clients.append(Client(addresses[address], scene=request.node.name, **login))
+        clients.append(
+            Client(addresses.get(address, address), **{"scene": request.node.name} | login)
+        )
         return clients[-1]
 
     yield open_client
@@ -105,6 +108,48 @@ def test_a_textured_mesh_by_its_hashes(connect):
     frames = client.ask(new("Capture", picture=picture("linear")))
     r, g, b = plane(client, frames, 0, "<f4")[16, 16]
     assert g > 3 * max(r, b)
+
+
+def test_a_hash_is_of_no_use_in_another_scene(connect):
+    owner, stranger = connect(), connect(scene="another")
+    green = bytes([0, 255, 0, 255])
+    known = new("Hash", bytes=content_hash(b"texture", np.array([1, 1], "<u4").tobytes(), green))
+    texture = new("Texture", width=1, height=1, rgba=owner.bulk(green))
+    owner.ask(new("Upload", resourceType=tag("Resource", texture), resource=texture))
+    values = new("Material", baseColorTexture=new("TextureSlot", image=known))
+    material = new("SetMaterial", name="m", add=True, values=values)
+    owner.step(material)
+    query = new("QueryResources", hashes=[known])
+    assert (owner.ask(query).HashesLength(), stranger.ask(query).HashesLength()) == (0, 1)
+    with pytest.raises(Refused) as refused:
+        stranger.step(material)
+    assert refused.value.code == wire("ErrorCode").unknown_name
+
+
+def test_the_daemon_itself_holds_each_token_to_its_rights(connect, addresses):
+    """Oriel's own clients would not send these."""
+    with oriel.connect(addresses["address"], scene="mine") as owner:
+        editing, looking = owner.invite(edit=True).address, owner.invite().address
+
+    def is_forbidden(call, *arguments, **login):
+        with pytest.raises(Refused) as refused:
+            call(*arguments, **login)
+        return refused.value.code == wire("ErrorCode").forbidden
+
+    assert connect(editing, scene="mine").welcome.Role() == wire("Role").edit
+    assert is_forbidden(connect, editing, scene="another")
+    for address in (editing, looking, "view_address"):
+        assert is_forbidden(connect, address, scene="mine", follow=True)
+    for address in (looking, "view_address"):
+        viewer = connect(address, scene="mine")
+        assert is_forbidden(viewer.step, cube(viewer, 0, 0, 3))
+        texture = new("Texture", width=1, height=1, rgba=viewer.bulk(bytes(4)))
+        for request in (
+            new("Upload", resourceType=tag("Resource", texture), resource=texture),
+            new("ControlInput", producer="main", name="pause", value=1),
+            *map(new, ("QueryResources", "DeleteScene", "Panel", "Samples", "Drag")),
+        ):
+            assert is_forbidden(viewer.ask, request)
 
 
 def test_settings_are_patches(connect):

@@ -18,6 +18,8 @@ TEST_CASE("an address survives printing, whatever its scene and token hold") {
   const Address address{"::1", 1, "run 3/é?%", "a=b&c"};
   CHECK(to_string(address) == "oriel://[::1]:1/run%203%2F%C3%A9%3F%25?token=a%3Db%26c");
   CHECK(parse_address(to_string(address)) == address);
+  const Address pinned{.fingerprint = std::string(64, 'a')};
+  CHECK(parse_address(to_string(pinned)) == pinned);
 }
 
 TEST_CASE("a bad address is refused without repeating its token") {

@@ -81,7 +81,6 @@ TEST_CASE("a busy port is passed over by default, and an error if it was asked f
 }
 
 TEST_CASE("a daemon that cannot start says why") {
-  check_does_not_start({.listen = "0.0.0.0:0"}, "not a loopback address");
   check_does_not_start({.listen = "127.0.0.1:70000"}, "HOST:PORT");
   check_does_not_start({.listen = "127.0.0.1:0", .device = "99"}, "oriel doctor");
 }

@@ -1,10 +1,17 @@
 """Daemons that follow one another."""
 
 import oriel
+import pytest
 
 from web_helpers import fetch, wait_until
 
 CAMERA = oriel.Camera.look_at((-4, 0, 0), (0, 0, 0), size=(33, 25))
+
+
+def refusal_of(call):
+    with pytest.raises(oriel.Error) as caught:
+        call()
+    return caught.value
 
 
 def is_healthy(daemon):

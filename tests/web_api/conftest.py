@@ -52,8 +52,8 @@ def serve(tmp_path):
 def follow(serve, tmp_path_factory):
     """Starts replicas, which know of their source only its address."""
 
-    def start(source, **options):
-        flags = ["--follow", source.addresses["address"]]
+    def start(source, flags=(), **options):
+        flags = ["--follow", source.addresses["address"], *flags]
         return serve(tmp_path_factory.mktemp("replica"), flags=flags, **options)
 
     return start

@@ -42,10 +42,12 @@ class Balancer:
 
 @pytest.mark.skipif(not HAPROXY, reason="needs haproxy")
 def test_viewers_carry_on_when_a_replica_is_drained_or_killed(
-    serve, follow, open_page, tmp_path_factory, request
+    serve, follow, open_page, tmp_path, tmp_path_factory, request
 ):
-    source = serve()
-    replicas = [follow(source), follow(source)]
+    # TLS passes through, to replicas that share a certificate.
+    source = serve(flags=["--tls=on"])
+    secure = ["--tls=on", f"--certificate={tmp_path}/oriel/certificate.pem"]
+    replicas = [follow(source, secure), follow(source, secure)]
     balancer = Balancer(tmp_path_factory.mktemp("haproxy"), replicas)
     request.addfinalizer(lambda: (balancer.process.terminate(), balancer.process.wait(DEADLINE)))
     front = {
@@ -96,6 +98,6 @@ def test_viewers_carry_on_when_a_replica_is_drained_or_killed(
     # Alive but without its source, a replica is taken out too.
     source.kill()
     wait_until(lambda: balancer.states() == ["DOWN", "DOWN"])
-    serve(port=source.port)
+    serve(port=source.port, flags=["--tls=on"])
     all_see(4)
     assert balancer.states()[0].startswith("UP")

@@ -9,7 +9,7 @@ import numpy as np
 import oriel
 import pytest
 
-from cluster_helpers import CAMERA, depth_in, status_of
+from cluster_helpers import CAMERA, depth_in, refusal_of, status_of
 from web_helpers import DEADLINE, ROOT, wait_until
 
 ORIEL = ROOT / "build/tools/oriel"
@@ -22,12 +22,6 @@ def node(serve):
 
 def connect(node, scene, **options):
     return oriel.connect(node.addresses["address"], scene=scene, **options)
-
-
-def refusal_of(call):
-    with pytest.raises(oriel.Error) as caught:
-        call()
-    return caught.value
 
 
 def send(scene):

@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import os
+import ssl
 import struct
 import subprocess
 import time
@@ -18,6 +19,7 @@ import websocket
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
+ORIEL = ROOT / "build/tools/oriel"
 DEADLINE = 120  # seconds; only a hang reaches it
 Message = dict[str, Any]
 
@@ -40,8 +42,16 @@ def scene_of(url: str) -> str:
     return parse_qs(urlsplit(url).fragment).get("scene", ["default"])[0]
 
 
+def trusting_context() -> ssl.SSLContext:
+    """As a browser whose user has accepted the certificate."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
+
+
 def open_socket(url: str, **options: Any) -> websocket.WebSocket:
-    address = f"ws://{urlsplit(url).netloc}/ws"
+    address = f"{urlsplit(url).scheme.replace('http', 'ws')}://{urlsplit(url).netloc}/ws"
+    options["sslopt"] = {"context": trusting_context()}
     return websocket.create_connection(
         address, timeout=DEADLINE, http_no_proxy=["*"], skip_utf8_validation=True, **options
     )
@@ -61,7 +71,12 @@ def wait_until(condition: Callable[[], Any]) -> Any:
 
 def fetch(url: str, target: str, method: str = "GET", **headers: str) -> Any:
     """The response, with its `body`. An underscore in a header's name stands for a hyphen."""
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=DEADLINE)
+    place = urlsplit(url).netloc
+    connection = (
+        http.client.HTTPSConnection(place, timeout=DEADLINE, context=trusting_context())
+        if url.startswith("https:")
+        else http.client.HTTPConnection(place, timeout=DEADLINE)
+    )
     try:
         connection.request(
             method, target, headers={key.replace("_", "-"): text for key, text in headers.items()}
@@ -150,6 +165,7 @@ class Daemon:
         port: int = 0,
         stderr: int | None = None,
         flags: Sequence[str] = (),
+        host: str = "127.0.0.1",
         **variables: str,
     ) -> None:
         file = folder / "address.json"
@@ -157,10 +173,10 @@ class Daemon:
         self.killed = False
         self.log = folder / "log.txt"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SSH_", "SLURM"))}
-        flags = ["--listen", f"127.0.0.1:{port}", "--address-file", str(file), *flags]
+        flags = ["--listen", f"{host}:{port}", "--address-file", str(file), *flags]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [str(ROOT / "build/tools/oriel"), "serve", *flags],
+                [str(ORIEL), "serve", *flags],
                 env=inherited | {"XDG_STATE_HOME": str(folder)} | variables,
                 stderr=stderr or log,
             )

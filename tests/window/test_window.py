@@ -248,3 +248,13 @@ def test_with_no_display_nothing_starts(tmp_path, words):
 def test_the_command_needs_no_window_libraries():
     libraries = subprocess.run(["ldd", ORIEL], capture_output=True, text=True, check=True).stdout
     assert not any(name in libraries for name in ("glfw", "libX11", "libGLX"))
+
+
+def test_the_window_shows_one_scene_over_tls(desktop, start):
+    words = [ORIEL, "serve", "--private", "--listen=127.0.0.1:0", "--tls=on"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as daemon:
+        address = json.loads(daemon.stdout.readline())["address"]
+        with oriel.connect(address) as scene:
+            add_balls(scene)
+            start("view", "--address", scene.invite().address, ORIEL_SHARED_MEMORY="0")
+            assert desktop.settled(BLUE)[2] > 3

@@ -29,6 +29,8 @@ void render(const Words& files, const ImportFlags& import_flags, const std::stri
             const PictureFlags& flags);
 void info(const std::string& file, const ImportFlags& flags, bool json);
 void status(const std::string& address, bool json);
+/// Prints a token that is limited to that scene or, with no name, to the address's.
+void token(const std::string& address, const std::string& scene, bool edit, bool json);
 /// Lists the settings whose paths start with `prefix`.
 void settings(const std::string& prefix, bool json);
 void doctor(const std::string& device);

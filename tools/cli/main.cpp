@@ -24,6 +24,7 @@ struct Arguments {
   std::string address;
   std::string device = "auto";
   bool json = false;
+  bool edit = false;
   Words words;
   std::string prefix;
   ServeOptions serve;
@@ -110,10 +111,28 @@ void add_picture_flags(CLI::App& command, PictureFlags& flags) {
       .delimiter(',');
 }
 
+void add_access_flags(CLI::App& command, ServeOptions& options) {
+  const auto read_mode = [&options](const std::string& mode) {
+    options.tls = mode == "on" ? TlsMode::on : mode == "off" ? TlsMode::off : TlsMode::automatic;
+  };
+  command
+      .add_option_function<std::string>("--tls", read_mode,
+                                        "By default auto: required of all but loopback's peers")
+      ->check(CLI::IsMember({"auto", "on", "off"}))
+      ->type_name("MODE");
+  command
+      .add_option("--certificate", options.certificate, "Your own, as PEM; by default one is made")
+      ->type_name("FILE");
+  command.add_option("--key", options.key, "Its private key, if that is in another file")
+      ->type_name("FILE");
+  add_repeatable(command, "--allow-host", "NAME", options.allowed_hosts,
+                 "A name that browsers use without TLS; repeatable");
+}
+
 void add_daemon_flags(CLI::App& command, ServeOptions& options, bool& window) {
   command
       .add_option("--listen", options.listen,
-                  "On loopback; by default 127.0.0.1:7411, or a free port. Port 0 picks one")
+                  "By default 127.0.0.1:7411, or a free port. Port 0 picks one")
       ->type_name("HOST:PORT");
   add_device(command, options.device);
   command.add_flag("--window", window, "Show the scene in a window; closing it stops the daemon");
@@ -122,6 +141,7 @@ void add_daemon_flags(CLI::App& command, ServeOptions& options, bool& window) {
       ->type_name("FILE");
   command.add_option("--token-file", options.token_file, "Holds the edit token; made if missing")
       ->type_name("FILE");
+  add_access_flags(command, options);
   command.add_flag("--private", options.is_private,
                    "For a parent process: print the addresses, and stop when stdin ends");
 }
@@ -235,6 +255,17 @@ void add_edits(CLI::App& app, Arguments& in) {
   deleting.add_option("SCENE", in.file, "By default the address's")->type_name("");
 }
 
+void add_token(CLI::App& app, Arguments& in) {
+  CLI::App& command =
+      add_command(app, "token", "Print a token, an address and a link that reach only one scene",
+                  {"oriel token trial-7", "oriel token trial-7 --edit --json"},
+                  [&] { token(in.address, in.file, in.edit, in.json); });
+  add_address(command, in.address);
+  command.add_option("SCENE", in.file, "By default the address's")->type_name("");
+  command.add_flag("--edit", in.edit, "Let it edit and steer the scene, and not only look");
+  command.add_flag("--json", in.json, "Print JSON");
+}
+
 void add_pictures(CLI::App& app, Arguments& in) {
   add_address(add_command(app, "view", "Show a daemon's scene in a window; H lists its keys",
                           {"oriel view", "oriel view --address oriel://127.0.0.1:7411/lab"},
@@ -340,16 +371,26 @@ void add_bench(CLI::App& app, Arguments& in) {
   command.add_flag(bench::kFirstFrameFlag, in.bench.first_frame)->group("");  // hidden
 }
 
+/// A misplaced address is repeated in the complaint, which may end up in a job's log.
+std::string without_tokens(std::string text) {
+  constexpr std::string_view kKey = "token=";
+  for (auto at = text.find(kKey); at != std::string::npos; at = text.find(kKey, at)) {
+    at += kKey.size();
+    text.replace(at, text.find_first_of("& ", at) - at, "...");
+  }
+  return text;
+}
+
 /// CLI11 would only say that a command is missing.
 std::string usage_error(CLI::App& app, const CLI::ParseError& error) {
   if (!app.get_subcommands().empty()) {
-    return fmt::format("{}; see `oriel {} --help`", printable(error.what(), 400),
+    return fmt::format("{}; see `oriel {} --help`", printable(without_tokens(error.what()), 400),
                        app.get_subcommands().front()->get_name());
   }
   std::vector<std::string_view> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   if (app.remaining().empty()) return fmt::format("give a command: {}", fmt::join(names, ", "));
-  const std::string word = app.remaining().front();
+  const std::string word = without_tokens(app.remaining().front());
   const std::string hint = suggestion(word, names);
   return fmt::format("{} is not a command{}", in_quotes(word),
                      hint.empty() ? "; see `oriel --help`" : hint);
@@ -370,6 +411,7 @@ int run(int argc, char** argv) {
   add_pictures(app, arguments);
   add_export(app, arguments);
   add_reports(app, arguments);
+  add_token(app, arguments);
   add_bench(app, arguments);
   try {
     app.parse(argc, argv);

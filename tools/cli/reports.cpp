@@ -126,6 +126,18 @@ void status(const std::string& address, bool json) {
   }
 }
 
+void token(const std::string& address, const std::string& scene, bool edit, bool json) {
+  const Invitation made =
+      connect({.address = address, .scene = scene, .producer = kGuest}).invite(edit);
+  if (json) {
+    const Json report =
+        json_object({{"token", made.token}, {"address", made.address}, {"url", made.url}});
+    fmt::print("{}\n", to_string(report, 2));
+  } else {
+    fmt::print("token    {}\naddress  {}\nviewer   {}\n", made.token, made.address, made.url);
+  }
+}
+
 void settings(const std::string& prefix, bool json) {
   std::vector<Field> fields;
   std::ranges::copy_if(settings_fields().fields, std::back_inserter(fields),

@@ -5,7 +5,8 @@
 #
 # The simulation calls oriel.connect() with no address. The job's log has the tunnel to open, and
 # oriel-JOB/address.json the viewer's link. ORIEL names the command if it is not on PATH, and
-# ORIEL_DEVICE=cpu does without a GPU.
+# ORIEL_DEVICE=cpu does without a GPU. With ORIEL_HOST=0.0.0.0, other nodes and browsers reach the
+# daemon under TLS, with no tunnel.
 #SBATCH --job-name=oriel-simulation
 #SBATCH --nodes=1
 #SBATCH --gres=gpu:1
@@ -19,7 +20,7 @@ rm -f "$folder/address.json"
 
 # Slurm names the job's GPU in CUDA_VISIBLE_DEVICES, which the daemon follows. Other jobs share the
 # node, so the port is a free one.
-"${ORIEL:-oriel}" serve --device "${ORIEL_DEVICE:-gpu}" --listen 127.0.0.1:0 \
+"${ORIEL:-oriel}" serve --device "${ORIEL_DEVICE:-gpu}" --listen "${ORIEL_HOST:-127.0.0.1}:0" \
   --address-file "$folder/address.json" --record "$folder" &
 daemon=$!
 # Slurm kills what is left when the script ends, and the daemon has a recording to finish.
