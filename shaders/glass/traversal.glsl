@@ -205,10 +205,11 @@ Crossing next_crossings(Query query, out Crossing touched) {
         root = item.y;
         origin = local.origin;
         rates = rates_of(local.direction);
-        next = 0;
-        continue;
+        // Its root waits like any node. After a `continue`, a GPU's threads would not join again.
+        WAITING(count++) = 0u;
+      } else if (wanted) {
+        offer_shape(body, flags & kKindMask, to_body, local);
       }
-      if (wanted) offer_shape(body, flags & kKindMask, to_body, local);
     }
     if (count == 0) break;
     if (count == outer_count) {
