@@ -31,6 +31,9 @@ if get_option('unity') == 'on'
   add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
 endif
 
+# GCC 12 sees an overflow in fmt::join that is not there.
+join_args = cpp.get_supported_arguments('-Wno-stringop-overflow')
+
 # Includes are spelt from the root: "protocol/camera.hpp". Generated files mirror that layout.
 root_include = include_directories('.')
 

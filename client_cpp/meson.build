@@ -73,6 +73,7 @@ client_dep = declare_dependency(
       'visuals/visual.cpp',
       h264_dep.found() ? 'video_decoder.cpp' : 'no_video_decoder.cpp',
     ),
+    cpp_args: join_args,
     dependencies: [
       h264_dep,
       image_files_dep,

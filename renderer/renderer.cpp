@@ -175,7 +175,7 @@ bool Renderer::prepare(const RenderJob& job) {
 
 bool Renderer::submit(const RenderJob& asked) {
   State& state = *state_;
-  std::optional<State::Booking> booked = std::exchange(state.booked, {});
+  std::optional<State::Booking> booked = std::exchange(state.booked, std::nullopt);
   if (booked && (asked.view == 0 || booked->in_place_of != asked.version)) booked.reset();
   if (booked) {
     RenderJob& chosen = booked->performance.job;

@@ -57,6 +57,7 @@ server_dep = declare_dependency(
     'views.cpp',
     h264_dep.found() ? 'video_encoder.cpp' : 'no_video_encoder.cpp',
     web_sources,
+    cpp_args: join_args,
     include_directories: root_include,
     dependencies: server_deps,
   ),

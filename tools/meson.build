@@ -45,8 +45,7 @@ oriel_exe = executable(
     dependency('fmt'),
     dependency('nlohmann_json'),
   ],
-  # GCC 12 sees an overflow in fmt::join that is not there.
-  cpp_args: cpp.get_supported_arguments('-Wno-stringop-overflow'),
+  cpp_args: join_args,
   # No hot loop is here, and CLI11 compiles in half the time.
   override_options: ['optimization=1'],
   install: true,

@@ -50,7 +50,7 @@ class Placement {
     if (!root_.material.empty()) return;
     SetMaterial add{prefix_ + material.name, material.patch, true};
     if (const auto next = add.patch.find("next_pass"); next != add.patch.end()) {
-      if (const auto* name = next->second.get<std::string>(); name != nullptr && !name->empty()) {
+      if (const auto* name = next->second.template get<std::string>(); name != nullptr && !name->empty()) {
         next->second = prefix_ + *name;
       }
     }
