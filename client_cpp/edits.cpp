@@ -7,6 +7,7 @@
 #include "client_cpp/visuals/node_set.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
+#include "protocol/weather.hpp"
 
 namespace oriel::inline client {
 namespace {
@@ -199,6 +200,10 @@ TexturePtr Client::add_texture(const ArrayView& pixels, ImageSize size) const {
   return make_texture({.width = size[0], .height = size[1], .rgba = read_pixels(pixels, expected)});
 }
 
-void Client::set(const Patch& settings) const { session_->edit().apply(SetSettings{settings}); }
+void Client::set(const Patch& settings) const {
+  Session::Editor editor = session_->edit();
+  check_sky_date(editor.mirror().settings(), settings);
+  editor.apply(SetSettings{settings});
+}
 
 }  // namespace oriel::inline client

@@ -196,9 +196,9 @@ void bind_content(py::module_& module, SceneClass& scene) {
                 self->add_light(to_text(name, "name"), to_text(kind, "kind"), to_patch(fields))};
           },
           "name"_a, "kind"_a,
-          "Add a \"point\", \"spot\", \"directional\", \"rectangle\" or \"disc\" light, or a "
+          "Add a \"point\", \"spot\", \"directional\", \"rectangle\" or \"disc\" light, a "
           "reflection\n"
-          "\"probe\", with fields such as position.")
+          "\"probe\" or a ball of \"fog\", with fields such as position.")
       .def("add_texture", add_texture, "pixels"_a,
            "Make a texture of (H, W), (H, W, 3) or (H, W, 4) pixels, top row first: integers from "
            "0\n"

@@ -1,10 +1,13 @@
 #include "protocol/weather.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <set>
 
+#include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/weather_changes.hpp"
 #include "schemas/settings.hpp"
@@ -37,7 +40,9 @@ Value given_or_default(const Patch& weather, const std::string& path) {
 /// A group that only the other weather has keeps that one's values, but for the one that fades it.
 Value value_beside(const Patch& weather, const Patch& other, const std::string& path) {
   const std::string enabled = switch_of(path);
-  if (weather.contains(enabled) || !other.contains(enabled)) return given_or_default(weather, path);
+  // Puddles outlast the rain that left them.
+  if (weather.contains(enabled) || !other.contains(enabled) || path == "wetness.puddles")
+    return given_or_default(weather, path);
   const auto vanishing = vanishing_values().find(path);
   return vanishing != vanishing_values().end() ? vanishing->second : given_or_default(other, path);
 }
@@ -133,6 +138,30 @@ Patch weather_at(const Settings& own, double time) {
     weather[deposit.path] = amount;
   }
   return weather;
+}
+
+std::chrono::sys_days sky_date(int year, int month, int day) {
+  const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
+  if (date.ok()) return date;
+  throw Error(ErrorCode::out_of_range, "sky.day",
+              fmt::format("month {} has no day {}{}", month, day,
+                          day == 29 ? fmt::format(" in {}", year) : ""));
+}
+
+void check_sky_date(const Patch& layer, const Patch& patch) {
+  Patch date;
+  bool changed = false;
+  for (const char* path : {"sky.year", "sky.month", "sky.day"}) {
+    changed |= patch.contains(path);
+    const Patch& source = patch.contains(path) ? patch : layer;
+    if (const auto found = source.find(path); found != source.end()) apply_patch(date, {*found});
+  }
+  // What is not set may yet come from another client, or with a picture.
+  if (!changed || !date.contains("sky.month") || !date.contains("sky.day")) return;
+  constexpr int kLeapYear = 2024;
+  date.emplace("sky.year", kLeapYear);
+  const SkySettings sky = resolve_settings(checked(settings_fields(), date)).sky;
+  sky_date(sky.year, sky.month, sky.day);
 }
 
 }  // namespace oriel

@@ -1,14 +1,12 @@
 // The short series of the Astronomical Almanac, in degrees and in days from noon of 1 January 2000.
 #include "renderer/atmosphere/almanac.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "protocol/error.hpp"
+#include "protocol/weather.hpp"
 #include "schemas/settings.hpp"
 
 namespace oriel {
@@ -29,14 +27,8 @@ glm::dvec3 on_sphere(double longitude, double latitude) {
 }
 
 double days_since_2000(const SkySettings& settings, double time) {
-  namespace chrono = std::chrono;
-  const chrono::year_month_day date = chrono::year(settings.year) / settings.month / settings.day;
-  if (!date.ok()) {
-    throw Error(
-        ErrorCode::out_of_range, "sky.day",
-        fmt::format("month {} of {} has no day {}", settings.month, settings.year, settings.day));
-  }
-  const chrono::days days = chrono::sys_days(date) - chrono::sys_days(chrono::year(2000) / 1 / 1);
+  const std::chrono::days days =
+      sky_date(settings.year, settings.month, settings.day) - sky_date(2000, 1, 1);
   // Whole seconds, in which the sun moves 0.004 degrees: the frames between share the sky's tables.
   const double seconds = std::floor(std::clamp(time * settings.time_scale, -1e12, 1e12));
   const double hours = double{settings.hour} - settings.utc_offset - 12 + seconds / 3600;

@@ -38,21 +38,18 @@ def dated(date, hour, utc_offset, latitude, longitude, **fields):
     return on("sky", sun_from="date", year=year, month=month, day=day, hour=hour, **place, **fields)
 
 
-# The worked example of NREL's solar position algorithm (Reda and Andreas 2004).
+# Elevations and azimuths are those of PyEphem 4.2.1, without refraction.
 GOLDEN = ((2003, 10, 17), 12 + 30.5 / 60, -7, 39.742476, -105.1786)
-GOLDEN_SUN = (90 - 50.11162, 194.34024)
+GOLDEN_SUN = (39.872, 194.340)
 
 
 @pytest.mark.parametrize(
     ("when", "sun"),
     [
         (GOLDEN, GOLDEN_SUN),
-        # At a solstice's true noon the sun is 23.44 degrees from the equator. The equation of time
-        # is then -1.8 minutes in June and 1.7 in December.
-        (((2024, 6, 20), 13 + 1.8 / 60, 1, 51.48, 0), (90 - 51.48 + 23.44, 180)),
-        (((1999, 12, 22), 12 - 1.7 / 60, 10, -33.87, 150), (90 - 33.87 + 23.44, 0)),
-        # At an equinox, on the equator, it climbs due east at 15 degrees an hour, 7.4 minutes late.
-        (((2025, 3, 20), 9 + 7.4 / 60, 0, 0, 0), (45, 90)),
+        (((1999, 12, 22), 12 - 1.7 / 60, 10, -33.87, 150), (79.567, 359.849)),
+        (((2026, 3, 14), 17.5, 1, 47.38, 8.54), (9.150, 256.334)),
+        (((2090, 11, 3), 6.25, 5.5, -45, 100), (28.503, 82.961)),
     ],
 )
 def test_the_sun_is_where_the_almanac_has_it(scene, when, sun):
@@ -73,16 +70,20 @@ def test_shadows_follow_the_date_north_and_the_simulation_clock(scene):
 
 
 def test_the_moon_is_where_an_eclipse_had_it(scene):
-    # The middle of the total eclipse of the moon on 21 January 2019, when the moon stood over
-    # 20.3 N, 75.3 W.
-    settings = dated((2019, 1, 21), 5 + 12 / 60, 0, 20.3 + 30, -75.3)
-    assert degrees_off_axis(scene, settings, toward(60 - 0.5, 180)) < 0.5
+    settings = dated((2019, 1, 21), 5.2, 0, 50.3, -75.3)
+    assert degrees_off_axis(scene, settings, toward(59.523, 179.751)) < 0.4
 
 
 def test_a_day_that_its_month_lacks_is_refused(scene):
-    with pytest.raises(oriel.Error, match=r"sky\.day.*2 of 2025"):
+    with pytest.raises(oriel.Error, match=r"sky\.day.*no day 29 in 2025"):
         shoot(scene, dated((2025, 2, 29), 12, 0, 0, 0))
-    shoot(scene, dated((2024, 2, 29), 12, 0, 0, 0))
+    scene.set({"sky.day": 31})
+    with pytest.raises(oriel.Error, match=r"sky\.day.*month 2 has no day 31"):
+        scene.set({"sky.month": 2})
+    scene.set({"sky.month": 2, "sky.day": 29})
+    with pytest.raises(oriel.Error, match=r"sky\.day.*no day 29 in 2100"):
+        scene.set({"sky.year": 2100})
+    shoot(scene, on("sky", sun_from="date", year=2024))
 
 
 def test_clean_air_scatters_as_rayleigh_says(scene):

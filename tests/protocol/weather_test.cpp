@@ -52,6 +52,7 @@ TEST_CASE("weather never jumps, from any preset to any other, even when it is in
                       shown(s.snow.enabled, s.snow.rate / 2),
                       shown(s.fog.enabled, 50 / s.fog.visibility),
                       shown(s.wetness.enabled, s.wetness.amount),
+                      shown(s.wetness.enabled, s.wetness.amount * s.wetness.puddles),
                       shown(s.snow_cover.enabled, s.snow_cover.amount),
                       shown(s.clouds.enabled, s.clouds.coverage),
                       double{glm::normalize(s.sun.direction).z}};
