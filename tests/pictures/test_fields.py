@@ -106,11 +106,11 @@ def test_every_field_has_a_row():
     groups = {path.split(".")[0] for path in SETTINGS}
     effects = set(re.findall(r'{"(\w+)",', EFFECT_TABLE.read_text())) - groups
     settings = {path for path in declared("SettingsFields") if path.split(".")[0] not in effects}
-    # The tests of materials and of the wind have these.
+    # The tests of materials, the wind and the weather have these.
     settings = {
         path
         for path in settings
-        if not re.match(r"materials\.|wind\.|(geometry_)?refraction\.|.*unit_limit", path)
+        if not re.match(r"(materials|wind|weather)\.|(geometry_)?refraction\.|.*unit_limit", path)
     }
     assert settings == {*SETTINGS, "geometry.rasterizer", "environment.image", "lights.cutoff"}
     assert declared("LightFields") == set(LIGHT)
