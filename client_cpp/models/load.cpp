@@ -50,7 +50,7 @@ class Placement {
     if (!root_.material.empty()) return;
     SetMaterial add{prefix_ + material.name, material.patch, true};
     if (const auto next = add.patch.find("next_pass"); next != add.patch.end()) {
-      if (const auto* name = next->second.template get<std::string>(); name != nullptr && !name->empty()) {
+      if (const auto* name = next->second.get<std::string>(); name != nullptr && !name->empty()) {
         next->second = prefix_ + *name;
       }
     }
@@ -62,7 +62,7 @@ class Placement {
   void rename_materials(Patch& style) const {
     for (auto& [path, value] : style) {
       const bool names_one = path == "material" || path == "overlay" || path.starts_with("remap.");
-      const auto* name = value.get<std::string>();
+      const auto* name = value.template get<std::string>();
       if (!names_one || name == nullptr || name->empty()) continue;
       value = root_.material.empty() ? Value(prefix_ + *name) : Value();
     }
