@@ -47,7 +47,11 @@ void take_nearest_look(Material& material) {
                       std::max(given.ambient - kMostAmbientLight, 0.0F) / (1 - kMostAmbientLight);
 
   const bool solid = given.ior > 1 && given.filter > 0;
-  if (solid) material.ior = given.ior;
+  if (solid) {
+    material.ior = given.ior;
+    // POV-Ray tints light at each face of a solid, and Oriel once for both.
+    material.base_color *= glm::vec4(glm::mix(glm::vec3(1), given.color, material.transmission), 1);
+  }
   material.thickness = solid ? 1 : 0;
   material.specular = shines ? 1 : 0;
   const float head_on = std::pow((material.ior - 1) / (material.ior + 1), 2.0F);

@@ -8,7 +8,7 @@ import oriel
 import pytest
 from pytest import approx
 
-from tracing import BLUISH_GLASS, ORIEL, run
+from tracing import BLUISH_GLASS, ORIEL, run, traced
 
 PARTS = '<colorFilter r="1" filter="0"/><finish diffuse="0.6"/><interior ior="-1"/>'
 ABOVE = oriel.Camera.look_at((0, 0, 9), (0, 0, 0), 2, (9, 9))
@@ -125,3 +125,12 @@ def test_the_look_reflects_what_the_description_does(scene):
 def test_the_look_passes_what_the_filter_does(scene):
     _, look = seen_from_above(scene, 0, color=(1, 0.5, 0.25), filter=0.8, diffuse=0.5)
     assert look() == approx([0.8, 0.4, 0.2], rel=0.02)
+
+
+def test_a_solids_look_is_tinted_at_both_faces_as_in_povray(scene, tmp_path):
+    scene.set({"sun.enabled": False, "environment.intensity": 0, "background.mode": "color"})
+    described = {"povray.color": (1, 0.7, 0.4), "povray.filter": 1, "povray.ior": 1.01}
+    scene.add("block", oriel.Box((4, 4, 0.2)), scene.add_material("amber", **described))
+    theirs = traced(scene, ABOVE, tmp_path)[4, 4, :3]
+    assert theirs == approx([1, 0.49, 0.16], abs=0.01)
+    assert scene.capture(ABOVE, ("linear",)).linear[4, 4] == approx(theirs, abs=0.01)
