@@ -277,6 +277,42 @@ def test_a_live_view_adds_up_to_the_capture_and_restarts_on_a_change(scene):
         assert (view.next(120).linear == traced(scene)).all()
 
 
+def test_others_get_their_turns_during_a_trace_of_hours(scene):
+    ball = add_frosted_ball(scene)
+    scene.commit()
+    alone = traced(scene)
+    large = oriel.Camera.orthographic((0, 0, 4), (0, 0, 0), 0.4, (64, 64))
+    with (
+        scene.view(large, ["linear"], tracing(samples=2**20, progressive=False)),
+        scene.view(from_above(), ["linear"], tracing(progressive=False)) as view,
+    ):
+        assert (view.next(120).linear == alone).all()
+        ball.set_poses((0.1, 0, 0))
+        scene.commit()
+        moved = traced(scene)
+        assert (moved != alone).any()
+        while (view.next(120).linear != moved).any():
+            pass
+
+
+def test_a_fisheye_sees_glass_through_a_masks_holes_and_a_mask_through_glass(scene):
+    add_glow(scene, "wall", color=(0, 1, 0))
+    checks = scene.add_texture(np.dstack([np.indices((4, 4)).sum(axis=0) % 2.0] * 3))
+    holes = {"alpha_mode": "mask", "opacity_texture": {"image": checks, "filter": "nearest"}}
+    mask = scene.add_material("mask", base_color=(0, 0, 0), ior=1, emissive=(1, 0, 0), **holes)
+    masks = scene.add("masks", oriel.Plane((2, 2)), mask, xyz=[(-1, 0, 1.5), (1, 0, -1.5)])
+    add_glass(scene, "slab", oriel.Box((9, 9, 1)), NO_INTERFACE | absorbing(1, 1, 1))
+    intrinsics = [(20, 0, 11), (0, 20, 13), (0, 0, 1)]
+    camera = oriel.Camera.fisheye(intrinsics, (SIDE, SIDE), from_above().world_from_camera)
+    frame = scene.capture(camera, ["linear", "id"])
+    rows, across = np.indices((SIDE, SIDE))
+    passed = np.exp(-1 / np.cos(np.hypot(across - 11, rows - 13) / 20))
+    in_front = frame.id == masks.ids[0]
+    assert in_front.sum() > 50
+    assert frame.linear.sum(axis=2) == pytest.approx(np.where(in_front, 1, passed), abs=2e-3)
+    assert 15 < (frame.linear[~in_front, 0] > 0).sum() < 40
+
+
 @pytest.mark.parametrize(
     ("shape", "fault"),
     [
