@@ -8,9 +8,11 @@
 #include "client_cpp/povray/stage.hpp"
 #include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
+#include "protocol/materials/daylight.hpp"
 #include "protocol/mesh_points.hpp"
 #include "protocol/scene_queries.hpp"
 #include "protocol/style.hpp"
+#include "protocol/weather.hpp"
 #include "schemas/settings.hpp"
 
 namespace oriel {
@@ -67,10 +69,23 @@ double usual_distance(const SceneVersion& version, const std::vector<const Scene
   return *middle;
 }
 
-/// The settings that are set, without the groups that are switched off.
-Patch settings_in_use(const SceneVersion& version, const Picture& picture) {
+/// Under a sky, its sun or moon shines, and the gradient stands in for the rest of it.
+Settings exported_settings(const SceneVersion& version, const Picture& picture) {
+  Settings settings = resolve_settings(version.settings->layer, picture.settings, version.time);
+  if (settings.sky.enabled || settings.clouds.enabled) {
+    const Daylight daylight(settings, version.time);
+    daylight.take_over(settings);
+    settings.environment.intensity *= daylight.apparent_brightness;
+  }
+  return settings;
+}
+
+/// The groups of settings that the user or the weather has switched on.
+Patch settings_in_use(const SceneVersion& version, const Picture& picture,
+                      const Settings& settings) {
   Patch layer = version.settings->layer;
   apply_patch(layer, picture.settings);
+  layer.merge(weather_at(settings, version.time));
   Patch used;
   for (const auto& [path, value] : layer) {
     if (path.ends_with(".enabled") && value == Value(true)) used[path] = value;
@@ -93,8 +108,7 @@ Exported export_povray(const SceneVersion& version, const Picture& picture,
   const std::vector<Camera> cameras = resolve_cameras(version, picture);
   check_not_diverged(version, cameras);
   const Camera& camera = cameras.at(0);
-  const Settings settings =
-      resolve_settings(version.settings->layer, picture.settings, version.time);
+  const Settings settings = exported_settings(version, picture);
   const std::vector<const SceneNode*> nodes = drawn_nodes(version, picture.layers);
 
   // POV-Ray's tolerances are fixed, for scenes of 1 to 10,000 units around the origin.
@@ -115,7 +129,8 @@ Exported export_povray(const SceneVersion& version, const Picture& picture,
   version.nodes.for_each([&](Slot, const SceneNode& node) {
     if (node.annotation == Annotation::decal) script.warn("leaves out decals");
   });
-  script.warn_of_others("settings", settings_in_use(version, picture), kConvertedSettings);
+  script.warn_of_others("settings", settings_in_use(version, picture, settings),
+                        kConvertedSettings);
   povray::write_camera(script, camera);
   povray::write_sky(script, settings);
   povray::write_lights(script, version, settings, camera.world);

@@ -118,12 +118,14 @@ std::string converted_texture(Script& script, const Material& material, ShapeKin
       lit, glow.text(kind), vector(material.emissive));
 }
 
-std::optional<int> uv_set_of(const Material& material) {
+/// Of the images that are exported, the most telling first.
+std::vector<int> uv_sets_of(const Material& material) {
+  std::vector<int> sets;
   for (const TextureSlot* slot :
        {&material.base_color_texture, &material.opacity_texture, &material.emissive_texture}) {
-    if (slot->image != nullptr) return slot->uv_set;
+    if (slot->image != nullptr) sets.push_back(slot->uv_set);
   }
-  return {};
+  return sets;
 }
 
 }  // namespace
@@ -138,13 +140,18 @@ const Surface& Surfaces::get(Slot slot, ShapeKind kind) {
   const SceneMaterial& item = slot == kNoSlot ? kUsual : *version_.materials.get(slot);
   const Material& material = *item.values;
   const bool described = has_povray_description(item.layer);
-  const std::optional<int> uv_set = described ? std::nullopt : uv_set_of(material);
+  const std::vector<int> uv_sets = described ? std::vector<int>() : uv_sets_of(material);
+  const std::optional<int> uv_set = uv_sets.empty() ? std::nullopt : std::optional(uv_sets[0]);
   const auto [found, is_new] = declared_.try_emplace({slot, uv_set ? kind : ShapeKind::none});
   if (!is_new) return found->second;
 
   if (!item.name.empty()) script_.comment("material " + item.name);
   if (!described) {
     script_.warn_of_others("material " + in_quotes(item.name), item.layer, kConvertedFields);
+  }
+  if (kind == ShapeKind::mesh && std::set(uv_sets.begin(), uv_sets.end()).size() > 1) {
+    script_.warn(fmt::format("material {}: places all its images by uv set {}",
+                             in_quotes(item.name), uv_sets[0]));
   }
   const bool masked = material.alpha_mode == AlphaMode::mask;
   const bool cut_away = masked && material.base_color.a < material.alpha_cutoff;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "renderer/atmosphere/daylight.hpp"
+#include "protocol/materials/daylight.hpp"
 #include "renderer/atmosphere/media.hpp"
 
 namespace oriel {
@@ -99,12 +99,7 @@ void Atmosphere::begin_sky(Settings& settings, double time) {
   const int width = on_.clouds && settings.clouds.resolution > 360 ? 512 : 256;
   if (!sky_ || sky_->width() != width) sky_.emplace(width);
   sky_->update(device_, daylight.sky);
-  settings.sky.enabled = true;
-  settings.sun = daylight.main_light;
-  settings.environment = {.intensity = settings.environment.intensity};
-  if (settings.background.mode == BackgroundMode::image) {
-    settings.background.mode = BackgroundMode::environment;
-  }
+  daylight.take_over(settings);
 }
 
 AirReach Atmosphere::reach(const Pictures& pictures) const {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "renderer/atmosphere/records.hpp"
+#include "protocol/materials/air_records.hpp"
 #include "renderer/renderer.hpp"
 
 namespace oriel {

@@ -2,7 +2,8 @@
 
 #include <glad/gl.h>
 
-#include "renderer/atmosphere/records.hpp"
+#include "protocol/materials/air_records.hpp"
+#include "renderer/shared_glsl.hpp"
 
 namespace oriel::effects {
 

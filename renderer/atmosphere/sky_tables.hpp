@@ -2,10 +2,11 @@
 
 #include <optional>
 
-#include "renderer/atmosphere/records.hpp"
+#include "protocol/materials/air_records.hpp"
 #include "renderer/gl/buffer.hpp"
 #include "renderer/gl/device.hpp"
 #include "renderer/lighting/environment_store.hpp"
+#include "renderer/shared_glsl.hpp"
 
 namespace oriel {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "renderer/atmosphere/records.hpp"
+#include "protocol/materials/air_records.hpp"
 
 namespace oriel {
 namespace {

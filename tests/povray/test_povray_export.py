@@ -1,6 +1,8 @@
 """Exports, as the real POV-Ray renders them."""
 
 import json
+import os
+from pathlib import Path
 
 import numpy as np
 import oriel
@@ -165,6 +167,20 @@ def test_a_sun_in_an_image_lights_as_much_as_in_oriel(scene, tmp_path):
     assert share_alike(scene, camera, tmp_path, 0.05) > 0.95
 
 
+def test_a_sky_gives_the_sun_of_its_date(scene, tmp_path):
+    # At an equinox, on the equator, it is due east and 45 degrees up at 9:07.
+    when = {"month": 3, "day": 20, "hour": 9 + 7.4 / 60, "latitude": 0, "sun_from": "date"}
+    scene.set({f"sky.{name}": value for name, value in when.items()})
+    scene.set({"weather.preset": "clear", "clouds.enabled": False, "environment.intensity": 0})
+    scene.add("floor", oriel.Plane((20, 20)), scene.add_material("matt", **MATT))
+    scene.add("cloud", oriel.Sphere(1), xyz=(30, 0, 30))
+    camera = oriel.Camera.orthographic((0, 0, 9), (0, 0, 0), 8, (24, 24))
+    with pytest.warns(UserWarning, match="leaves out sky, wind"):
+        picture = traced(scene, camera, tmp_path)
+    assert picture[12, 12, 1] == 0
+    assert picture[2, 12, 1] > 0.2
+
+
 def test_names_stay_comments(scene, tmp_path):
     scene.set({"background.mode": "transparent"})
     attack = '*/ "} sphere{0,99} #error "injected" /* \\ \u2028 \u00e9'
@@ -180,26 +196,42 @@ def test_names_stay_comments(scene, tmp_path):
 def test_what_is_left_out_is_named(scene, tmp_path):
     scene.set({"bloom.enabled": True})
     scene.add("ball", oriel.Sphere(1), scene.add_material("velvet", sheen_color=(1, 1, 1)))
-    with pytest.warns(UserWarning, match="leaves out") as caught:
+    ramp = scene.add_texture(RAMP)
+    maps = {"base_color_texture": ramp, "emissive_texture": {"image": ramp, "uv_set": 1}}
+    scene.add("sheet", sheet(), scene.add_material("sign", **maps))
+    with pytest.warns(UserWarning, match="material|settings") as caught:
         scene.export_povray(tmp_path / "scene.pov")
     assert [str(each.message) for each in caught] == [
+        'material "sign": places all its images by uv set 0',
         'material "velvet": leaves out sheen_color',
         "settings: leaves out bloom",
     ]
+
+
+def overlap_by_command(folder, *files):
+    flags = [*files, "--size", "160x120", "--set", "background.mode=transparent"]
+    result = run(ORIEL, "export", *flags, "-o", folder / "all.pov")
+    assert (result.returncode, result.stdout.split("\n")[0]) == (0, str(folder / "all.pov"))
+    run(ORIEL, "render", *flags, "-o", folder / "id.npy", "--channels", "id")
+    return overlap(trace(folder / "all.pov", SIZE)[..., 3] > 0.5, np.load(folder / "id.npy") > 0)
 
 
 def test_the_command_exports_files_as_it_renders_them(tmp_path):
     (tmp_path / "wedge.obj").write_text("v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 2 3\nf 1 4 2\n")
     ball = {"shape": "sphere", "radius": 0.5, "xyz": [-1, 0, 1]}
     (tmp_path / "ball.json").write_text(json.dumps({"nodes": {"ball": ball}}))
-    flags = [tmp_path / "wedge.obj", tmp_path / "ball.json", "--size", "160x120"]
-    flags += ["--set", "background.mode=transparent"]
-    result = run(ORIEL, "export", *flags, "-o", tmp_path / "both.pov")
-    assert (result.returncode, result.stdout) == (0, f"{tmp_path / 'both.pov'}\n")
-    run(ORIEL, "render", *flags, "-o", tmp_path / "id.npy", "--channels", "id")
-    picture = trace(tmp_path / "both.pov", SIZE)
-    assert overlap(picture[..., 3] > 0.5, np.load(tmp_path / "id.npy") > 0) >= 0.98
-    assert ".pov" in run(ORIEL, "export", *flags, "-o", tmp_path / "both.png").stderr
+    files = [tmp_path / "wedge.obj", tmp_path / "ball.json"]
+    assert overlap_by_command(tmp_path, *files) >= 0.98
+    assert ".pov" in run(ORIEL, "export", *files, "-o", tmp_path / "both.png").stderr
+
+
+@pytest.mark.parametrize(
+    "model", ["robots/kuka_iiwa/model.urdf", "gltf/NegativeScaleTest/NegativeScaleTest.glb"]
+)
+def test_silhouettes_of_real_models_overlap(tmp_path, model):
+    if "ORIEL_TEST_DATA" not in os.environ:
+        pytest.skip("ORIEL_TEST_DATA names no folder of test data")
+    assert overlap_by_command(tmp_path, Path(os.environ["ORIEL_TEST_DATA"], model)) >= 0.98
 
 
 def test_the_command_exports_a_moment_of_a_recording(tmp_path):

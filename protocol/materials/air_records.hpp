@@ -1,13 +1,15 @@
 #pragma once
 
 #include <algorithm>
-
-#include "renderer/shared_glsl.hpp"
+#include <cstdint>
+#include <glm/glm.hpp>
 
 namespace oriel {
 namespace glsl {
 
-using glm::exp;
+using glm::abs, glm::clamp, glm::exp, glm::max, glm::min, glm::sqrt;
+using glm::mat3x4, glm::vec2, glm::vec3, glm::vec4;
+using uint = std::uint32_t;
 
 #include "shaders/gl/dialect.glsl"
 // Which these use.

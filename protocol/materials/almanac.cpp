@@ -1,5 +1,5 @@
 // The short series of the Astronomical Almanac, in degrees and in days from noon of 1 January 2000.
-#include "renderer/atmosphere/almanac.hpp"
+#include "protocol/materials/almanac.hpp"
 
 #include <algorithm>
 #include <chrono>

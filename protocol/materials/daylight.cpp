@@ -1,11 +1,11 @@
-#include "renderer/atmosphere/daylight.hpp"
+#include "protocol/materials/daylight.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
-#include "renderer/atmosphere/almanac.hpp"
+#include "protocol/materials/almanac.hpp"
 
 namespace oriel {
 namespace {
@@ -101,6 +101,7 @@ Daylight::Daylight(const Settings& settings, double time) : main_light(settings.
                              moon_share * brightness_at(elevation_of(heavens.to_moon))) *
                             (1 - 0.6 * overcast);
   const double gain = std::pow(std::min(brightness, 1.0), -std::pow(given.adaptation, 0.75));
+  apparent_brightness = static_cast<float>(gain * brightness);
 
   // Without a sun there is only the night's own glow.
   const glm::dvec3 in_space = glm::dvec3(settings.sun.color * settings.sun.intensity) * gain /
@@ -141,6 +142,15 @@ Daylight::Daylight(const Settings& settings, double time) : main_light(settings.
       static_cast<float>(share) * (settings.clouds.enabled ? sky.clouds.mean_sunlight : 1);
   sky.lights.on_ground =
       main_light.color * main_light.intensity * std::max(sky.lights.to_main.z, 0.0F);
+}
+
+void Daylight::take_over(Settings& settings) const {
+  settings.sky.enabled = true;
+  settings.sun = main_light;
+  settings.environment = {.intensity = settings.environment.intensity};
+  if (settings.background.mode == BackgroundMode::image) {
+    settings.background.mode = BackgroundMode::environment;
+  }
 }
 
 }  // namespace oriel
