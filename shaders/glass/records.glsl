@@ -77,4 +77,4 @@ struct TraceReport {
   uint total_high;
 };
 
-const int kTraceReportStorage = 31;
+const int kTraceReportStorage = 25;
