@@ -36,8 +36,6 @@ SceneFeatures MaterialInputs::begin(const RenderJob& job, SceneFeatures features
   glsl::MaterialInputs block{
       .wind = windy ? wind_at(settings.wind, job.version->time) : glsl::Wind{},
       .debug_view = glm::uvec4(static_cast<unsigned>(settings.materials.debug_view))};
-  if (windy && settings.wetness.enabled) block.wind.load.x = settings.wetness.amount;
-  if (windy && settings.snow_cover.enabled) block.wind.load.y = settings.snow_cover.amount;
   wind_ = std::bit_cast<WindState>(block.wind);
   // Even a shader that reads none of it may count the block as active.
   if (windy || block.debug_view.x != 0 || block_.size() == 0) block_.assign(std::span(&block, 1));

@@ -205,7 +205,7 @@ Crossing next_crossings(Query query, out Crossing touched) {
         root = item.y;
         origin = local.origin;
         rates = rates_of(local.direction);
-        // Its root waits like any node. After a `continue`, a GPU's threads would not join again.
+        // Its root waits like any node. A `continue` here slows a GPU down.
         WAITING(count++) = 0u;
       } else if (wanted) {
         offer_shape(body, flags & kKindMask, to_body, local);

@@ -52,7 +52,7 @@ struct Wind {
   float gusts;
   vec4 phases;   // of gusts, their meander, and a plant's swing along and across the wind
   vec2 flutter;  // its strength and phase
-  vec2 load;     // the water and the snow that lie on plants, from 0 to 1
+  vec2 unused;
 };
 
 // What a picture's settings give all materials.

@@ -16,9 +16,6 @@ struct Plant {
 Plant plant_of(Instance instance, Look look) {
   DrawRecord draw = draw_at(look.material);
   vec3 axis = vec3(equal(uvec3(draw.state >> kWindAxisShift & 3u), uvec3(0, 1, 2)));
-  // Water and snow weigh it down.
-  vec2 weights = vec2(0.3, 1.5) * weather_responses(material_at(look.material).flags);
-  draw.plant.zw /= 1 + dot(weights, material_inputs.wind.load);
   return Plant(draw.plant, axis, wrapped_origin(instance), material_inputs.wind);
 }
 

@@ -157,7 +157,7 @@ def test_rain_makes_rings_on_puddles(scene):
     assert unevenness({"wetness.ripples": 2}) == pytest.approx(2 * unevenness({}), rel=0.15)
 
 
-def test_snow_weighs_foliage_down(scene):
+def test_water_and_snow_leave_the_bend_of_foliage_alone(scene):
     blade = oriel.Mesh(
         [(-0.05, 0, 0), (0.05, 0, 0), (0.05, 0, 1), (-0.05, 0, 1)], [(0, 1, 2), (0, 2, 3)]
     )
@@ -170,11 +170,9 @@ def test_snow_weighs_foliage_down(scene):
         columns = np.nonzero(scene.capture(camera, "id", settings).id)[1]
         return (columns.max() - 63.5) / 100 - 0.05
 
-    # The push is a tenth of the speed, and full snow divides it by 2.5.
+    # The push is a tenth of the speed.
     assert lean({}) == pytest.approx(0.7 * 0.5 / 1.5, abs=0.015)
-    assert lean(on("snow_cover", amount=1)) == pytest.approx(0.7 * 0.2 / 1.2, abs=0.015)
-    leaf.set(weather_response=False)
-    assert lean(on("snow_cover", amount=1)) == lean({})
+    assert lean(on("snow_cover", amount=1)) == lean(on("wetness", amount=1)) == lean({})
 
 
 @pytest.mark.parametrize("settings", [RAIN, FLAKES])

@@ -104,7 +104,8 @@ TEST_CASE_FIXTURE(Tape, "damage anywhere is reported with its place, and no step
     CHECK(exact == (warned("mesh or texture") ? 0 : count));
     CHECK(warned("lost") == (exact <= reader.last().index));
     for (const std::uint64_t index : {reader.last().index, 50UL, 0UL, 70UL}) {
-      CHECK(reader.seek_index(index) == (reader.moment().index == index));
+      const bool found = reader.seek_index(index);
+      CHECK(found == (reader.moment().index == index));
       CHECK((exact == 0 || describe(reader.snapshot()) == expected[reader.moment().index]));
     }
     CHECK(reader.plots(0, 99).begin()->second.size() >= 89);
