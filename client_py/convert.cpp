@@ -49,6 +49,7 @@ Value to_value(py::handle object, const std::string& path) {
   if (py::isinstance<py::str>(object)) return to_text(object, path.c_str());
   if (py::isinstance<Texture>(object)) return object.cast<const Texture&>().data;
   if (py::isinstance<Owned<MaterialHandle>>(object)) return to_name<MaterialHandle>(object, "");
+  if (py::isinstance<Owned<Node>>(object)) return to_name<Node>(object, "");
   const py::object array = as_array(object, path.c_str());
   const Numbers numbers(array, path.c_str());
   if (numbers.dimensions() > 0) return numbers.values({-1});

@@ -98,7 +98,7 @@ def test_a_fog_volume_is_a_ball_that_rides_on_its_parent_in_its_own_world(scene)
     add_wall(scene, 30, 1)
     carrier = scene.add("carrier", None, xyz=(0, 10, 0), scale=(1, 2, 1), world=1)
     ball = {"radius": 2, "visibility": 16, "noise": 0, "edge_fade": 0}
-    light = scene.add_light("mist", "fog", parent=carrier.name, **ball)
+    light = scene.add_light("mist", "fog", parent=carrier, **ball)
     eyes = [(0, 0, 0), (1.2, 0, 0), (2.1, 0, 0), (0, 10, 0)]
     frames = shoot(scene, DARK, [looking(eye=eye, world=1) for eye in eyes] + [looking()])
     chords = np.array([8, 6.4, 0, 4, 0])
