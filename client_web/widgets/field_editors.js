@@ -24,25 +24,39 @@ import { number, title } from './format.js';
 const SYMBOLS = { degrees: '°', metres: 'm', pixels: 'px', seconds: 's', kelvins: 'K' };
 
 /**
+ * What is being typed stays, whatever it is told to show.
+ * @param {string} label
+ * @param {(text: string) => void} change
+ */
+function textBox(label, change) {
+  const element = h('input', { 'aria-label': label, autocomplete: 'off' });
+  let typing = false;
+  element.addEventListener('input', () => (typing = true));
+  element.addEventListener('blur', () => (typing = false));
+  element.addEventListener('change', () => {
+    typing = false;
+    change(element.value);
+  });
+  /** @param {string | null} text */
+  const show = (text) => {
+    if (!typing) element.value = text ?? '';
+  };
+  return { element, show };
+}
+
+/**
  * Text that is no number is passed on as it is, for the daemon to refuse in its own words.
  * @type {(label: string, change: (value: number | string) => void) => Editor}
  */
 function numberBox(label, change) {
-  const element = h('input', { class: 'number', 'aria-label': label, autocomplete: 'off' });
-  let typing = false;
-  element.addEventListener('input', () => (typing = true));
-  element.addEventListener('blur', () => (typing = false));
-  element.addEventListener('focus', () => element.select());
-  element.addEventListener('change', () => {
-    typing = false;
-    const value = Number(element.value);
-    change(element.value.trim() && Number.isFinite(value) ? value : element.value);
-  });
-  /** @param {number} value */
-  const show = (value) => {
-    if (!typing) element.value = typeof value === 'number' ? number(value, 5) : value;
-  };
-  return { element, show };
+  const box = textBox(label, (text) =>
+    change(text.trim() && Number.isFinite(Number(text)) ? Number(text) : text),
+  );
+  box.element.className = 'number';
+  box.element.addEventListener('focus', () => box.element.select());
+  /** @param {number | string} value */
+  const show = (value) => box.show(typeof value === 'number' ? number(value, 5) : value);
+  return { element: box.element, show };
 }
 
 /**
@@ -184,4 +198,5 @@ export const EDITORS = {
   rgb: color('rgb'),
   rgba: color('rgba'),
   texture: image,
+  text: (_field, label, change) => textBox(label, change),
 };

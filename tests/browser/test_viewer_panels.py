@@ -159,6 +159,9 @@ def test_editing_a_material_changes_the_scene(viewer, scene):
     viewer.labelled("Base color picker").fill("#8040c0")
     viewer.shows((0x80, 0x40, 0xC0), 1, -3)
     assert near(captured_color(scene, 1, 0), (0x80, 0x40, 0xC0), tolerance=1)
+    viewer.labelled("Search material fields").fill("next pass")
+    viewer.enter("Next pass", "r")
+    viewer.shows(RED, 1, -3)
 
 
 def test_editing_a_light_changes_the_scene(viewer, scene):
