@@ -29,8 +29,8 @@ SHEETS: dict[str, tuple[Settings, dict[str, Settings]]] = {
             "none": {},
             "ssao": on("ssao"),
             "contact_ao": on("contact_ao", radius=0.2),
-            "contact_shadows, shadows off": on("contact_shadows", length=0.5, thickness=0.3)
-            | {"shadows.enabled": False, "sun.intensity": 1.5},
+            "contact_shadows, coarse shadows": on("contact_shadows", length=0.5, thickness=0.3)
+            | {"shadows.detail": 0.125, "sun.intensity": 1.5},
             "ssil": on("ssil") | on("ssao"),
             "ssr": on("ssr"),
             "global_illumination": on("global_illumination"),

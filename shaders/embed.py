@@ -7,9 +7,11 @@ switches says `//! checked only as a whole`.
 
 import argparse
 import itertools
+import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).parent
@@ -69,28 +71,33 @@ def variants(text: str) -> list[dict[str, str]]:
     return [{}, *single, {name: values[-1] for name, values in options.items()}]
 
 
+def complaint(name: str, build: Path, validator: str) -> str:
+    """About the first variant that is rejected; empty if none is."""
+    text = source_of(name, build)
+    stages = ["frag", "comp"] if name.endswith(".glsl") else [name.rsplit(".", 1)[1]]
+    for stage, variant in itertools.product(stages, variants(text)):
+        defines = "".join(f"#define {key} {value}\n" for key, value in variant.items())
+        header = (
+            f"#version 450 core\n#define COMPUTE_STAGE {int(stage == 'comp')}\n"
+            f"#define VERTEX_STAGE {int(stage == 'vert')}\n"
+        )
+        source = header + defines + with_defaults(text)
+        result = subprocess.run(
+            [validator, "--stdin", "-S", stage], input=source, capture_output=True, text=True
+        )
+        if result.returncode != 0:
+            numbers = re.findall(r"ERROR: 0:(\d+)", result.stdout)[:1]
+            line = "".join(source.splitlines()[int(number) - 1] for number in numbers)
+            return f"{name} {variant}\n{result.stdout}\n{line}\n"
+    return ""
+
+
 def lint(build: Path, validator: str, only: str) -> bool:
-    passed = True
-    for name in (name for name in entry_points() if only in name):
-        text = source_of(name, build)
-        stages = ["frag", "comp"] if name.endswith(".glsl") else [name.rsplit(".", 1)[1]]
-        for stage, variant in itertools.product(stages, variants(text)):
-            defines = "".join(f"#define {key} {value}\n" for key, value in variant.items())
-            header = (
-                f"#version 450 core\n#define COMPUTE_STAGE {int(stage == 'comp')}\n"
-                f"#define VERTEX_STAGE {int(stage == 'vert')}\n"
-            )
-            source = header + defines + with_defaults(text)
-            result = subprocess.run(
-                [validator, "--stdin", "-S", stage], input=source, capture_output=True, text=True
-            )
-            if result.returncode != 0:
-                passed = False
-                print(f"{name} {variant}\n{result.stdout}")
-                for number in re.findall(r"ERROR: 0:(\d+)", result.stdout)[:1]:
-                    print(source.splitlines()[int(number) - 1])
-                break
-    return passed
+    names = [name for name in entry_points() if only in name]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        complaints = "".join(pool.map(lambda name: complaint(name, build, validator), names))
+    print(complaints, end="")
+    return not complaints
 
 
 def main() -> None:
