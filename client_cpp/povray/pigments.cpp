@@ -14,7 +14,7 @@ int channel_of(const TextureSlot& slot, int usual) {
 /// As in shaders/geometry/shape_uv.glsl. `select` takes its second argument if the first is
 /// negative.
 std::array<std::string, 2> coordinates_on(ShapeKind kind) {
-  const std::array<std::string, 2> top{"0.5 + 0.5 * x", "0.5 - 0.5 * y"};
+  std::array<std::string, 2> top{"0.5 + 0.5 * x", "0.5 - 0.5 * y"};
   const std::array<std::string, 2> ends{"0.5 + 0.5 * select(z, -x, x)", top[1]};
   std::array<std::string, 2> side{"0.5 + atan2(y, x) / (2 * pi)", "0.5 - 0.5 * z"};
   std::string on_side = "abs(z) - 0.9999";

@@ -130,9 +130,9 @@ void Tree::refit(std::span<const FloatBounds> boxes) {
   };
   cost_ = 0;
   // Children come after their parents.
-  for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
+  for (std::size_t number = nodes_.size(); number-- > 0;) {
     FloatBounds box;
-    for (Child& child : *node) {
+    for (Child& child : nodes_[number]) {
       const std::uint32_t place = child.reference & glsl::kPlaceMask;
       if (child.reference == place) {
         box = box_of(nodes_[place / glsl::kNodeTexels]);

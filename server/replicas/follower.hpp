@@ -27,7 +27,7 @@ class Follower {
   void resume();
 
  private:
-  class Audience;
+  class Audience;  // NOLINT(cppcoreguidelines-virtual-class-destructor): it is final
   struct Feed;
   struct Round;
   struct Asked {
