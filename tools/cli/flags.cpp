@@ -11,6 +11,7 @@
 #include "client_cpp/image_files/image_files.hpp"
 #include "client_cpp/import/environment_file.hpp"
 #include "client_cpp/povray/export.hpp"
+#include "client_cpp/session.hpp"
 #include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/text.hpp"
@@ -118,10 +119,10 @@ PictureRequest parse_picture(const PictureFlags& flags) {
 
 Picture parse_export(const PictureFlags& flags) {
   check_can_export(flags.output);
-  Picture picture{.framing = parse_framing(flags), .settings = parse_picture_settings(flags)};
-  if (!flags.layers.empty()) picture.layers = {.only = true, .names = flags.layers};
-  validate(picture);
-  return picture;
+  const Framing framing = parse_framing(flags);
+  CaptureOptions options{.settings = parse_picture_settings(flags)};
+  if (!flags.layers.empty()) options.layers = flags.layers;
+  return make_picture({}, framing, options);
 }
 
 Patch parse_settings(const std::vector<std::string>& assignments) {
