@@ -65,20 +65,18 @@ scene.controls.listen(({ length }) => {
   hadControls ||= length > 0;
 });
 
-// Safari allows 100 changes of the address in 30 seconds.
-const updateAddress = throttled(400, () => {
+function writeAddress() {
   const hello = connection.hello.value;
   // A link that has been entered but not yet acted on must stay.
   if (!hello || location.href !== ownAddress) return;
   const link = linkTo(hello.view_token, hello.scene, viewer.save());
   if (link !== ownAddress) history.replaceState(null, '', link);
   ownAddress = location.href;
-});
+}
 let ownAddress = location.href;
-watch(
-  [rig.orbit, rig.follow, rig.through, connection.hello, selection, viewer.world],
-  updateAddress,
-);
+// Safari allows 100 changes of the address in 30 seconds.
+const updateAddress = throttled(400, writeAddress);
+watch([rig.orbit, rig.follow, rig.through, selection, viewer.world], updateAddress);
 watch([viewer.grid, viewer.hidden, viewer.hiddenLayers, viewer.overrides], updateAddress);
 // The address of a recording that plays is left alone, so that it can be selected and copied.
 viewer.playhead.state.listen(() => viewer.playhead.playing || updateAddress());
@@ -86,6 +84,8 @@ window.addEventListener('hashchange', () => location.reload());
 connection.hello.listen((hello) => {
   if (!hello) return;
   rememberEditToken(hello, viewer.token);
+  // At once, so that an edit token has left the address bar before the first picture shows.
+  writeAddress();
   document.title = `${hello.scene} · Oriel`;
 });
 
