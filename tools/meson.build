@@ -1,6 +1,13 @@
 oriel_exe = executable(
   'oriel',
   files(
+    # First and together, so that one unity file holds all that includes CLI11.
+    'cli/main.cpp',
+    'cli/syntax/bench.cpp',
+    'cli/syntax/common.cpp',
+    'cli/syntax/pictures.cpp',
+    'cli/syntax/scenes.cpp',
+    'cli/syntax/serve.cpp',
     'bench/device_timer.cpp',
     'bench/effects.cpp',
     'bench/large.cpp',
@@ -19,7 +26,6 @@ oriel_exe = executable(
     'cli/flags.cpp',
     'cli/info.cpp',
     'cli/json.cpp',
-    'cli/main.cpp',
     'cli/reports.cpp',
     'cli/scene_commands.cpp',
     'cli/window.cpp',
