@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 
 #include "server/captures.hpp"
 #include "server/grant.hpp"
 #include "server/outlet.hpp"
 #include "server/recording/receipts.hpp"
+#include "server/uploads.hpp"
 #include "server/views.hpp"
 
 namespace oriel::server {
@@ -63,12 +63,6 @@ class Client final : public SceneMember {
   void on_demand(bool wanted) override;
 
  private:
-  /// What was asked for or uploaded. Only an upload has a charge.
-  struct Held {
-    Resource resource;
-    Budget::Charge charge;
-  };
-
   void answer_here(Message message, std::size_t packet_bytes);
   void dispatch(Message& message, std::size_t packet_bytes);
   Done answer(const AcceptSharedMemory& accept);
@@ -93,8 +87,6 @@ class Client final : public SceneMember {
   void seek(std::uint64_t request, const Seek& target);
   /// Null unless the daemon records.
   SceneRecording* recording();
-  void release_held();
-  std::vector<Resource> take_resources(const Step& step);
   /// Looks up the textures in a picture's settings, which then holds them in place of this.
   void complete(Picture& picture);
   Subject newest() const;
@@ -116,11 +108,7 @@ class Client final : public SceneMember {
   bool dragged_ = false;
   /// What it was last told; none if it has sent a step since it was told that one is wanted.
   std::optional<bool> demand_ = false;
-  /// Resources that the next step may name.
-  std::map<Hash, Held> held_;
-  std::uint64_t uploaded_bytes_ = 0;
-  /// Why an upload that wanted no answer did not fit, for the request that misses it.
-  std::optional<Error> refused_upload_;
+  Uploads uploads_{hosted_};
   /// The largest step since the last capture.
   std::size_t step_bytes_ = 0;
   bool has_recorded_ = false;

@@ -1,0 +1,89 @@
+// A client's edits, and their way into a recording.
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "protocol/text.hpp"
+#include "server/client.hpp"
+#include "server/recording/playhead.hpp"
+
+namespace oriel::server {
+
+MissingResources Client::answer(const QueryResources& query) {
+  require_edit();
+  return uploads_.hold(query.hashes);
+}
+
+Done Client::answer(const Upload& upload) {
+  require_edit();
+  uploads_.add(upload.resource);
+  return {};
+}
+
+StepAck Client::answer(const Step& step) {
+  require_edit();
+  if (hosted_.is_replay() || playhead_->is_away()) {
+    throw Error(ErrorCode::forbidden, "", "a recording cannot be edited");
+  }
+  Snapshot snapshot = hosted_.snapshot();
+  const bool is_first = snapshot.version->producers.capacity() == 0;
+  snapshot.advance(hosted_.scene.apply(writer_, step, [this](const SceneVersion& next) {
+    // If the step is too large, its uploads must not stand in the way of a smaller one.
+    uploads_.release();
+    hosted_.quota->admit(*hosted_.scene.version(), next);
+  }));
+  if (is_first) hosted_.temporary = temporary_;
+  hosted_.has_content = true;
+  daemon_.tell_followers();
+  hosted_.earlier = std::move(snapshot.earlier);
+  const std::uint64_t number = step.number != 0 ? step.number : hosted_.scene.step_for(writer_);
+  if (SceneRecording* to = recording()) {
+    to->add(hosted_.snapshot());
+    // A page numbers no step, and takes no receipt.
+    if (step.number != 0 || !producer_.empty()) receipts_.on_step(hosted_.recording, number);
+  }
+  if (!step.edits.empty() && !std::exchange(has_edited_, true)) {
+    hosted_.steering.on_claimed(*this, producer_);
+  }
+  ++hosted_.steps_applied;
+  ++daemon_.counts.steps_applied;
+  daemon_.counts.steps_merged += step.merged;
+  uploads_.release();
+  for (SceneMember* member : hosted_.members) member->update_views();
+  return {number};
+}
+
+Done Client::answer(const DeleteScene& /*request*/) {
+  require_edit();
+  if (hosted_.is_replay()) throw Error(ErrorCode::forbidden, "", "a recording cannot be edited");
+  if (!hosted_.exists()) {
+    throw Error(ErrorCode::unknown_name, "scene",
+                "there is none called " + in_quotes(hosted_.name));
+  }
+  for (const ProducerStatus& producer : hosted_.producers()) {
+    if (!producer.connected || is_producer(producer.name)) continue;
+    throw Error(ErrorCode::name_in_use, "scene",
+                fmt::format("its producer {} is still connected; stop that first",
+                            in_quotes(producer.name)));
+  }
+  daemon_.scenes.remove(hosted_);
+  daemon_.tell_followers();
+  return {};
+}
+
+SceneRecording* Client::recording() {
+  return hosted_.recorded_by(daemon_, !std::exchange(has_recorded_, true) && !producer_.empty());
+}
+
+bool Client::waits_for_disk() {
+  const Recorder* recorder = hosted_.recording ? hosted_.recording->recorder() : nullptr;
+  return waits_for_disk_ = has_recorded_ && recorder != nullptr && recorder->full();
+}
+
+void Client::on_recorded() {
+  receipts_.update();
+  if (waits_for_disk_) link_.set_timer(Clock::now());
+}
+
+}  // namespace oriel::server
