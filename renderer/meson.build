@@ -30,6 +30,7 @@ renderer_sources = files(
   'geometry/node_looks.cpp',
   'geometry/node_poses.cpp',
   'geometry/prepared_mesh.cpp',
+  'geometry/record_grid.cpp',
   'geometry/record_layout.cpp',
   'geometry/views.cpp',
   'gl/buffer.cpp',

@@ -31,7 +31,14 @@ void Workshop::work(const std::stop_token& stop, bool only_small) {
     lock.unlock();
     task(stop);
     task = nullptr;
-    if (on_done_) on_done_();
+    lock.lock();
+    // Whoever is told looks through all that they wait for, so thousands of small results are told
+    // of together.
+    const auto now = std::chrono::steady_clock::now();
+    if (!on_done_ || (small_tasks_ > 0 && now < told_ + std::chrono::milliseconds(30))) continue;
+    told_ = now;
+    lock.unlock();
+    on_done_();
     lock.lock();
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -23,7 +24,7 @@ inline constexpr std::uint64_t kAwaitedBytes = 512 << 10;
 /// goes first, and one thread takes no others.
 class Workshop {
  public:
-  /// `on_done` runs on a worker after each result becomes ready.
+  /// `on_done` runs on a worker soon after results become ready.
   explicit Workshop(std::function<void()> on_done) : on_done_(std::move(on_done)) {}
 
   /// Of the thread that draws.
@@ -51,6 +52,7 @@ class Workshop {
   /// The small ones come first.
   std::deque<Task> tasks_;
   std::size_t small_tasks_ = 0;
+  std::chrono::steady_clock::time_point told_;
   std::vector<std::jthread> workers_;
 };
 

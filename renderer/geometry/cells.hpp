@@ -21,4 +21,8 @@ inline glm::dvec3 center_of(const glsl::Instance& instance) {
   return glm::dvec3(instance.cell) + glm::dvec3(instance.center);
 }
 
+inline glm::dvec3 eye_of(const glsl::View& view) {
+  return glm::dvec3(view.cell) + glm::dvec3(view.offset);
+}
+
 }  // namespace oriel

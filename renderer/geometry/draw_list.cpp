@@ -53,7 +53,10 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
   const std::vector<Selection::Run>& runs = pass.views.selection(view_index).runs;
   std::size_t listed = 0;
   for (; cursor.run < runs.size(); ++cursor.run, cursor.entry = 0) {
-    const Selection::Run selected = runs[cursor.run];
+    if (cursor.entry == 0) {
+      cursor.narrowed = pass.scene.order().narrowed(runs[cursor.run], view, instances, narrowed_);
+    }
+    const Selection::Run selected = cursor.narrowed;
     for (std::uint32_t entry = cursor.entry; entry < selected.count; ++entry) {
       const std::uint32_t index = selected[entry];
       const glsl::Instance& instance = instances[index];

@@ -46,6 +46,8 @@ class DrawList {
   struct Cursor {
     std::size_t run = 0;
     std::uint32_t entry = 0;
+    /// What the entries are of.
+    Selection::Run narrowed{};
   };
 
   /// Lists what lies at and after the cursor, and moves it on. It stops once the lists are long, so
@@ -71,6 +73,7 @@ class DrawList {
   void add_commands(const RasterPass& pass, const glsl::View& view, const MeshStore& meshes);
 
   std::vector<MeshItem> items_;
+  std::vector<std::uint32_t> narrowed_;
 };
 
 }  // namespace oriel

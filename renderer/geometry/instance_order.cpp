@@ -88,6 +88,7 @@ void InstanceOrder::note_moved(Slot slot) {
       member.bucket->list_extent.reset();
     } else {
       member.bucket->span_extents.erase(member.first);
+      still_.erase(member.first);
     }
   }
 }
@@ -151,6 +152,22 @@ Selection InstanceOrder::select(std::uint32_t world, const LayerFilter& layers,
     selection.has_shapes |= bucket.all.has_shapes;
   });
   return selection;
+}
+
+Selection::Run InstanceOrder::narrowed(const Selection::Run& run, const glsl::View& view,
+                                       std::span<const glsl::Instance> instances,
+                                       std::vector<std::uint32_t>& room) const {
+  // A grid costs about as much as so many views spend on culling without one.
+  constexpr int kViewsBeforeGrid = 6;
+  constexpr std::uint32_t kFewestInGrid = 8192;
+  if (run.listed != nullptr || run.count < kFewestInGrid) return run;
+  Stillness& still = still_[run.first];
+  if (!still.grid) {
+    if (++still.views <= kViewsBeforeGrid) return run;
+    still.grid.emplace(instances.subspan(run.first, run.count), run.first);
+  }
+  if (!still.grid->find(view, room)) return run;
+  return {0, static_cast<std::uint32_t>(room.size()), room.data()};
 }
 
 Extent InstanceOrder::extent(std::uint32_t world, const LayerFilter& layers,

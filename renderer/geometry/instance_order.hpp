@@ -9,6 +9,7 @@
 
 #include "protocol/scene_version.hpp"
 #include "renderer/geometry/extent.hpp"
+#include "renderer/geometry/record_grid.hpp"
 #include "renderer/gl/buffer.hpp"
 #include "renderer/range_allocator.hpp"
 
@@ -53,6 +54,11 @@ class InstanceOrder {
   Extent extent(std::uint32_t world, const LayerFilter& layers,
                 std::span<const glsl::Instance> instances);
 
+  /// A selection's run, or a shorter one with all of it that the view can see, listed in `room`.
+  Selection::Run narrowed(const Selection::Run& run, const glsl::View& view,
+                          std::span<const glsl::Instance> instances,
+                          std::vector<std::uint32_t>& room) const;
+
   void bind() const { buffer_.bind_storage(glsl::kOrderStorage); }
 
  private:
@@ -83,6 +89,12 @@ class InstanceOrder {
     bool listed;
   };
 
+  /// Of a long span, since it last moved.
+  struct Stillness {
+    int views = 0;
+    std::optional<RecordGrid> grid;
+  };
+
   void note_changed(Bucket& bucket);
   static void append(const Bucket& bucket, const std::vector<bool>& hidden, Selection& selection);
 
@@ -91,6 +103,8 @@ class InstanceOrder {
   /// By slot.
   std::vector<std::vector<Membership>> memberships_;
   std::vector<Bucket*> changed_;
+  /// By first record.
+  mutable std::map<std::uint32_t, Stillness> still_;
   gl::Buffer buffer_{"instance order"};
 };
 

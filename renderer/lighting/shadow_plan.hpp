@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/bounds.hpp"
+#include "renderer/geometry/cells.hpp"
 #include "renderer/geometry/lens_map.hpp"
 #include "renderer/lighting/sun_frame.hpp"
 
@@ -77,9 +78,5 @@ struct ShadowPlan {
 };
 
 ShadowPlan plan_shadows(const Sighting& sighting, const SunFrame& frame, int most_tiles);
-
-inline glm::dvec3 eye_of(const glsl::View& view) {
-  return glm::dvec3(view.cell) + glm::dvec3(view.offset);
-}
 
 }  // namespace oriel

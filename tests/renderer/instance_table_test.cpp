@@ -2,6 +2,7 @@
 #include <future>
 #include <map>
 #include <random>
+#include <utility>
 
 #include "renderer/geometry/record_layout.hpp"
 #include "tests/renderer/support.hpp"
@@ -94,6 +95,26 @@ TEST_CASE("every instance shows under its id as counts change, in short runs and
     Renderer copying({.compute_passes = true});
     check(copying);
   }).get();
+}
+
+TEST_CASE("a few of many still instances show in view after view, and again once they have moved") {
+  TestScene scene;
+  scene.settings.geometry.rasterizer = RasterizerChoice::hardware;
+  constexpr int kSize = 200;
+  constexpr int kSeen = 20;
+  constexpr int kMargin = (kSize - kSeen) / 2;
+  const Slot slot = scene.add(pixels_from(0, kSize * kSize, kSize));
+  for (const int row : {0, 37}) {
+    scene.edit(slot, [&](SceneNode& node) {
+      node.instances = pixels_from(row, node.count, kSize).instances;
+    });
+    const std::vector<Camera> cameras(10, overhead(kSeen, {kSeen, kSeen}));
+    for (const Picture& picture : render_all(scene, cameras, {Channel::id})) {
+      CHECK(picture.count([&](int x, int y) {
+        return std::cmp_not_equal(picture.id(x, y), (y + kMargin - row) * kSize + x + kMargin + 1);
+      }) == 0);
+    }
+  }
 }
 
 TEST_CASE("a hidden node takes its descendants and its shadow with it, for that picture alone") {
