@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from viewer_page import DEADLINE, FROM_ABOVE, ViewerPage, add_cubes, link
+from harness import DEADLINE
+from viewer_page import FROM_ABOVE, ViewerPage, add_cubes, link
 
 
 @pytest.fixture(scope="session")

@@ -121,7 +121,8 @@ def test_the_ruler_measures_a_known_distance(viewer):
     viewer.mouse.click(*viewer.at(1, -3))
     metres, unit = viewer.page.locator(".marks text").text_content().split()
     assert (float(metres), unit) == (approx(math.hypot(3, 5), abs=0.04), "m")
-    end = viewer.page.locator(".marks circle").last.bounding_box()
+    # The marks are made anew with each frame, and one that has just gone has no box.
+    end = viewer.until(viewer.page.locator(".marks circle").last.bounding_box)
     centre = (end["x"] + end["width"] / 2, end["y"] + end["height"] / 2)
     assert centre == approx(viewer.at(1, -3), abs=1.5)
 

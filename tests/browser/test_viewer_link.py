@@ -1,26 +1,13 @@
 import json
 import subprocess
-import time
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import oriel
 import pytest
 
-from viewer_page import (
-    BLACK,
-    BLUE,
-    DEADLINE,
-    FROM_ABOVE,
-    GREEN,
-    RED,
-    add_cubes,
-    link,
-    link_keys,
-    paint,
-)
-
-ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
+from harness import ORIEL, Daemon
+from srgb import to_linear
+from viewer_page import BLACK, BLUE, FROM_ABOVE, GREEN, RED, add_cubes, link, link_keys, paint
 
 # An adaptive view ends on a refined frame, which is always a JPEG.
 NOT_ADAPTIVE = """localStorage.setItem('oriel.stream', '{"adaptive": false}');"""
@@ -39,8 +26,7 @@ def test_frames_decode_to_the_right_colours(visit, scene, cubes, script, codec):
     # Greys near the ends show a wrong range, and the mixed colour a wrong matrix.
     patches = {(3, 2): (20, 20, 20), (3, 0): (235, 235, 235), (3, -2): (60, 180, 120)}
     for place, srgb in patches.items():
-        linear = [255 * ((c / 255 + 0.055) / 1.055) ** 2.4 for c in srgb]
-        material = paint(scene, f"{srgb}", linear)
+        material = paint(scene, f"{srgb}", 255 * to_linear(srgb))
         scene.add(f"{srgb}", oriel.Box(size=(1.5, 1.5, 1)), material=material, xyz=(*place, 0))
     scene.commit()
     odd = {"width": 1101, "height": 521}
@@ -94,6 +80,8 @@ def test_following_another_viewer(viewer, visit, scene):
     viewer.labelled("Your name").fill("Ada")
     viewer.keys.press("Escape")
     guest = visit(link(scene.view_address))
+    # Its first framing of the scene would take the camera back.
+    guest.until(lambda: "target" in guest.view())
     guest.button("Viewers").click()
     guest.button("Follow Ada").click()
     guest.keys.press("Escape")
@@ -179,46 +167,25 @@ def test_a_hidden_page_gets_no_frames_and_catches_up(viewer, scene, cubes):
 
 
 def test_it_reconnects_to_a_restarted_daemon(visit, tmp_path):
-    daemons = []
+    with Daemon(tmp_path) as first, oriel.connect(first.address) as scene:
+        cubes = add_cubes(scene)
+        riding = {"follow": {"node": "red", "index": 0}, "hidden": ["blue"]}
+        viewer = visit(link(first.address, FROM_ABOVE | riding))
+        viewer.shows(GREEN, 3, 0)
+        first.kill()
+        viewer.shows_text("Disconnected")
 
-    def serve(listen):
-        file = tmp_path / f"{len(daemons)}.json"
-        daemons.append(
-            subprocess.Popen([ORIEL, "serve", "--listen", listen, "--address-file", file])
-        )
-        deadline = time.monotonic() + DEADLINE
-        while not file.exists():
-            assert daemons[-1].poll() is None and time.monotonic() < deadline
-            time.sleep(0.02)
-        return json.loads(file.read_text())["address"]
-
-    try:
-        address = serve("127.0.0.1:0")
-        with oriel.connect(address) as scene:
-            cubes = add_cubes(scene)
-            riding = {"follow": {"node": "red", "index": 0}, "hidden": ["blue"]}
-            viewer = visit(link(address, FROM_ABOVE | riding))
-            viewer.shows(GREEN, 3, 0)
-            daemons[0].kill()
-            daemons[0].wait(DEADLINE)
-            viewer.shows_text("Disconnected")
-
-            serve(urlsplit(address).netloc)
+        with Daemon(tmp_path, port=first.port):
             cubes["red"].set_poses((-1, 0, 0))
             scene.commit(time=1)
             viewer.shows(GREEN, 2, 0)
             viewer.shows(RED, 0, 0)
             viewer.shows(BLACK, -1, 2)
-            assert not viewer.page.locator(".curtain").is_visible()
-    finally:
-        for daemon in daemons:
-            daemon.terminate()
-            daemon.wait(DEADLINE)
+            viewer.page.locator(".curtain").wait_for(state="hidden")
 
 
 def test_a_scenes_own_link_works_over_tls(visit):
-    command = Path(__file__).parents[2] / "build/tools/oriel"
-    words = [command, "serve", "--private", "--listen=127.0.0.1:0", "--tls=on"]
+    words = [ORIEL, "serve", "--private", "--listen=127.0.0.1:0", "--tls=on"]
     with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as daemon:
         address = json.loads(daemon.stdout.readline())["address"]
         with oriel.connect(address, scene="cubes") as scene:

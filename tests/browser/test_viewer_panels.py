@@ -179,7 +179,8 @@ def test_editing_a_light_changes_the_scene(viewer, scene):
 
 def test_debug_views_and_a_screenshot(viewer):
     channel = viewer.labelled("What the picture shows")
-    assert {"Colour", "Depth", "ID", "Normal"} <= set(channel.locator("option").all_inner_texts())
+    names = {"Colour", "Depth", "ID", "Normal"}
+    viewer.until(lambda: names <= set(channel.locator("option").all_inner_texts()))
     channel.select_option("normal")
     viewer.shows((128, 128, 255), -2, 0)
     channel.select_option(label="Colour")

@@ -83,8 +83,8 @@ def test_diagnostics_show_measured_values(viewer, scene):
 
     viewer.keys.press("i")
     viewer.page.get_by_role("figure", name="Memory").scroll_into_view_if_needed()
-    assert viewer.until(lambda: reading("Memory", 2)) == approx(
-        scene.status()["memory_bytes"] / 1e6, rel=0.3
+    viewer.until(
+        lambda: reading("Memory", 2) == approx(scene.status()["memory_bytes"] / 1e6, rel=0.3)
     )
     viewer.shows_text(scene.status()["passes"][0]["name"], "[aria-label='Time per pass']")
 

@@ -1,15 +1,10 @@
 """The timeline, on a run whose red cube is at x = -4 + step / 10 at time step / 10."""
 
-import sys
-from pathlib import Path
-
 import oriel
 import pytest
 
+from harness import Daemon
 from viewer_page import BLACK, BLUE, FROM_ABOVE, RED, add_cubes, link
-
-sys.path.append(str(Path(__file__).parents[1] / "recording"))
-from recorded_runs import Served
 
 
 def move_cube(scene):
@@ -26,14 +21,14 @@ def move_cube(scene):
 
 
 def clock(viewer):
-    return float(viewer.page.locator(".clock").inner_text().split()[0])
+    return float(viewer.until(viewer.page.locator(".clock").inner_text).split()[0])
 
 
 @pytest.fixture(scope="module")
 def run(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("timeline")
     with (
-        Served(folder, "serve", "--record", folder) as daemon,
+        Daemon(folder, ["--record", folder]) as daemon,
         oriel.connect(daemon.address) as scene,
     ):
         yield scene, move_cube(scene), folder
@@ -79,7 +74,7 @@ def test_each_viewer_has_their_own_time_and_can_link_to_it(visit, run):
 
 def test_a_replay_plays_in_a_loop_until_it_is_paused(visit, run):
     folder = run[2]
-    with Served(folder, "replay", folder / "default.oriel") as daemon:
+    with Daemon(folder, [folder / "default.oriel"], "replay") as daemon:
         viewer = visit(link(daemon.address, FROM_ABOVE | {"time": 6.55}))
         viewer.shows(RED, 2.5, 4)
         viewer.until(lambda: clock(viewer) == 6.5)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import numpy as np
 import oriel
 
-DEADLINE = 60  # seconds; only a failure reaches it
+from harness import DEADLINE
 
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
 

@@ -2,32 +2,18 @@
 
 import json
 import struct
-import subprocess
-import time
 import zlib
 from pathlib import Path
 
 import numpy as np
 
-ROOT = Path(__file__).resolve().parents[2]
-ORIEL = ROOT / "build/tools/oriel"
-DEADLINE = 120  # seconds; only a hang reaches it
+from harness import DEADLINE, ORIEL, ROOT, output_of, run  # noqa: F401
+
+oriel = output_of
 
 # Seen by FRONT, a red ball's nearest point is at the middle pixel, (32, 24), 3 m away.
 BALL = {"shape": "sphere", "radius": 1, "color": [0.8, 0.02, 0.02], "label": 7}
 FRONT = ("--eye", "-4,0,0", "--target", "0,0,0", "--size", "65x49")
-
-
-def run(*words):
-    command = [ORIEL, *map(str, words)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=DEADLINE, check=False)
-
-
-def oriel(*words):
-    """The output of a command that must succeed."""
-    result = run(*words)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
 
 
 def refusal(*words):
@@ -45,21 +31,8 @@ def write_scene(name, **content):
 
 
 def capture_array(*flags):
-    oriel("capture", "-o", "array.npy", *FRONT, *flags)
+    output_of("capture", "-o", "array.npy", *FRONT, *flags)
     return np.load("array.npy")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + DEADLINE
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return value
-
-
-def read_addresses(path, process):
-    wait_until(lambda: path.exists() or process.poll() is not None)
-    return json.loads(path.read_text())
 
 
 def read_png_16(path):

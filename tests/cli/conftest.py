@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from cli_helpers import BALL, DEADLINE, ORIEL, oriel, read_addresses, write_scene
+from cli_helpers import BALL, write_scene
+from harness import DEADLINE, ORIEL, output_of, read_addresses
 
 
 @pytest.fixture(autouse=True)
@@ -43,4 +44,4 @@ def daemon(spawn, tmp_path):
 
 @pytest.fixture
 def ball(daemon, tmp_path):
-    oriel("load", write_scene(tmp_path / "ball.json", nodes={"ball": BALL}))
+    output_of("load", write_scene(tmp_path / "ball.json", nodes={"ball": BALL}))

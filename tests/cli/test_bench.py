@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cli_helpers import DEADLINE, ROOT, oriel
+from harness import DEADLINE, ROOT, output_of
 
 QUICK = ("--seconds", "0", "--png", "out")
 
 
 def bench(*words):
-    return [json.loads(line) for line in oriel("bench", "--json", *QUICK, *words).splitlines()]
+    return [json.loads(line) for line in output_of("bench", "--json", *QUICK, *words).splitlines()]
 
 
 def colourful_fraction(path):
@@ -57,7 +57,7 @@ def test_cold_start_draws_pile_1k_and_ingest_counts_poses():
 
 
 def test_the_plain_report():
-    report = oriel("bench", "sensors_64", "ingest", "--seconds", "0")
+    report = output_of("bench", "sensors_64", "ingest", "--seconds", "0")
     assert re.search(r"^sensors_64 +[\d.]+ ms median of 5.*\n +passes: ", report, re.MULTILINE)
     assert re.search(r"^ingest +[\d.]+ us .* poses/s$", report, re.MULTILINE)
 
@@ -111,4 +111,4 @@ def test_the_recording_workloads_write_every_pose_and_seek_in_the_file():
         # 10,000 poses are 400 kB, most of it noise.
         assert 100 < row["kb_per_step"] < 500
         assert 0 < row["seek_median_ms"] <= row["seek_max_ms"]
-    assert " steps, steps_per_s" in oriel("bench", "recording", "--gigabytes", "0.001")
+    assert " steps, steps_per_s" in output_of("bench", "recording", "--gigabytes", "0.001")

@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import oriel as client
+import oriel
 import pytest
 from PIL import Image
 
-from cli_helpers import DEADLINE, ROOT, oriel, read_addresses, wait_until
+from harness import DEADLINE, ROOT, output_of, process_state, read_addresses, wait_until
 
 RUN = ROOT / "tools/run"
 
@@ -23,14 +23,6 @@ os.kill(os.getpid(), signal.SIGSTOP)
 for _ in range(20):
     print(view.next().step, flush=True)
 """
-
-
-def process_state(pid):
-    """T for stopped, and Z for ended."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
-    except (FileNotFoundError, ProcessLookupError):
-        return "Z"
 
 
 @pytest.fixture
@@ -54,8 +46,8 @@ def test_two_clients_watch_the_demo_while_a_third_is_frozen(demo, spawn):
     wait_until(lambda: process_state(frozen.pid) == "T")
 
     eyes = [(8, -8, 5), (-3, 1, 12)]
-    cameras = [client.Camera.look_at(eye=eye, target=(0, 0, 0), size=(320, 180)) for eye in eyes]
-    with client.connect(address) as one, client.connect(address) as other:
+    cameras = [oriel.Camera.look_at(eye=eye, target=(0, 0, 0), size=(320, 180)) for eye in eyes]
+    with oriel.connect(address) as one, oriel.connect(address) as other:
         views = [one.view(cameras[0]), other.view(cameras[1])]
         rounds = [[view.next(DEADLINE) for view in views] for _ in range(15)]
         status = one.status()
@@ -82,12 +74,12 @@ def test_the_printed_command_takes_the_demos_picture(demo):
 
 def test_edits_go_beside_the_demo(demo):
     def scene():
-        return json.loads(oriel("status", "--json"))["scenes"][0]
+        return json.loads(output_of("status", "--json"))["scenes"][0]
 
     before = scene()
     Path("extra.json").write_text('{"nodes": {"extra": {"shape": "box", "size": 1}}}')
-    oriel("load", "extra.json")
-    oriel("set", "tone.exposure=2")
+    output_of("load", "extra.json")
+    output_of("set", "tone.exposure=2")
     time = scene()["time"]
     wait_until(lambda: scene()["time"] > time)
     assert scene()["nodes"] == before["nodes"] + 2  # the box, and the file's frame

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cli_helpers import BALL, FRONT, capture_array, oriel, refusal, run, write_scene
+from cli_helpers import BALL, FRONT, capture_array, refusal, write_scene
+from harness import output_of, run
 
 TRIANGLE = {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [99, 99, 99]], "faces": [[0, 1, 2]]}
 EIGHTH_TURN = (math.cos(math.pi / 8), math.sin(math.pi / 8))
@@ -13,7 +14,7 @@ ROOT_2 = math.sqrt(2)
 
 
 def info(*words):
-    return json.loads(oriel("info", "--json", *words))
+    return json.loads(output_of("info", "--json", *words))
 
 
 def write_robot():
@@ -35,7 +36,7 @@ def test_info_counts_every_instance_and_its_bounds_are_tight():
     assert (about["triangles"], about["materials"], about["warnings"]) == (2, ["red"], [])
     assert about["bounds"]["min"] == pytest.approx([-1 / ROOT_2, 0, 0], abs=1e-6)
     assert about["bounds"]["max"] == pytest.approx([1 / ROOT_2, 1 / ROOT_2, 2], abs=1e-6)
-    assert "triangles  2\n" in oriel("info", "a.json")
+    assert "triangles  2\n" in output_of("info", "a.json")
     assert info(write_scene("empty.json"))["bounds"] is None
 
 
@@ -58,7 +59,7 @@ def test_info_and_render_take_packages_and_leave_out_collision_geometry():
     about = info(*robot)
     assert (about["triangles"], about["links"]) == (2, ["a"])
     assert about["bounds"] == {"min": [0, -1, -1], "max": [0, 1, 1]}
-    oriel("render", *robot, *FRONT, "--channels", "depth", "-o", "out.npy")
+    output_of("render", *robot, *FRONT, "--channels", "depth", "-o", "out.npy")
     assert np.load("out.npy")[24, 32] == pytest.approx(4)
     assert "NAME=DIR" in refusal("info", "wall.urdf", "--package", "parts")
 
@@ -66,11 +67,11 @@ def test_info_and_render_take_packages_and_leave_out_collision_geometry():
 def test_load_takes_a_file_again(daemon):
     robot = write_robot()
     for _ in range(3):
-        oriel("load", *robot)
-    oriel("load", write_scene("a.json", nodes={"a": BALL}), "a.json")
-    oriel("load", "a.json")
+        output_of("load", *robot)
+    output_of("load", write_scene("a.json", nodes={"a": BALL}), "a.json")
+    output_of("load", "a.json")
     assert capture_array("--channels", "depth")[24, 32] == pytest.approx(3)
-    (scene,) = json.loads(oriel("status", "--json"))["scenes"]
+    (scene,) = json.loads(output_of("status", "--json"))["scenes"]
     assert scene["nodes"] % 3 == 0
 
 
@@ -87,7 +88,7 @@ def test_a_named_camera():
     eye = {"shape": "none", "camera": {"eye": [0, 0, 7], "target": [0, 0, 0]}}
     file = write_scene("a.json", nodes={"ball": BALL, "top": eye})
     words = ("render", file, "--size", "9x9", "--channels", "depth", "-o", "out.npy", "--camera")
-    oriel(*words, "top")
+    output_of(*words, "top")
     assert np.load("out.npy")[4, 4] == pytest.approx(6)
     assert '"top"' in refusal(*words, "side")
     assert "--fov" in refusal(*words, "top", "--fov", "30")
@@ -101,6 +102,6 @@ def test_an_environment_for_one_picture_or_for_the_scene(ball):
     gradient = corner()
     np.testing.assert_allclose(corner("--environment", "a.hdr"), (4, 2, 1), rtol=0.01)
     np.testing.assert_array_equal(corner(), gradient)
-    oriel("set", "environment.image=a.hdr")
+    output_of("set", "environment.image=a.hdr")
     np.testing.assert_allclose(corner(), (4, 2, 1), rtol=0.01)
     assert "lost.hdr" in refusal("capture", "-o", "a.png", "--environment", "lost.hdr")

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cli_helpers import BALL, FRONT, oriel, read_exr, read_png_16, refusal, write_scene
+from cli_helpers import BALL, FRONT, read_exr, read_png_16, refusal, write_scene
+from harness import output_of
+from srgb import to_linear
 
 CHANNELS = ("color", "linear", "depth", "id", "label", "normal")
 TRANSPARENT = ("--set", "background.mode=transparent", "--set", "msaa.samples=4")
@@ -15,24 +17,19 @@ SMALL_BALL = BALL | {"radius": 0.3, "xyz": [0, 1.5, 1], "label": 300, "color": [
 @pytest.fixture
 def exact(ball, tmp_path):
     """Every channel, as numpy reads it."""
-    oriel("load", write_scene(tmp_path / "small.json", nodes={"small": SMALL_BALL}))
-    oriel("capture", *FRONT, "-o", tmp_path / "all.npy", "--channels", ",".join(CHANNELS))
+    output_of("load", write_scene(tmp_path / "small.json", nodes={"small": SMALL_BALL}))
+    output_of("capture", *FRONT, "-o", tmp_path / "all.npy", "--channels", ",".join(CHANNELS))
     return {channel: np.load(tmp_path / f"all.{channel}.npy") for channel in CHANNELS}
 
 
 def capture(*flags):
-    return oriel("capture", *FRONT, *flags).splitlines()
+    return output_of("capture", *FRONT, *flags).splitlines()
 
 
 def stacked(path, names):
     channels = read_exr(path)
     assert sorted(channels) == sorted(names)
     return np.stack([channels[name] for name in names], axis=-1).squeeze()
-
-
-def from_srgb(pixels):
-    v = pixels / 255
-    return np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4)
 
 
 def test_npy_has_the_types_and_values_of_a_frame(exact):
@@ -75,7 +72,7 @@ def test_exr(exact):
         pixels = stacked(f"a.{channel}.exr", "RGB" if exact[channel].ndim == 3 else "Y")
         assert pixels.dtype == exact[channel].dtype
         np.testing.assert_array_equal(pixels, exact[channel])
-    np.testing.assert_allclose(stacked("a.color.exr", "RGB"), from_srgb(exact["color"]), atol=1e-5)
+    np.testing.assert_allclose(stacked("a.color.exr", "RGB"), to_linear(exact["color"]), atol=1e-5)
     capture("-o", "default.exr")
     np.testing.assert_array_equal(stacked("default.exr", "RGB"), exact["linear"])
 
@@ -87,7 +84,7 @@ def test_a_transparent_background_is_kept_or_refused(ball):
     assert (rgba[0, 0, 3], rgba[24, 32, 3]) == (0, 255)
     np.testing.assert_array_equal(Image.open("a.png"), rgba)
     alpha = rgba[..., 3:] / 255
-    premultiplied = np.dstack([from_srgb(rgba[..., :3]) * alpha, alpha])
+    premultiplied = np.dstack([to_linear(rgba[..., :3]) * alpha, alpha])
     np.testing.assert_allclose(stacked("a.exr", "RGBA"), premultiplied, atol=1e-5)
     assert "transparent" in refusal("capture", *FRONT, "-o", "a.jpg", *TRANSPARENT)
 
@@ -101,7 +98,7 @@ def test_a_transparent_background_is_kept_or_refused(ball):
     ],
 )
 def test_a_png_that_would_be_wrong_replaces_nothing(daemon, tmp_path, node, channel, cause):
-    oriel("load", write_scene(tmp_path / "scene.json", nodes={"ball": BALL | node}))
+    output_of("load", write_scene(tmp_path / "scene.json", nodes={"ball": BALL | node}))
     Path("a.color.png").write_text("earlier")
     assert cause in refusal("capture", *FRONT, "-o", "a.png", "--channels", f"color,{channel}")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.color.png": "earlier"}

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cli_helpers import DEADLINE, ORIEL, ROOT, refusal, wait_until
-from cli_helpers import oriel as command
+from cli_helpers import refusal
+from harness import DEADLINE, ORIEL, ROOT, output_of, wait_until
 from video_helpers import ABOVE, BLURRED, decode, frames_of, record_slide
 
 FILM = ("--fps=11", "--size=96x48", "--set=motion_blur.shutter=0.1", *BLURRED)
@@ -92,16 +92,16 @@ def slide():
 def test_shards_of_images_are_those_of_one_process(slide):
     whole = frames_of(slide, "--track=tile", *FILM)
     for shard in ("2/3", "0/3", "1/3"):
-        command("render", slide, "-o", "parts/a.npy", "--track=tile", *FILM, "--shard", shard)
+        output_of("render", slide, "-o", "parts/a.npy", "--track=tile", *FILM, "--shard", shard)
     names = sorted(os.listdir("parts"))
     assert names == [f"a.{i:05}.npy" for i in range(11)]
     assert np.array_equal([np.load(f"parts/{name}") for name in names], whole)
 
 
 def test_a_killed_shard_is_run_again_and_the_join_is_the_video_of_one_process(slide, spawn):
-    command("render", slide, "-o", "whole.mp4", *FILM)
+    output_of("render", slide, "-o", "whole.mp4", *FILM)
     words = ["render", slide, "-o", "a?.mp4", *FILM]
-    command(*words, "--shard=0/2")
+    output_of(*words, "--shard=0/2")
     # The encoder never ends, so the shard cannot finish before it is killed.
     Path("../ffmpeg").write_text(
         '#!/bin/sh\nfor last; do :; done\n[ "$last" = -version ] && exit\n'
@@ -114,9 +114,9 @@ def test_a_killed_shard_is_run_again_and_the_join_is_the_video_of_one_process(sl
     doomed.kill()
     assert "lacks shard 1 of 2" in refusal(*words, "--join=2")
 
-    command(*words, "--shard=1/2")
+    output_of(*words, "--shard=1/2")
     assert "lacks shard 0-1 of 2" in refusal(*words, "--join=2", "--fov=30")
-    command(*words, "--join=2")
+    output_of(*words, "--join=2")
     assert np.array_equal(decode("a?.mp4"), decode("whole.mp4"))
     assert sorted(os.listdir()) == ["a?.mp4", slide, "whole.mp4"]
 
@@ -126,15 +126,15 @@ def test_submit_runs_an_array_and_joins_it_and_then_only_what_is_missing(slurm, 
     assert "no body" in refusal(*words, "--track=nothing")
     assert "partition" in refusal(*words, "--sbatch=--partition=none")
 
-    array, join = re.findall(r"job (\d+)", command(*words, "--shard-sbatch=--hold"))
+    array, join = re.findall(r"job (\d+)", output_of(*words, "--shard-sbatch=--hold"))
     ask("scancel", f"{array}_1")
     ask("scontrol", "release", array)
     wait_for_jobs()
     assert "lacks shard 1 of 3" in Path(f"slurm-{join}.out").read_text()
     assert not Path("a.mp4").exists()
 
-    assert "shard 1 of 3, for 11 frames" in command(*words)
-    command("render", slide, "-o", "whole.mp4", *FILM)
+    assert "shard 1 of 3, for 11 frames" in output_of(*words)
+    output_of("render", slide, "-o", "whole.mp4", *FILM)
     wait_for_jobs()
     assert np.array_equal(decode("a.mp4"), decode("whole.mp4"))
     assert not Path("a.mp4.parts").exists()
@@ -142,7 +142,7 @@ def test_submit_runs_an_array_and_joins_it_and_then_only_what_is_missing(slurm, 
 
 def test_submit_writes_images_with_more_shards_than_frames(slurm, slide):
     flags = ("--fps=2", *ABOVE)
-    command("submit", slide, "-o", "all/%d.npy", "--shards=5", *flags)
+    output_of("submit", slide, "-o", "all/%d.npy", "--shards=5", *flags)
     whole = frames_of(slide, *flags)
     wait_for_jobs()
     assert sorted(os.listdir("all")) == ["0.npy", "1.npy"]
@@ -170,4 +170,4 @@ sys.exit(3)
     port = re.search(r":(\d+)/", address)[1]
     assert f"ssh -N -L {port}:127.0.0.1:{port}" in Path(f"slurm-{job}.out").read_text()
     assert os.listdir(f"oriel-{job}") == ["default.oriel"]
-    command("render", f"oriel-{job}/default.oriel", "-o", "a.npy", "--time=2", *ABOVE)
+    output_of("render", f"oriel-{job}/default.oriel", "-o", "a.npy", "--time=2", *ABOVE)

@@ -12,8 +12,8 @@ import oriel
 import pytest
 from PIL import Image
 
-from cli_helpers import DEADLINE, ORIEL, refusal, run, wait_until, write_scene
-from cli_helpers import oriel as command
+from cli_helpers import refusal, write_scene
+from harness import DEADLINE, ORIEL, output_of, run, wait_until
 from video_helpers import (
     ABOVE,
     BLURRED,
@@ -42,7 +42,9 @@ def slide():
 def test_a_video_has_exactly_its_frames_in_a_form_that_browsers_play(slide):
     # 0.9 - 0.2 is a little over 0.7 in floating point, and B is left out.
     name = "it's: 100%.mp4"
-    assert command("render", slide, "-o", name, "--time=0.2:0.9", "--fps=20", *ABOVE) == name + "\n"
+    assert (
+        output_of("render", slide, "-o", name, "--time=0.2:0.9", "--fps=20", *ABOVE) == name + "\n"
+    )
     stream = probe(name)
     keys = ("codec_name", "profile", "pix_fmt", "color_space", "avg_frame_rate", "nb_read_frames")
     assert [stream[key] for key in keys] == ["h264", "High", "yuv420p", "bt709", "20/1", "14"]
@@ -54,7 +56,9 @@ def test_a_video_has_exactly_its_frames_in_a_form_that_browsers_play(slide):
 
 
 def test_slow_motion_and_images_named_by_a_pattern(slide):
-    command("render", slide, "-o", "a/b_%02d.png", "--time=0.5:", "--fps=2", "--speed=0.2", *ABOVE)
+    output_of(
+        "render", slide, "-o", "a/b_%02d.png", "--time=0.5:", "--fps=2", "--speed=0.2", *ABOVE
+    )
     names = sorted(os.listdir("a"))
     assert names == [f"b_{i:02}.png" for i in range(5)]
     pictures = [np.asarray(Image.open(f"a/{name}")) for name in names]
@@ -85,9 +89,9 @@ def test_one_moment_is_the_live_capture_of_that_step(slide):
             node.set_poses((-3 + 1.5 * step, 0, 0))
             scene.commit(time=step / 4)
         live = scene.capture(camera, settings=settings).color
-    command("render", slide, "-o", "one.npy", "--time", 0.5, *ABOVE, *BLURRED)
+    output_of("render", slide, "-o", "one.npy", "--time", 0.5, *ABOVE, *BLURRED)
     assert np.array_equal(np.load("one.npy"), live)
-    command("render", slide, "-o", "last.npy", *ABOVE)
+    output_of("render", slide, "-o", "last.npy", *ABOVE)
     assert middle(np.load("last.npy")) == pytest.approx((3, 0))
 
 
@@ -164,7 +168,7 @@ def test_colours_survive_and_an_odd_size_gains_a_pixel():
     # A model has no time of its own, and takes the video's.
     write_scene("wall.json", settings=PLAIN | {"background.color": (0.6, 0.2, 0.05)})
     flags = ("--time=0:0.1", "--size=33x17", "--preset=balanced")
-    command("render", "wall.json", "-o", "a.mov", *flags)
+    output_of("render", "wall.json", "-o", "a.mov", *flags)
     pictures = decode("a.mov")
     assert pictures.shape == (3, 18, 34, 3)
     assert np.abs(pictures - np.array([203, 124, 63])).max() <= 3

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import oriel
 
-from cli_helpers import oriel as command
+from harness import output_of
 
 WIDTH, HEIGHT = 96, 48
 # From 10 m above, with +X to the right. At z = 0 a metre is 10 pixels.
@@ -59,7 +59,7 @@ def decode(path, layout="rgb24", *options):
 def frames_of(*words):
     """What `oriel render WORDS` draws, without loss."""
     folder = Path(f"frames{len(list(Path().iterdir()))}")
-    command("render", *words, "-o", folder / "%03d.npy")
+    output_of("render", *words, "-o", folder / "%03d.npy")
     return np.array([np.load(path) for path in sorted(folder.iterdir())])
 
 

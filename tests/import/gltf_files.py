@@ -4,15 +4,13 @@ import base64
 import io
 import json
 import struct
-import subprocess
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
-DEADLINE = 120  # seconds; only a hang reaches it
+from harness import BUILD, run
 
+PRINT_MODEL = BUILD / "tests/import/print_model"
 COMPONENT_TYPES = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "u4": 5125, "f4": 5126}
 TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
@@ -155,20 +153,15 @@ def corners(node, values):
     return np.reshape(values, (len(node["vertices"]) // 3, -1))[node["faces"]]
 
 
-def run(program, *words):
-    command = [BUILD / program, *map(str, words)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=DEADLINE, check=False)
-
-
 def load(path, *options):
-    result = run("tests/import/print_model", path, *options)
+    result = run(path, *options, program=PRINT_MODEL)
     assert result.returncode == 0, result.stderr
     return Imported(json.loads(result.stdout))
 
 
 def refusal(path, *options):
     """The one line, which starts with the file's name, of an import that must fail."""
-    result = run("tests/import/print_model", path, *options)
+    result = run(path, *options, program=PRINT_MODEL)
     assert result.returncode == 1, result
     (message,) = result.stderr.splitlines()
     assert message.startswith(f"{path}: ")

@@ -8,13 +8,13 @@ import resource
 import struct
 import subprocess
 import zlib
-from pathlib import Path
 
 import numpy as np
 import oriel
 from PIL import Image
 
-ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
+from harness import ORIEL
+
 RED, GREEN, BLUE, WHITE = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1)
 QUADS = np.array(
     [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]

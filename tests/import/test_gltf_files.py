@@ -8,7 +8,8 @@ import zlib
 import numpy as np
 import pytest
 
-from gltf_files import TRIANGLE, Gltf, data_uri, encode_image, load, refusal, run
+from gltf_files import PRINT_MODEL, TRIANGLE, Gltf, data_uri, encode_image, load, refusal
+from harness import run
 
 PNG = encode_image([[[10, 20, 30]]])
 PIXEL = [10, 20, 30, 255]
@@ -205,4 +206,4 @@ def test_no_cut_file_loads_and_no_changed_byte_crashes(tmp_path):
     digits = [at for at, byte in enumerate(whole) if chr(byte) in "0123456789"]
     for at in random.choice([*range(20), *digits], 60):
         path.write_bytes(whole[:at] + b"%d" % random.integers(10) + whole[at + 1 :])
-        assert run("tests/import/print_model", path).returncode in (0, 1)
+        assert run(path, program=PRINT_MODEL).returncode in (0, 1)

@@ -11,17 +11,8 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from gltf_files import (
-    COMPONENT_TYPES,
-    QUAD,
-    QUAD_FACES,
-    Gltf,
-    encode_image,
-    matrix,
-    moved,
-    run,
-    z_up,
-)
+from gltf_files import COMPONENT_TYPES, QUAD, QUAD_FACES, Gltf, encode_image, matrix, moved, z_up
+from harness import run
 
 UNLIT = {"extensions": {"KHR_materials_unlit": {}}}
 # Faces what a glTF calls its front. A pixel is 0.1 m, and the origin is at (20, 20).
@@ -33,7 +24,7 @@ def colored(*rgb):
 
 
 def info(path):
-    result = run("tools/oriel", "info", path, "--json")
+    result = run("info", path, "--json")
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
 
@@ -48,7 +39,7 @@ def test_a_texture_is_upright_in_the_files_own_camera(tmp_path):
     file.node(name="eye", camera=camera, translation=[0, 0, 1])
     flags = "--camera=eye", "--size=32x32", "--preset=fast", "--set=tone.curve=none"
     out = tmp_path / "out.png"
-    result = run("tools/oriel", "render", file.save(tmp_path / "a.glb"), "-o", out, *flags)
+    result = run("render", file.save(tmp_path / "a.glb"), "-o", out, *flags)
     assert result.returncode == 0, result.stderr
     assert_allclose(np.asarray(Image.open(out))[8::16, 8::16], quarters, atol=2)
 

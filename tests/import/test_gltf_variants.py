@@ -5,7 +5,8 @@ import oriel
 import pytest
 from PIL import Image
 
-from gltf_files import Gltf, run
+from gltf_files import Gltf
+from harness import run
 from mesh_inputs import BLUE, RED, Top
 
 VARIANTS = "KHR_materials_variants"
@@ -40,6 +41,6 @@ def test_python(scene, path):
 def test_command(path, flags, color):
     picture = path.with_suffix(".png")
     view = "--eye", "0,-4,0", "--target", "0,0,0", "--size", "9x9"
-    result = run("tools/oriel", "render", path, "-o", picture, *view, *flags)
+    result = run("render", path, "-o", picture, *view, *flags)
     assert result.returncode == 0, result.stderr
     assert np.argmax(np.array(Image.open(picture))[4, 4, :3]) == np.argmax(color)

@@ -8,11 +8,6 @@ RANDOM = np.random.default_rng(7).integers(0, 256, (8, 8, 4), np.uint8)
 NOISE = RANDOM[..., :3]
 
 
-def to_linear(byte):
-    value = np.asarray(byte) / 255
-    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
-
-
 def flat(*texel):
     """An image of one texel."""
     return np.array([[texel]], np.uint8)

@@ -8,6 +8,7 @@ import pytest
 
 from optics import CHANNELS, MODELS, aim, assert_same_bytes
 from solids import EYE, TARGET
+from srgb import to_bytes
 
 LAYERS = ["default", "debug"]
 GREY = {"background.mode": "color", "background.color": (0.2, 0.2, 0.2), "tone.curve": "none"}
@@ -277,8 +278,7 @@ def test_a_legend_shows_the_bytes_that_an_exact_field_does(scene):
     left, right, head, foot = bars_in(frame, (255, 0, 0))
     up = np.linspace(1, 0, foot - head + 1)
     linear = np.column_stack([up, 0 * up, 1 - up])
-    srgb = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    np.testing.assert_allclose(frame.color[head : foot + 1, left], 255 * srgb, atol=0.51)
+    np.testing.assert_allclose(frame.color[head : foot + 1, left], to_bytes(linear), atol=0.51)
     ticks = np.flatnonzero((frame.color[:, right + 3] == 255).all(axis=-1))
     ticks = ticks[ticks >= head]
     np.testing.assert_allclose(ticks, [head, (head + foot) / 2, foot], atol=0.5)

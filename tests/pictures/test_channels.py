@@ -6,6 +6,7 @@ import pytest
 
 from optics import CHANNELS, DARK, MODELS, MSAA, assert_same_bytes, shoot
 from solids import EYE, TARGET, add_still_life
+from srgb import to_bytes
 
 GEOMETRY = ("depth", "id", "label", "normal")
 ABOVE = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 4.1, (41, 41))
@@ -46,9 +47,7 @@ def test_colour_is_the_encoded_linear_channel(scene):
     scene.set({"tone.curve": "none", "sun.intensity": 5})
     frame = shoot(scene, MODELS["look_at"].camera(EYE, TARGET))
     assert frame.linear.max() > 1.2
-    x = frame.linear.clip(0, 1)
-    srgb = np.where(x < 0.0031308, 12.92 * x, 1.055 * x ** (1 / 2.4) - 0.055)
-    errors = np.abs(frame.color - 255 * srgb)
+    errors = np.abs(frame.color - to_bytes(frame.linear))
     assert errors[frame.id != 0].max() < 0.55
     # The sky is dithered.
     assert errors.max() < 1.05

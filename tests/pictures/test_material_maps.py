@@ -6,7 +6,8 @@ import oriel
 import pytest
 from numpy.testing import assert_allclose
 
-from swatches import NOISE, SIDE, Swatches, flat, from_above, to_linear
+from srgb import to_linear
+from swatches import NOISE, SIDE, Swatches, flat, from_above
 
 FURNACE = {
     "sun.enabled": False,

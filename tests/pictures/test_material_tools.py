@@ -9,7 +9,8 @@ import oriel
 import pytest
 from numpy.testing import assert_allclose
 
-from swatches import Swatches, card, flat, to_linear
+from srgb import to_linear
+from swatches import Swatches, card, flat
 
 TEXEL = np.array([153, 102, 204, 51])
 RED, GREEN, BLUE, ALPHA = TEXEL / 255

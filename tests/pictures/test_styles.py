@@ -8,6 +8,7 @@ import pytest
 
 from optics import DARK, MODELS, assert_same_bytes, shoot
 from solids import EYE, TARGET
+from srgb import to_linear
 
 # Ten pixels a metre, with the origin at pixel (20, 20).
 ABOVE = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 4.1, (41, 41))
@@ -187,8 +188,7 @@ EXTREME = {"tone.curve": "agx", "tone.exposure": 7, "tone.transfer": "gamma", "f
 def test_an_exact_colour_reaches_the_picture_as_its_bytes(scene, settings):
     shades = np.random.default_rng(1).integers(0, 256, (16, 3))
     shades[:2] = [(0, 1, 2), (255, 254, 10)]
-    x = shades / 255
-    linear = np.where(x <= 0.04045, x / 12.92, ((x + 0.055) / 1.055) ** 2.4)
+    linear = to_linear(shades)
     xyz = [(x - 1.5, 1.5 - y, 0) for y in range(4) for x in range(4)]
     scene.add("balls", oriel.Sphere(0.45), color=linear, xyz=xyz, style={"exact_color": True})
     scene.add("cover", oriel.Sphere(0.1), xyz=(1.7, -1.7, 1))

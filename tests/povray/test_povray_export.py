@@ -9,7 +9,8 @@ import oriel
 import pytest
 from pytest import approx
 
-from tracing import ORIEL, overlap, run, trace, traced
+from harness import run
+from tracing import overlap, trace, traced
 
 SIZE = (160, 120)
 MATT = {"shading_model": "lambert", "specular_mode": "disabled"}
@@ -210,9 +211,9 @@ def test_what_is_left_out_is_named(scene, tmp_path):
 
 def overlap_by_command(folder, *files):
     flags = [*files, "--size", "160x120", "--set", "background.mode=transparent"]
-    result = run(ORIEL, "export", *flags, "-o", folder / "all.pov")
+    result = run("export", *flags, "-o", folder / "all.pov")
     assert (result.returncode, result.stdout.split("\n")[0]) == (0, str(folder / "all.pov"))
-    run(ORIEL, "render", *flags, "-o", folder / "id.npy", "--channels", "id")
+    run("render", *flags, "-o", folder / "id.npy", "--channels", "id")
     return overlap(trace(folder / "all.pov", SIZE)[..., 3] > 0.5, np.load(folder / "id.npy") > 0)
 
 
@@ -222,7 +223,7 @@ def test_the_command_exports_files_as_it_renders_them(tmp_path):
     (tmp_path / "ball.json").write_text(json.dumps({"nodes": {"ball": ball}}))
     files = [tmp_path / "wedge.obj", tmp_path / "ball.json"]
     assert overlap_by_command(tmp_path, *files) >= 0.98
-    assert ".pov" in run(ORIEL, "export", *files, "-o", tmp_path / "both.png").stderr
+    assert ".pov" in run("export", *files, "-o", tmp_path / "both.png").stderr
 
 
 @pytest.mark.parametrize(
@@ -241,7 +242,7 @@ def test_the_command_exports_a_moment_of_a_recording(tmp_path):
             ball.set_poses((2 * time, 0, 0))
             scene.commit(time=time)
     for flags, x in ((["--time", "0.5"], 1), ([], 4)):
-        run(ORIEL, "export", tmp_path / "run.oriel", *flags, "-o", tmp_path / "run.pov")
+        run("export", tmp_path / "run.oriel", *flags, "-o", tmp_path / "run.pov")
         assert (
             f"matrix <1, 0, 0, 0, 1, 0, 0, 0, 1, {x}, 0, 0>" in (tmp_path / "run.pov").read_text()
         )

@@ -8,7 +8,8 @@ import oriel
 import pytest
 from pytest import approx
 
-from tracing import BLUISH_GLASS, ORIEL, run, traced
+from harness import run
+from tracing import BLUISH_GLASS, traced
 
 PARTS = '<colorFilter r="1" filter="0"/><finish diffuse="0.6"/><interior ior="-1"/>'
 ABOVE = oriel.Camera.look_at((0, 0, 9), (0, 0, 0), 2, (9, 9))
@@ -17,7 +18,7 @@ ABOVE = oriel.Camera.look_at((0, 0, 9), (0, 0, 0), 2, (9, 9))
 def exported(folder, content):
     """The text that a file's materials become, without line breaks."""
     (folder / "in.xml").write_bytes(content if isinstance(content, bytes) else content.encode())
-    result = run(ORIEL, "export", folder / "in.xml", "-o", folder / "out.pov")
+    result = run("export", folder / "in.xml", "-o", folder / "out.pov")
     assert result.returncode == 0, result.stderr
     return " ".join((folder / "out.pov").read_text().split())
 
@@ -81,7 +82,7 @@ def test_info_lists_own_and_reused_materials(tmp_path):
         '<sphere><use xlink:href="library.xml:#bluish"/><use xlink:href="gone.xml:#a"/></sphere>'
         "</node>"
     )
-    info = json.loads(run(ORIEL, "info", tmp_path / "scene.xml", "--json").stdout)
+    info = json.loads(run("info", tmp_path / "scene.xml", "--json").stdout)
     assert info["materials"] == ["red", "bluish"]
     assert info["bounds"] == {"min": [-1.125, -0.5, 0], "max": [1.125, 0.5, 1]}
     typo, gone = info["warnings"]

@@ -1,25 +1,17 @@
-"""Runs the real POV-Ray, and the built command."""
+"""Runs the real POV-Ray."""
 
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
 BLUISH_GLASS = """<materialRaytrace id="bluish">
   <colorFilter r="0.90" g="0.94" b="1.0" filter="0.8"/>
   <finish ambient="0" brilliance="5" diffuse="0.1" metallic="false" reflection=".5"
           specular="0.6" roughness="0.002"/>
   <interior ior="1.5" caustics="1.0" fade_distance="1" fade_power="1001"/>
 </materialRaytrace>"""
-
-
-def run(*words):
-    return subprocess.run(
-        list(map(str, words)), capture_output=True, text=True, timeout=300, check=False
-    )
 
 
 def trace(path, size, *flags):

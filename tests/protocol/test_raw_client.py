@@ -3,15 +3,13 @@
 import json
 import mmap
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import oriel
 import pytest
 
+from harness import ORIEL
 from raw_client import Client, Refused, content_hash, generate, new, tag, wire
-
-ORIEL = Path(__file__).parents[2] / "build/tools/oriel"
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,8 @@ import sys
 import textwrap
 
 import oriel
-import pytest
+
+from harness import raises  # noqa: F401
 
 
 def from_above(size=(41, 41), height=4.1, **options):
@@ -15,15 +16,6 @@ def from_above(size=(41, 41), height=4.1, **options):
 def seen_at(scene, x, y, channel="id", **options):
     frame = scene.capture(from_above(**options), channels=channel)
     return getattr(frame, channel)[round(20 - 10 * y), round(20 + 10 * x)]
-
-
-@contextlib.contextmanager
-def raises(code, *words):
-    with pytest.raises(oriel.Error) as caught:
-        yield
-    assert caught.value.code == code, caught.value
-    for word in words:
-        assert word in str(caught.value)
 
 
 @contextlib.contextmanager

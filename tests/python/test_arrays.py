@@ -7,7 +7,8 @@ import numpy as np
 import oriel
 import pytest
 
-from support import from_above, raises, seen_at
+from harness import raises
+from support import from_above, seen_at
 
 XYZ = np.array([[-1.0, 0.5, 0], [1.5, -1, 1]])
 # A quarter turn about Z, then none.

@@ -2,7 +2,7 @@ import numpy as np
 import oriel
 import pytest
 
-from support import raises
+from harness import raises
 
 HEADER = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
 # The upper half is (4, 2, 1), and the lower half (0.25, 0.5, 0).

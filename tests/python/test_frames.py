@@ -12,7 +12,8 @@ import oriel
 import pytest
 from PIL import Image
 
-from support import from_above, raises
+from harness import raises
+from support import from_above
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SLAB = oriel.Box((9, 9, 2))

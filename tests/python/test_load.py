@@ -13,7 +13,8 @@ import numpy as np
 import oriel
 import pytest
 
-from support import from_above, raises, script, seen_at
+from harness import raises
+from support import from_above, script, seen_at
 
 
 def link(name, x):

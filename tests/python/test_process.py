@@ -1,16 +1,15 @@
 """Signals, forks, threads and exits."""
 
-import contextlib
 import os
 import signal
 import threading
-import time
 from pathlib import Path
 
 import oriel
 import pytest
 
-from support import from_above, raises, script
+from harness import frozen, patiently, process_state, raises, wait_until
+from support import from_above, script
 
 # For scripts: the process id of their private daemon.
 CHILD = 'print(open(f"/proc/self/task/{os.getpid()}/children").read())'
@@ -20,39 +19,14 @@ def children():
     return set(map(int, Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()))
 
 
-def state_of(pid):
-    """As `ps` shows it; a process that is gone counts as a zombie."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
-    except (FileNotFoundError, ProcessLookupError):
-        return "Z"
-
-
-def wait_for_state(pid, state):
-    deadline = time.monotonic() + 60
-    while state_of(pid) != state:
-        assert time.monotonic() < deadline, state_of(pid)
-        time.sleep(0.005)
-
-
 @pytest.fixture
 def private():
     """A scene and the process id of its daemon."""
     before = children()
-    with oriel.local(timeout=1) as scene:
+    with patiently(lambda: oriel.local(timeout=1)) as scene:
         (pid,) = children() - before
         yield scene, pid
     assert children() == before
-
-
-@contextlib.contextmanager
-def frozen(pid):
-    os.kill(pid, signal.SIGSTOP)
-    os.waitid(os.P_PID, pid, os.WSTOPPED)
-    try:
-        yield
-    finally:
-        os.kill(pid, signal.SIGCONT)
 
 
 def test_a_killed_python_leaves_no_daemon_even_if_its_fork_lives_on():
@@ -67,7 +41,7 @@ def test_a_killed_python_leaves_no_daemon_even_if_its_fork_lives_on():
         daemon = int(process.stdout.readline())
         assert process.stdout.readline() == "forked\n"
         process.kill()
-        wait_for_state(daemon, "Z")
+        wait_until(lambda: process_state(daemon) == "Z")
 
 
 def test_a_fork_neither_uses_nor_ends_its_parents_scene():
@@ -127,13 +101,13 @@ def test_ctrl_c_interrupts_a_wait_and_spares_the_daemon(wait):
         try:
             print(file=process.stdin, flush=True)
             assert process.stdout.readline() == "waiting\n"
-            wait_for_state(process.pid, "S")
+            wait_until(lambda: process_state(process.pid) == "S")
             os.killpg(process.pid, signal.SIGINT)
             assert process.stdout.readline() == "interrupted\n"
         finally:
             os.kill(daemon, signal.SIGCONT)
         assert process.communicate(timeout=120)[0] == "(6, 8)\n"
-        assert state_of(daemon) == "Z"
+        assert process_state(daemon) == "Z"
 
 
 def test_other_threads_run_during_a_wait(private):

@@ -1,19 +1,11 @@
-"""A run that uses every part of a scene, and daemons to record and replay it."""
+"""A run that uses every part of a scene."""
 
-import contextlib
 import json
-import resource
-import signal
-import subprocess
-import time
-from pathlib import Path
 
 import numpy as np
 import oriel
-import pytest
 
-ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
-DEADLINE = 120  # seconds; only a hang reaches it
+from harness import output_of
 
 # From above, with +X to the right. A pixel is 0.1 m, and the origin is at pixel (40, 40).
 ABOVE = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 8.1, (81, 81))
@@ -23,60 +15,8 @@ def at(image, x, y):
     return image[round(40 - 10 * y), round(40 + 10 * x)]
 
 
-def oriel_command(*words, check=True):
-    return subprocess.run(
-        [ORIEL, *map(str, words)], capture_output=True, text=True, timeout=DEADLINE, check=check
-    )
-
-
 def info(path):
-    return json.loads(oriel_command("info", path, "--json").stdout)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + DEADLINE
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-    return value
-
-
-@contextlib.contextmanager
-def failure(code, *words):
-    with pytest.raises(oriel.Error) as caught:
-        yield caught
-    assert caught.value.code == code, caught.value
-    for word in words:
-        assert word in str(caught.value)
-
-
-class Served:
-    """`oriel serve` or `oriel replay`. With a `file_limit`, its files are full at so many bytes."""
-
-    def __init__(self, folder, *words, port=0, file_limit=None):
-        file = folder / "address.json"
-        file.unlink(missing_ok=True)
-        flags = ["--listen", f"127.0.0.1:{port}", "--address-file", file]
-        self.process = subprocess.Popen([ORIEL, *words, *flags], stderr=subprocess.DEVNULL)
-        wait_until(lambda: file.exists() or self.process.poll() is not None)
-        addresses = json.loads(file.read_text())
-        self.address, self.url = addresses["address"], addresses["url"]
-        self.port = int(self.address.split("/")[2].split(":")[1])
-        if file_limit:
-            resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (file_limit, file_limit))
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *exception):
-        if self.process.poll() is None:
-            self.process.send_signal(signal.SIGCONT)
-            self.process.terminate()
-            assert self.process.wait(DEADLINE) == 0
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
+    return json.loads(output_of("info", path, "--json"))
 
 
 def play_everything(scene):

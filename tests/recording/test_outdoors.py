@@ -6,7 +6,8 @@ import numpy as np
 import oriel
 from pytest import approx
 
-from recorded_runs import ABOVE, Served, at, oriel_command, play_outdoors, wait_until
+from harness import Daemon, output_of, wait_until
+from recorded_runs import ABOVE, at, play_outdoors
 
 VERSION_1 = Path(__file__).with_name("version_1_outdoors.oriel")
 EYE, TARGET = (0, -7, 4), (0, 0, 0)
@@ -14,11 +15,11 @@ CAMERA = oriel.Camera.look_at(EYE, TARGET, 45, (48, 32))
 FLAGS = ("--eye", "0,-7,4", "--target", "0,0,0", "--fov", 45, "--size", "48x32")
 
 
-def test_replicas_replays_and_films_have_the_bytes_of_the_live_run(tmp_path):
+def test_replicas_replays_and_films_have_the_bytes_of_the_live_run(tmp_path, tmp_path_factory):
     live = []
     with (
-        Served(tmp_path, "serve", "--record", tmp_path) as source,
-        Served(tmp_path, "serve", "--follow", source.address) as replica,
+        Daemon(tmp_path, ["--record", tmp_path]) as source,
+        Daemon(tmp_path_factory.mktemp("replica"), ["--follow", source.address]) as replica,
         oriel.connect(source.address) as scene,
         oriel.connect(replica.address, producer=oriel.GUEST) as viewer,
     ):
@@ -35,7 +36,7 @@ def test_replicas_replays_and_films_have_the_bytes_of_the_live_run(tmp_path):
     # All moves evenly, so a frame between two steps is what a step at its time would show.
     with oriel.record(tmp_path / "sparse.oriel") as scene:
         list(play_outdoors(scene, (0, 4)))
-    oriel_command("render", tmp_path / "sparse.oriel", "-o", tmp_path / "%d.npy", "--fps=1", *FLAGS)
+    output_of("render", tmp_path / "sparse.oriel", "-o", tmp_path / "%d.npy", "--fps=1", *FLAGS)
     for second in range(4):
         assert np.array_equal(np.load(tmp_path / f"{second}.npy"), live[second])
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-import signal
+import resource
 import subprocess
 import sys
 import time
@@ -12,7 +12,8 @@ import numpy as np
 import oriel
 import pytest
 
-from recorded_runs import ABOVE, DEADLINE, Served, failure, info, oriel_command, wait_until
+from harness import DEADLINE, Daemon, frozen, patiently, raises, run, wait_until
+from recorded_runs import ABOVE, info
 
 NOISE = np.random.default_rng(0).random((8, 2000, 3))
 
@@ -29,7 +30,7 @@ def safe_step(error):
 @pytest.fixture(scope="module")
 def recorder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recorder")
-    with Served(folder, "serve", "--record", folder / "made/here") as daemon:
+    with Daemon(folder, ["--record", folder / "made/here"]) as daemon:
         daemon.folder = folder / "made/here"
         yield daemon
 
@@ -47,7 +48,7 @@ def test_a_file_needs_no_daemon_and_is_readable_after_each_flush(tmp_path, monke
         assert (len(recording), recording.complete) == (1, False)
         scene.commit(time=2)
         for needs_daemon in (scene.capture, scene.view, scene.status, lambda: scene.url):
-            with failure("invalid_argument", "straight to a file"):
+            with raises("invalid_argument", "straight to a file"):
                 needs_daemon()
     recording.refresh()
     assert (recording.last.time, recording.complete) == (2, True)
@@ -58,15 +59,15 @@ def test_a_file_is_replaced_only_if_that_is_asked_for(tmp_path):
     path.touch()
     with oriel.record(path) as scene:
         scene.commit(time=1)
-    with failure("io", "exists", "overwrite"):
+    with raises("io", "exists", "overwrite"):
         oriel.record(path)
     with oriel.open(path) as old, oriel.record(path, overwrite=True) as scene:
         scene.commit(time=2)
         scene.flush()
         assert (old.seek(index=0).time, oriel.open(path).time) == (1, 2)
-    with failure("io", "No such file"):
+    with raises("io", "No such file"):
         oriel.record(tmp_path / "no/folder.oriel")
-    with failure("io", "Is a directory"):
+    with raises("io", "Is a directory"):
         oriel.record(tmp_path, overwrite=True)
 
 
@@ -105,7 +106,7 @@ def test_any_name_of_a_scene_is_one_new_file_in_the_folder(recorder):
         assert steps_in(recorder.folder / file) == [1]
     assert (recorder.folder / "taken.oriel").read_text() == "mine"
     assert [path.name for path in recorder.folder.parent.iterdir()] == ["here"]
-    result = oriel_command("serve", "--record", recorder.folder / "taken.oriel", check=False)
+    result = run("serve", "--record", recorder.folder / "taken.oriel")
     assert "cannot write in" in result.stderr
 
 
@@ -128,17 +129,14 @@ def test_a_scene_that_expires_or_is_deleted_leaves_a_whole_file(recorder):
 
 
 def test_a_producer_is_slowed_and_told_while_its_recording_stalls(recorder, capfd):
-    with oriel.connect(recorder.address, scene="stall", timeout=0.3) as scene:
+    with patiently(lambda: oriel.connect(recorder.address, scene="stall", timeout=0.3)) as scene:
         scene.add("ball", oriel.Sphere(1))
-        recorder.process.send_signal(signal.SIGSTOP)
-        try:
+        with frozen(recorder.process.pid):
             scene.commit()
             time.sleep(0.45)
             for _ in range(2):
-                with failure("timeout", "commit"):
+                with raises("timeout", "commit"):
                     scene.commit()
-        finally:
-            recorder.process.send_signal(signal.SIGCONT)
         assert "cannot keep up" in capfd.readouterr().err
         assert scene.statistics()["seconds_waited"] >= 0.6
         wait_until(lambda: scene.statistics()["steps_pending"] == 0)
@@ -189,17 +187,18 @@ def test_a_file_that_is_full_names_the_last_safe_step_and_stays_readable(tmp_pat
 
 
 def test_on_a_full_disk_commit_and_flush_raise_and_views_go_on(tmp_path):
-    with Served(tmp_path, "serve", "--record", tmp_path, file_limit=3_000_000) as daemon:
+    with Daemon(tmp_path, ["--record", tmp_path]) as daemon:
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
         with oriel.connect(daemon.address) as scene:
             dust = scene.add("dust", oriel.Sphere(0.01), count=2000)
-            with failure("io", "File too large", "default.oriel") as first:
+            with raises("io", "File too large", "default.oriel") as first:
                 for step in range(100_000):
                     dust.set_poses(NOISE[step % 8] + step / 7)
                     scene.commit(time=step)
             safe = safe_step(first.value)
-            with failure("io", f"step {safe} is"):
+            with raises("io", f"step {safe} is"):
                 scene.commit(time=1e6)
-            with failure("io", f"step {safe} is"):
+            with raises("io", f"step {safe} is"):
                 scene.flush()
             with oriel.connect(daemon.address) as watcher, watcher.view(ABOVE, "id") as view:
                 assert next(view).time == 1e6
@@ -212,9 +211,9 @@ def test_on_a_full_disk_commit_and_flush_raise_and_views_go_on(tmp_path):
 
 
 def test_steps_that_a_killed_daemon_had_not_saved_go_to_the_next(tmp_path):
-    command = ("serve", "--record", tmp_path)
+    flags = ["--record", tmp_path]
     with (
-        Served(tmp_path, *command) as first,
+        Daemon(tmp_path, flags) as first,
         oriel.connect(first.address, timeout=DEADLINE) as scene,
     ):
         ball = scene.add("ball", oriel.Sphere(1))
@@ -226,7 +225,7 @@ def test_steps_that_a_killed_daemon_had_not_saved_go_to_the_next(tmp_path):
             if step == 200:
                 scene.status()  # so it has applied them
                 first.kill()
-        with Served(tmp_path, *command, port=first.port):
+        with Daemon(tmp_path, flags, port=first.port):
             scene.flush()
     before, after = steps_in(tmp_path / "default.oriel"), steps_in(tmp_path / "default-1.oriel")
     assert before == list(range(1, len(before) + 1))
@@ -239,7 +238,7 @@ def test_a_stalled_file_slows_commit_and_loses_nothing(tmp_path, capfd):
     scene = oriel.record(tmp_path / "pipe", timeout=0.6)
     dust = scene.add("dust", oriel.Sphere(0.1), count=2000)
     with (tmp_path / "pipe").open("rb") as pipe, ThreadPoolExecutor() as pool:
-        with failure("timeout", "commit", "disk"):
+        with raises("timeout", "commit", "disk"):
             for step in range(100_000):
                 dust.set_poses(NOISE[step % 8])
                 committed = scene.commit()

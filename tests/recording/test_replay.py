@@ -9,7 +9,8 @@ import oriel
 import pytest
 from pytest import approx
 
-from recorded_runs import ABOVE, Served, at, failure, info, oriel_command, play_everything
+from harness import Daemon, output_of, raises, run
+from recorded_runs import ABOVE, at, info, play_everything
 
 VERSION_1 = Path(__file__).with_name("version_1.oriel")
 CHANNELS = ("color", "depth", "id", "label")
@@ -59,9 +60,7 @@ def test_a_recording_of_version_1_is_whole(old):
         (30, 0, 2.9),
         (10, 0, 0.9),
     ]
-    assert (
-        "episode    1: steps 31 to 40, from 0 to 0.9 s" in oriel_command("info", VERSION_1).stdout
-    )
+    assert "episode    1: steps 31 to 40, from 0 to 0.9 s" in output_of("info", VERSION_1)
 
 
 def test_seeking_by_time_step_and_episode(old):
@@ -75,11 +74,11 @@ def test_seeking_by_time_step_and_episode(old):
     assert old.seek(2.5, episode=1).step == 40
     assert not old.next()
     for where in ({"step": 41}, {"index": 40}, {"episode": 2}, {"step": 3, "episode": 1}):
-        with failure("out_of_range"):
+        with raises("out_of_range"):
             old.seek(**where)
-    with failure("invalid_argument"):
+    with raises("invalid_argument"):
         old.seek(1, step=1)
-    with failure("out_of_range", "time"):
+    with raises("out_of_range", "time"):
         old.seek(float("nan"))
     assert old.step == 40
 
@@ -95,7 +94,7 @@ def test_a_time_is_found_in_another_episode_where_cuts_do_not_reset_it(tmp_path)
 def test_a_replayed_step_has_the_bytes_that_it_had_live(tmp_path):
     camera = oriel.Camera.look_at((3, -6, 5), (0, 0, 0), size=(64, 48))
     live = {}
-    with Served(tmp_path, "serve", "--record", tmp_path) as daemon:
+    with Daemon(tmp_path, ["--record", tmp_path]) as daemon:
         scene = oriel.connect(daemon.address)
         arm = oriel.connect(daemon.address, producer="arm")
         guest = oriel.connect(daemon.address, producer=oriel.GUEST)
@@ -140,7 +139,7 @@ def test_damage_is_placed_and_the_rest_is_usable(tmp_path, capfd):
         lost = sorted(set(range(300)) - {moment.index for moment in recording})
         assert 0 < len(lost) < 80
         assert "damaged between bytes" in capfd.readouterr().err
-        with failure("malformed", "lost", "bytes"):
+        with raises("malformed", "lost", "bytes"):
             recording.seek(lost[1])
         assert recording.index == 299
         assert recording.seek(lost[0] - 1).index == lost[0] - 1
@@ -163,23 +162,23 @@ def test_files_that_are_no_recording_are_refused_by_name(tmp_path):
         ("later.oriel", "unsupported_version", "version 2"),
         ("missing.oriel", "io", "No such file"),
     ]:
-        with failure(code, name, words):
+        with raises(code, name, words):
             oriel.open(tmp_path / name)
-    result = oriel_command("replay", tmp_path / "text.oriel", "--listen=127.0.0.1:0", check=False)
+    result = run("replay", tmp_path / "text.oriel", "--listen=127.0.0.1:0")
     assert result.returncode == 1
     assert "not an Oriel recording" in result.stderr
 
 
 def test_the_replay_command_serves_the_last_step_plays_to_views_and_takes_no_edit(tmp_path):
     shutil.copy(VERSION_1, tmp_path)
-    with Served(tmp_path, "replay", tmp_path / VERSION_1.name) as daemon:
+    with Daemon(tmp_path, [tmp_path / VERSION_1.name], "replay") as daemon:
         with oriel.connect(daemon.address) as scene, scene.view(ABOVE) as view:
             steps = set()
             while len(steps) < 4:
                 steps.add(next(view).step)
         with oriel.connect(daemon.address) as scene:
             assert scene.capture(ABOVE).step == 40
-        result = oriel_command("set", "--address", daemon.address, "preset=fast", check=False)
+        result = run("set", "--address", daemon.address, "preset=fast")
         assert "a recording cannot be edited" in result.stderr
 
 

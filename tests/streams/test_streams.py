@@ -4,7 +4,7 @@ import numpy as np
 import oriel
 import pytest
 
-DEADLINE = 120
+from harness import DEADLINE
 
 
 def camera(turn=0.0, size=(97, 65)):

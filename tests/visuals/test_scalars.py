@@ -5,16 +5,13 @@ import oriel
 import pytest
 
 from plan_view import X, Y, at, refused, shoot, unlit
+from srgb import to_bytes
 
 GREY = [0.2] * 3
 BLACK_TO_WHITE = {"color_map_image": oriel.color_map([(0.0, 0, 0), (1, 1, 1)])}
 CORNERS = np.array([(-1.1, -1.1, 0), (1.1, -1.1, 0), (1.1, 1.1, 0), (-1.1, 1.1, 0)])
 SQUARE = oriel.Mesh(CORNERS, [(0, 1, 2), (0, 2, 3)], colors=[(1, 0, 0)] * 4)
 PLACES = np.array([(0.1 * (i % 16) - 0.8, 0.1 * (i // 16) - 0.8, 0) for i in range(256)])
-
-
-def encoded(linear):
-    return 255 * np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
 
 
 def published(name):
@@ -32,7 +29,7 @@ def test_every_colour_of_a_map_is_matplotlibs(scene, name):
     shape, style = oriel.Points(PLACES, 0.04), {"color_map": name}
     scene.add("points", shape, unlit(scene), scalars=3 * np.arange(256) - 40, style=style)
     expected = published(name)
-    assert np.abs(encoded(colours(scene, 256)) - expected).max() < 0.6
+    assert np.abs(to_bytes(colours(scene, 256)) - expected).max() < 0.6
 
 
 def test_ranges_and_scalars_that_are_not_finite(scene):
@@ -64,7 +61,7 @@ def test_a_triangle_interpolates_its_scalars_and_then_maps_them(scene, rasterize
 
     def assert_shows(field):
         expected = np.dstack([np.interp(field, np.linspace(-0.5, 0.5, 256), c) for c in table.T])
-        assert np.abs(encoded(shoot(scene).linear) - expected).max() < 1
+        assert np.abs(to_bytes(shoot(scene).linear) - expected).max() < 1
 
     assert_shows(X)
     square.set_scalars(CORNERS[:, 1] - 0.3 * CORNERS[:, 0])

@@ -3,7 +3,8 @@
 import oriel
 import pytest
 
-from web_helpers import fetch, wait_until
+from harness import wait_until
+from web_helpers import fetch
 
 CAMERA = oriel.Camera.look_at((-4, 0, 0), (0, 0, 0), size=(33, 25))
 

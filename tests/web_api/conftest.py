@@ -1,7 +1,8 @@
 import oriel
 import pytest
 
-from web_helpers import Daemon, Page
+from harness import Daemon
+from web_helpers import Page
 
 
 @pytest.fixture

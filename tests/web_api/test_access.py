@@ -2,7 +2,6 @@
 
 import hmac
 import json
-import subprocess
 from urllib.parse import quote
 
 import oriel
@@ -10,7 +9,8 @@ import pytest
 import websocket
 
 from cluster_helpers import depth_in, refusal_of, wait_for_step
-from web_helpers import DEADLINE, ORIEL, Daemon, RefusedError, fetch, open_socket, token_of
+from harness import Daemon, run
+from web_helpers import RefusedError, fetch, open_socket, token_of
 
 MINE, OTHER = "lab/é 1", "secret-trial"
 
@@ -120,8 +120,7 @@ def test_a_token_that_is_altered_or_missing_gets_nothing(shared, open_page):
 
 def test_the_command_makes_the_documented_token(shared):
     def make(address, *flags):
-        words = [ORIEL, "token", MINE, "--address", shared.addresses[address], *flags]
-        return subprocess.run(words, capture_output=True, text=True, timeout=DEADLINE)
+        return run("token", MINE, "--address", shared.addresses[address], *flags)
 
     def derive(url):
         start = "scene." + MINE.encode().hex()
@@ -143,7 +142,7 @@ def test_no_token_is_logged_or_repeated_in_an_error(shared, replica):
         (["status", invitation.address], "token=..."),
         (["token", OTHER, "--address", invitation.address], "limited to"),
     ]:
-        result = subprocess.run([ORIEL, *words], capture_output=True, text=True, timeout=DEADLINE)
+        result = run(*words)
         assert (result.returncode > 0, cause in result.stderr) == (True, True), result.stderr
         said += result.stderr
     for token in (invitation.token, *(token_of(shared.addresses[k]) for k in ("url", "view_url"))):

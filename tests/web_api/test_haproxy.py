@@ -10,7 +10,7 @@ import oriel
 import pytest
 
 from cluster_helpers import CAMERA, status_of
-from web_helpers import DEADLINE, ROOT, wait_until
+from harness import DEADLINE, ROOT, wait_until
 
 HAPROXY = shutil.which("haproxy", path=os.environ["PATH"] + ":/usr/sbin")
 

@@ -12,7 +12,8 @@ import pytest
 import websocket
 from prometheus_client.parser import text_string_to_metric_families
 
-from web_helpers import DEADLINE, ROOT, fetch, open_socket, pixels_of, scene_of, token_of
+from harness import DEADLINE, ORIEL, ROOT
+from web_helpers import fetch, open_socket, pixels_of, scene_of, token_of
 
 
 def bearer(url):
@@ -164,7 +165,7 @@ def test_links_are_in_the_address_file_and_status_but_in_no_log(serve, open_page
     links = daemon.addresses
     assert open_page(links["url"]).hello["role"] == "edit"
     assert open_page(links["view_url"]).hello["role"] == "view"
-    command = [ROOT / "build/tools/oriel", "status", "--address", links["view_address"]]
+    command = [ORIEL, "status", "--address", links["view_address"]]
     assert links["view_url"] in subprocess.check_output(command, text=True, timeout=DEADLINE)
     command[-1] = links["address"]
     status = json.loads(subprocess.check_output([*command, "--json"], timeout=DEADLINE))

@@ -9,7 +9,8 @@ import oriel
 import pytest
 import websocket
 
-from web_helpers import DEADLINE, FRONT, ROOT, RefusedError, wait_until
+from harness import DEADLINE, ORIEL, wait_until
+from web_helpers import FRONT, RefusedError
 
 
 def names(answer):
@@ -91,7 +92,7 @@ def test_details_and_bounds_are_in_the_world(scene, page):
 
 
 def test_the_fields_are_those_of_the_command(page):
-    command = [ROOT / "build/tools/oriel", "settings", "--json"]
+    command = [ORIEL, "settings", "--json"]
     fields = page.ask("fields")
     assert fields["settings"] == json.loads(subprocess.check_output(command, timeout=DEADLINE))
     roughness = next(field for field in fields["material"] if field["path"] == "roughness")
@@ -186,7 +187,8 @@ def test_the_daemon_stops_cleanly_under_its_viewers(serve, open_page):
         page.frame()
     for page in pages:
         page.send("screenshot", view=1, settings={"preset": "balanced"})
-    daemon.stop()
+    daemon.process.terminate()
+    assert daemon.process.wait(DEADLINE) == 0
 
 
 def test_an_oversized_message_ends_only_its_connection(scene, page, open_page):

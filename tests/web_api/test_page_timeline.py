@@ -1,15 +1,10 @@
 """A page's own time in a recording."""
 
-import sys
-from pathlib import Path
-
 import oriel
 import pytest
 
+from harness import Daemon
 from web_helpers import RefusedError
-
-sys.path.append(str(Path(__file__).parents[1] / "recording"))
-from recorded_runs import Served
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +12,7 @@ def recorded(tmp_path_factory):
     """Step n of 20 is at n / 10 s, has the ball at x = n, and logs n. Step 11 adds a box."""
     folder = tmp_path_factory.mktemp("timeline")
     with (
-        Served(folder, "serve", "--record", folder) as daemon,
+        Daemon(folder, ["--record", folder]) as daemon,
         oriel.connect(daemon.address) as scene,
     ):
         ball = scene.add("ball", oriel.Sphere(1))

@@ -1,12 +1,9 @@
-import signal
-import subprocess
-
 import numpy as np
 import oriel
 import pytest
 
 from cluster_helpers import CAMERA, depth_in, is_healthy, status_of, wait_for_step
-from web_helpers import DEADLINE, ROOT, wait_until
+from harness import frozen, run, wait_until
 
 
 @pytest.fixture
@@ -43,7 +40,9 @@ def test_a_replica_draws_the_same_bytes_with_the_same_tokens(source, follow):
             last = scene.commit(time=step / 1000)
         here = scene.capture(CAMERA, channels=("color", "id"))
         wait_for_step(replica, last)
-        view_address = source.addresses["view_address"].replace(str(source.port), str(replica.port))
+        view_address = source.addresses["view_address"].replace(
+            f":{source.port}", f":{replica.port}"
+        )
         with oriel.connect(view_address) as viewer:
             there = viewer.capture(CAMERA, channels=("color", "id"))
             assert set(viewer.names(there.id).values()) == {("ball", 0), ("sign", 0)}
@@ -79,7 +78,7 @@ def test_edits_go_to_the_source_and_captures_stay_exact(source, replica):
                 guest.flush()
             assert refusal.value.code == "name_in_use"
         scene.delete_scene()
-    assert status_of(source)["scenes"] == {}
+    wait_until(lambda: status_of(source)["scenes"] == {})
     wait_until(lambda: status_of(replica)["scenes"] == {})
 
 
@@ -121,15 +120,12 @@ def test_a_frozen_replica_holds_nothing_up_and_then_skips_ahead(source, replica)
     with connect(source, lossless=True) as scene:
         xyz = np.zeros((20_000, 3), np.float32)
         balls = scene.add("balls", oriel.Sphere(1), xyz=xyz)
-        replica.process.send_signal(signal.SIGSTOP)
-        try:
+        with frozen(replica.process.pid):
             for step in range(200):
                 balls.set_poses(xyz + step)
                 last = scene.commit(time=step)
                 scene.flush()
             assert status_of(source)["bytes_sent"] < 5 * xyz.nbytes
-        finally:
-            replica.process.send_signal(signal.SIGCONT)
         wait_for_step(replica, last)
         assert status_of(replica)["steps_applied"] < 6
 
@@ -181,8 +177,7 @@ def test_it_is_unhealthy_until_it_has_caught_up_after_either_restarts(serve, fol
 def test_following_needs_the_edit_token(source):
     wrong = f"127.0.0.1:{source.port}?token=wrong"
     for address, cause in [(source.addresses["view_address"], "edit token"), (wrong, "token")]:
-        words = [ROOT / "build/tools/oriel", "serve", "--listen=127.0.0.1:0", "--follow", address]
-        result = subprocess.run(words, capture_output=True, text=True, timeout=DEADLINE)
+        result = run("serve", "--listen=127.0.0.1:0", "--follow", address)
         assert result.returncode == 1
         assert cause in result.stderr.splitlines()[-1]
 

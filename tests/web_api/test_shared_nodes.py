@@ -10,9 +10,7 @@ import oriel
 import pytest
 
 from cluster_helpers import CAMERA, depth_in, refusal_of, status_of
-from web_helpers import DEADLINE, ROOT, wait_until
-
-ORIEL = ROOT / "build/tools/oriel"
+from harness import DEADLINE, ORIEL, ROOT, frozen, run, wait_until
 
 
 @pytest.fixture
@@ -90,7 +88,17 @@ def test_pictures_that_wait_beyond_the_quota_are_busy(node):
     camera = oriel.Camera.look_at((-4, 0, 0), (0, 0, 0), size=(700, 700))
     with connect(node, "a") as scene:
         scene.add("ball", oriel.Sphere(1))
-        first, *others = [scene.capture_async(camera, channels="depth") for _ in range(3)]
+        send(scene)
+
+        def ask():
+            sent = scene.statistics()["bytes_sent"]
+            future = scene.capture_async(camera, channels="depth")
+            wait_until(lambda: scene.statistics()["bytes_sent"] > sent)
+            return future
+
+        # So that the first is not done before the second has come.
+        with frozen(node.process.pid):
+            first, *others = [ask() for _ in range(3)]
         assert first.result().depth.max() > 3
         assert refusal_of(others[0].result).code == "busy"
         del others
@@ -125,19 +133,18 @@ def test_deleting_spares_a_running_producer_and_leaves_viewers_an_empty_scene(no
             wait_until(lambda: view.next(DEADLINE).depth.any())
             assert refusal_of(other.delete_scene).code == "name_in_use"
             scene.delete_scene()
-        assert not view.next(DEADLINE).depth.any()
+        wait_until(lambda: not view.next(DEADLINE).depth.any())
         with connect(node, "a") as scene:
             scene.add("ball", oriel.Sphere(2))
             send(scene)
-            assert view.next(DEADLINE).depth[12, 16] == pytest.approx(2)
+            wait_until(lambda: view.next(DEADLINE).depth[12, 16] == pytest.approx(2))
             scene.delete_scene()
     wait_until(lambda: status_of(node)["scenes"] == {})
 
 
 @pytest.mark.parametrize("size", ["lots", "-1G", "0", "4X", "1e30G"])
 def test_a_bad_quota_is_refused(size):
-    words = [ORIEL, "serve", "--listen=127.0.0.1:0", f"--scene-memory={size}"]
-    result = subprocess.run(words, capture_output=True, text=True, timeout=DEADLINE)
+    result = run("serve", "--listen=127.0.0.1:0", f"--scene-memory={size}")
     assert result.returncode != 0
     assert "--scene-memory" in result.stderr
 

@@ -1,12 +1,12 @@
 import math
-import signal
 import subprocess
 import sys
 
 import oriel
 import pytest
 
-from web_helpers import DEADLINE, ROOT, RefusedError, wait_until
+from harness import BUILD, DEADLINE, frozen, wait_until
+from web_helpers import RefusedError
 
 HISTORY = 32768
 
@@ -141,11 +141,10 @@ def test_the_view_token_cannot_steer(scene, ball, open_page):
 def test_no_sample_is_lost_when_steps_merge(serve, open_page):
     daemon = serve()
     with oriel.connect(daemon.addresses["address"]) as scene:
-        daemon.process.send_signal(signal.SIGSTOP)
-        for step in range(3000):
-            scene.log("square", step * step)
-            scene.commit(time=step / 4)
-        daemon.process.send_signal(signal.SIGCONT)
+        with frozen(daemon.process.pid):
+            for step in range(3000):
+                scene.log("square", step * step)
+                scene.commit(time=step / 4)
         scene.flush()
         assert scene.statistics()["steps_merged"] > 2000
     late = open_page(daemon.addresses["view_url"])
@@ -174,7 +173,7 @@ def test_a_plot_has_gaps_and_starts_again_with_time(scene, page):
     assert read_plot(page, "x", 3) == ([(1, 5), (2, None), (3, None)], 0)
     scene.log("x", 7)
     scene.commit(time=0)
-    (series,) = page.event("samples")["series"]
+    (series,) = page.event("samples", lambda event: event["series"])["series"]
     assert (series["reset"], series["times"], series["values"]) == (True, [0], [7])
 
 
@@ -277,7 +276,7 @@ def test_a_producer_that_commits_all_the_while_is_still_asked(scene, ball):
 def test_the_demo_can_be_steered(serve, open_page, monkeypatch):
     links = serve().addresses
     monkeypatch.setenv("ORIEL_ADDRESS", links["address"])
-    with subprocess.Popen([ROOT / "build/examples/bullet_demo"], stdout=subprocess.PIPE) as demo:
+    with subprocess.Popen([BUILD / "examples/bullet_demo"], stdout=subprocess.PIPE) as demo:
         try:
             demo.stdout.readline()
             page = open_page(links["url"])

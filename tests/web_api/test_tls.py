@@ -17,7 +17,8 @@ import oriel
 import pytest
 
 from cluster_helpers import CAMERA, depth_in, is_healthy, refusal_of, wait_for_step
-from web_helpers import DEADLINE, ORIEL, Daemon, fetch, token_of, wait_until
+from harness import DEADLINE, Daemon, run, wait_until
+from web_helpers import fetch, token_of
 
 
 @pytest.fixture(scope="module")
@@ -38,10 +39,6 @@ def pinned(daemon, fingerprint):
 def served_fingerprint(daemon):
     pem = ssl.get_server_certificate(("127.0.0.1", daemon.port))
     return hashlib.sha256(ssl.PEM_cert_to_DER_cert(pem)).hexdigest()
-
-
-def run(*words):
-    return subprocess.run([ORIEL, *words], capture_output=True, text=True, timeout=DEADLINE)
 
 
 def test_large_messages_cross_both_ways_unchanged(secure, monkeypatch):
@@ -207,7 +204,9 @@ def test_off_loopback_tls_is_the_default_and_local_clients_do_without(tmp_path):
     alone = ["unshare", "--map-root-user", "--net"]
     if not shutil.which("ip") or subprocess.run([*alone, "true"]).returncode != 0:
         pytest.skip("needs ip, and the right to make a network namespace")
-    subprocess.run([*alone, sys.executable, __file__, tmp_path], check=True, timeout=DEADLINE)
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [*alone, sys.executable, __file__, tmp_path]
+    subprocess.run(command, env=variables, check=True, timeout=DEADLINE)
 
 
 if __name__ == "__main__":

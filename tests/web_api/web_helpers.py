@@ -1,16 +1,12 @@
-"""A page without a browser, written from docs/viewer-protocol.md, and daemons to try it on."""
+"""A page without a browser, written from docs/viewer-protocol.md."""
 
 import http.client
 import io
 import itertools
 import json
-import os
 import ssl
 import struct
-import subprocess
-import time
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -18,9 +14,8 @@ import numpy as np
 import websocket
 from PIL import Image
 
-ROOT = Path(__file__).resolve().parents[2]
-ORIEL = ROOT / "build/tools/oriel"
-DEADLINE = 120  # seconds; only a hang reaches it
+from harness import DEADLINE
+
 Message = dict[str, Any]
 
 # It sees a unit ball at the origin in the middle of the picture, 3 m away. Its right is -Y.
@@ -59,14 +54,6 @@ def open_socket(url: str, **options: Any) -> websocket.WebSocket:
 
 def pixels_of(file: bytes) -> np.ndarray:
     return np.asarray(Image.open(io.BytesIO(file))).astype(int)
-
-
-def wait_until(condition: Callable[[], Any]) -> Any:
-    deadline = time.monotonic() + DEADLINE
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-    return value
 
 
 def fetch(url: str, target: str, method: str = "GET", **headers: str) -> Any:
@@ -154,41 +141,3 @@ class Page:
             return {control["name"]: control for control in event["controls"]}
 
         return by_name(self.event("controls", lambda event: wanted(by_name(event))))
-
-
-class Daemon:
-    """`oriel serve`, with its state and its log in `folder`."""
-
-    def __init__(
-        self,
-        folder: Path,
-        port: int = 0,
-        stderr: int | None = None,
-        flags: Sequence[str] = (),
-        host: str = "127.0.0.1",
-        **variables: str,
-    ) -> None:
-        file = folder / "address.json"
-        file.unlink(missing_ok=True)
-        self.killed = False
-        self.log = folder / "log.txt"
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SSH_", "SLURM"))}
-        flags = ["--listen", f"{host}:{port}", "--address-file", str(file), *flags]
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                [str(ORIEL), "serve", *flags],
-                env=inherited | {"XDG_STATE_HOME": str(folder)} | variables,
-                stderr=stderr or log,
-            )
-        wait_until(lambda: file.exists() or self.process.poll() is not None)
-        self.addresses = json.loads(file.read_text())
-        self.port = urlsplit(self.addresses["url"]).port
-
-    def kill(self) -> None:
-        self.killed = True
-        self.process.kill()
-        self.process.wait(DEADLINE)
-
-    def stop(self) -> None:
-        self.process.terminate()
-        assert self.process.wait(DEADLINE) == 0 or self.killed

@@ -4,22 +4,13 @@ import os
 import struct
 import subprocess
 import time
-from pathlib import Path
 
 import numpy as np
 
-ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
-DEADLINE = 120  # seconds; only a hang reaches it
+from harness import DEADLINE, wait_until
+
 WIDTH, HEIGHT = 320, 240
 RED, GREEN, BLUE = range(3)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + DEADLINE
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.03)
-    return value
 
 
 class Desktop:

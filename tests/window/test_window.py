@@ -12,7 +12,8 @@ import oriel
 import pytest
 from PIL import Image
 
-from desktop import BLUE, DEADLINE, GREEN, HEIGHT, ORIEL, RED, WIDTH, Desktop, wait_until
+from desktop import BLUE, GREEN, HEIGHT, RED, WIDTH, Desktop
+from harness import DEADLINE, ORIEL, read_addresses, wait_until
 
 if not (shutil.which("Xvfb") and ORIEL.with_name("oriel-window").exists()):
     pytest.skip("needs Xvfb and the window", allow_module_level=True)
@@ -205,8 +206,7 @@ def test_help_and_statistics_show_and_then_it_rests(scene, desktop, start):
 def serve(start, file, listen, *flags):
     file.unlink(missing_ok=True)
     process = start("serve", "--listen", listen, "--address-file", file, *flags)
-    wait_until(lambda: file.exists() or process.poll() is not None)
-    return process, json.loads(file.read_text())["address"]
+    return process, read_addresses(file, process)["address"]
 
 
 def test_windows_and_a_daemon_that_stops(desktop, start, tmp_path):
@@ -230,7 +230,7 @@ def test_windows_and_a_daemon_that_stops(desktop, start, tmp_path):
         scene.commit()
         serve(start, file, listen)
         desktop.settled(GREEN, near(framed[:2]))
-        assert "disconnected" not in desktop.title()
+        wait_until(lambda: "disconnected" not in desktop.title())
 
 
 @pytest.mark.parametrize("words", [["view"], ["serve", "--window", "--listen", "127.0.0.1:0"]])
