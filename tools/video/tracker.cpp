@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "protocol/bodies.hpp"
+#include "protocol/error.hpp"
 #include "protocol/motion.hpp"
 #include "protocol/text.hpp"
 
