@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,14 @@ struct DeviceInfo {
   int texture_units = 0;
   /// What the user must be told: that `auto` found no GPU, and why. Otherwise empty.
   std::string warning;
+};
+
+/// What a context holds.
+struct DeviceUsage {
+  /// In buffers and textures.
+  std::uint64_t bytes = 0;
+  /// Those, and programs, framebuffers, vertex arrays and queries.
+  std::uint64_t objects = 0;
 };
 
 /// Every device that gives an OpenGL 4.5 context, in the order that `--device INDEX` counts.

@@ -10,6 +10,7 @@ renderer_sources = files(
   'decals/decal_table.cpp',
   'device_choice.cpp',
   'device_scene.cpp',
+  'device_state.cpp',
   'frame.cpp',
   'frame_effects.cpp',
   'frame_glass.cpp',

@@ -1,241 +1,177 @@
+// Carries jobs over the loss of the device's state: see docs/faults.md.
 #include "renderer/renderer.hpp"
 
-#include <cassert>
-#include <chrono>
-#include <deque>
-#include <map>
+#include <fmt/core.h>
 
-#include "renderer/frame.hpp"
-#include "renderer/gl/context.hpp"
-#include "renderer/stand_ins.hpp"
-#include "renderer/understudy.hpp"
+#include <cassert>
+#include <thread>
+
+#include "protocol/error.hpp"
+#include "renderer/device_state.hpp"
+#include "renderer/watchdog.hpp"
 
 namespace oriel {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+/// A picture that meets so many resets in a row is taken for their cause.
+constexpr int kMostResets = 3;
+/// For the driver to give a context again.
+constexpr std::chrono::seconds kReopeningTime{3};
+/// For so long after a scene has not fitted the empty device, it pushes no others out.
+constexpr std::chrono::seconds kOutsizedTime{30};
 
-/// What is uploaded between two frames of other views: some tens of milliseconds.
-constexpr std::int64_t kUploadRation = 16 << 20;
+/// The choice that finds this device again. `auto` would go over to the CPU while a GPU is away.
+std::string choice_of(const DeviceInfo& device, const std::string& first_choice) {
+  if (device.cpu) return "cpu";
+  if (!device.uuid.empty()) return device.uuid;
+  return first_choice == "auto" ? "gpu" : first_choice;
+}
 
 }  // namespace
 
 class Renderer::State {
  public:
-  /// A job on its way through the device.
-  struct Flight {
-    RenderResult result;
-    gl::PassTimer timer;
-    double update_milliseconds;
-    gl::Fence fence;
+  using Clock = std::chrono::steady_clock;
+
+  /// A job that has not been collected.
+  struct Submitted {
+    /// None if its result has no images.
+    std::optional<RenderJob> job;
+    /// Of `restarts` when it was drawn.
+    std::uint64_t restarts;
   };
 
-  explicit State(const RendererOptions& options)
-      : context(options.device),
-        compute_passes(options.compute_passes.value_or(!context.device().cpu)),
-        on_prepared(options.on_prepared),
-        resources(options),
-        passes(compute_passes, resources),
-        understudy(options) {}
-
-  DeviceScene& scene_of(const RenderJob& job) {
-    const auto found = scenes.find(job.scene);
-    if (found != scenes.end() && found->second.is_oversized_for(*job.version)) scenes.erase(found);
-    return scenes.try_emplace(job.scene, context.device().cpu && !compute_passes).first->second;
+  explicit State(RendererOptions given)
+      : options(std::move(given)),
+        understudy(options),
+        device(std::in_place, options, understudy),
+        info(device->context().device()) {
+    options.device = choice_of(info, options.device);
   }
 
-  /// Starts preparing the job's resources, all side by side, in a new round of the intake.
-  DeviceScene::Lack request(const RenderJob& job, bool rationed) {
-    Intake& intake = resources.workshop.intake;
-    intake = {.round = intake.round + 1};
-    if (rationed) intake.allowance = kUploadRation;
-    has_environment(job);
-    return scene_of(job).request(*job.version, resources);
-  }
-
-  bool has_environment(const RenderJob& job) {
-    const TexturePtr& image = job.settings.environment.image;
-    const bool projectors = Lighting::request(*job.version, resources.textures);
-    return (image == nullptr || resources.environments.request(image)) && projectors;
-  }
-
-  DeviceScene& update(const RenderJob& job) {
-    // An older job may be of this scene, whose buffers were unbound since: see bindings.glsl.
-    if (flights.size() > 1) flights[flights.size() - 2]->fence.wait();
-    DeviceScene& scene = scene_of(job);
-    scene.update(job.version, resources);
-    return scene;
-  }
-
-  /// For a job whose other resources are ready.
-  bool has_trees(const RenderJob& job) {
-    return media_of(*job.version).empty() || passes.request_trees(job, update(job));
-  }
-
-  /// Whether somebody would notice a pause: another scene is being drawn, or this one is watched.
-  bool has_company(const RenderJob& job) const {
-    const auto recently = Clock::now() - std::chrono::seconds(10);
-    const std::optional<Clock::time_point> watched = stand_ins.last_drawn(job.scene);
-    return (job.scene == last_scene ? drawn_other : drawn_last) > recently ||
-           (watched && (job.view != 0 || *watched > recently));
-  }
-
-  void note_drawn(const RenderJob& job, const SceneFeatures& features) {
-    if (std::exchange(last_scene, job.scene) != job.scene) drawn_other = drawn_last;
-    drawn_last = Clock::now();
-    understudy.note_drawn(Understudy::role_of(job, features));
-    stand_ins.note_drawn(job, features);
-  }
-
-  /// `Renderer::prepare`, for a job that must not hold up others.
-  bool prepare_in_company(const RenderJob& job) {
-    const DeviceScene::Lack lack = request(job, true);
-    const Intake intake = resources.workshop.intake;
-    const bool whole = lack.empty() && has_environment(job);
-    Performance wanted{job};
-    if (lack.empty()) {
-      scene_of(job).note_whole();
-    } else if (scene_of(job).waits_for(job.version, intake.awaited_bytes)) {
-      return request(job, false).empty() && prepare_in_company(job);
-    } else {
-      wanted.job.version = scene_of(job).without(*job.version, lack);
+  DeviceState& open() {
+    while (!device) {
+      try {
+        device.emplace(options, understudy);
+      } catch (const Error& error) {
+        if (Clock::now() > closed_at + kReopeningTime) {
+          throw Error(ErrorCode::device, "",
+                      "the device was lost, and does not open again: " + error.reason());
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      }
     }
-    wanted.features = update(wanted.job).features(wanted.job);
-    if (intake.deferred && on_prepared) on_prepared();
-    if (whole) {
-      const std::string role = Understudy::role_of(job, wanted.features);
-      if (understudy.knows(role)) return true;
-      understudy.rehearse(role, job);
+    return *device;
+  }
+
+  void close(const std::string& cause) {
+    device.reset();
+    closed_at = Clock::now();
+    ++restarts;
+    if (options.on_restart) options.on_restart(cause);
+    // What jobs were waiting for has been dropped, so they must ask again.
+    if (options.on_prepared) options.on_prepared();
+  }
+
+  /// Gives `work(device)`. It is tried again on an empty device after a reset, and when memory has
+  /// run out, which other scenes and caches may have been holding.
+  template <class Work>
+  auto attempt(std::uint64_t scene, Work work) {
+    const Watchdog::Shift shift(options.watchdog);
+    bool was_empty = false;
+    for (int resets = 0;;) {
+      DeviceState& opened = open();
+      try {
+        return work(opened);
+      } catch (const Error& error) {
+        if (gl::context_is_lost()) {
+          close("the device was reset");
+          if (++resets < kMostResets) continue;
+          throw Error(ErrorCode::device, "",
+                      fmt::format("the device was reset all {} times that it drew this picture",
+                                  kMostResets));
+        }
+        if (dynamic_cast<const gl::OutOfMemory*>(&error) == nullptr) throw;
+        std::erase_if(outsized_until, [](const auto& each) { return each.second < Clock::now(); });
+        if (outsized_until.contains(scene)) throw;
+        close(error.what());
+        if (!std::exchange(was_empty, true)) continue;
+        outsized_until[scene] = Clock::now() + kOutsizedTime;
+        throw;
+      }
     }
-
-    if (job.view == 0 || (!whole && intake.awaited_bytes < kAwaitedBytes)) return false;
-    if (!has_environment(job) && stand_ins.is_outrun(job)) return false;
-    std::optional<Performance> found = stand_ins.find(std::move(wanted), [&](const auto& each) {
-      return has_environment(each.job) &&
-             understudy.knows(Understudy::role_of(each.job, each.features));
-    });
-    if (found) booked = {job.version, *std::move(found), intake.deferred};
-    return booked.has_value();
   }
 
-  /// Resources die with the versions that hold them, on any thread, so they are looked for.
-  void sweep() {
-    const auto now = Clock::now();
-    if (now - last_sweep < std::chrono::milliseconds(100)) return;
-    last_sweep = now;
-    resources.drop_unused();
-  }
-
-  /// The stand-in that `prepare` chose for the next `submit`.
-  struct Booking {
-    VersionPtr in_place_of;
-    Performance performance;
-    /// The next frame can already show more.
-    bool more_is_ready;
-  };
-
-  gl::Context context;
-  const bool compute_passes;
-  const std::function<void()> on_prepared;
-  Resources resources;
-  std::map<std::uint64_t, DeviceScene> scenes;
-  FramePasses passes;
-  std::deque<std::unique_ptr<Flight>> flights;
-  gl::PassTimer spare_timer;
-  StandIns stand_ins;
-  std::optional<Booking> booked;
+  RendererOptions options;
   Understudy understudy;
-  Clock::time_point last_sweep;
-  /// The scene that was drawn last, when that was, and when another was.
-  std::uint64_t last_scene = 0;
-  Clock::time_point drawn_last = Clock::time_point::min();
-  Clock::time_point drawn_other = drawn_last;
+  /// None from a loss until it has been opened again.
+  std::optional<DeviceState> device;
+  const DeviceInfo info;
+  Clock::time_point closed_at;
+  std::uint64_t restarts = 0;
+  std::deque<Submitted> submitted;
+  std::map<std::uint64_t, Clock::time_point> outsized_until;
 };
 
 Renderer::Renderer(const RendererOptions& options) : state_(std::make_unique<State>(options)) {}
 
 Renderer::~Renderer() = default;
 
-const DeviceInfo& Renderer::device() const { return state_->context.device(); }
+const DeviceInfo& Renderer::device() const { return state_->info; }
 
-bool Renderer::prepare(const RenderJob& job) {
-  State& state = *state_;
-  state.booked.reset();
+bool Renderer::has_device() {
+  if (state_->device) return true;
+  const Watchdog::Shift shift(state_->options.watchdog);
   try {
-    if (state.has_company(job)) {
-      return state.prepare_in_company(job) && (state.booked || state.has_trees(job));
-    }
-    state.scene_of(job).note_whole();
-    return state.request(job, false).empty() && state.has_environment(job) && state.has_trees(job);
-  } catch (...) {
-    forget(job.scene);
-    throw;
+    state_->open();
+  } catch (const Error&) {
+    return false;
   }
+  return true;
 }
 
-bool Renderer::submit(const RenderJob& asked) {
-  State& state = *state_;
-  std::optional<State::Booking> booked = std::exchange(state.booked, std::nullopt);
-  if (booked && (asked.view == 0 || booked->in_place_of != asked.version)) booked.reset();
-  if (booked) {
-    RenderJob& chosen = booked->performance.job;
-    RenderJob both = asked;
-    both.version = std::move(chosen.version);
-    both.settings = std::move(chosen.settings);
-    chosen = std::move(both);
-  }
-  const RenderJob& job = booked ? booked->performance.job : asked;
-  try {
-    state.sweep();
-    state.request(job, false);
-    const auto start = Clock::now();
-    DeviceScene& scene = state.update(job);
-    scene.bind(state.resources);
-    const std::chrono::duration<double, std::milli> update = Clock::now() - start;
+bool Renderer::prepare(const RenderJob& job) {
+  // After a fault, `submit` decides. Preparing anew could meet the same one without end.
+  return state_->attempt(job.scene, [&, again = false](DeviceState& device) mutable {
+    return std::exchange(again, true) || device.prepare(job);
+  });
+}
 
-    const SceneFeatures features = booked ? booked->performance.features : scene.features(job);
-    gl::PassTimer timer = std::exchange(state.spare_timer, {});
-    timer.start();
-    RenderResult result{.images = state.passes.draw(job, scene, features, timer),
-                        .provisional = booked.has_value(),
-                        .unsettled = (booked && booked->more_is_ready) || state.passes.unsettled()};
-    gl::check_errors("drawing");
-    const bool finished = !result.images.empty() || job.cameras.empty();
-    if (finished) state.note_drawn(job, features);
-    state.flights.push_back(
-        std::make_unique<State::Flight>(std::move(result), std::move(timer), update.count()));
-    return finished;
-  } catch (...) {
-    // The copy may be half updated, or list shadow tiles that were never drawn.
-    forget(job.scene);
-    throw;
-  }
+bool Renderer::submit(const RenderJob& job) {
+  const bool finished =
+      state_->attempt(job.scene, [&](DeviceState& device) { return device.submit(job); });
+  State::Submitted& kept = state_->submitted.emplace_back(std::nullopt, state_->restarts);
+  if (finished) kept.job.emplace(job).ticket = nullptr;
+  return finished;
 }
 
 bool Renderer::ready() {
-  return !state_->flights.empty() && state_->flights.front()->fence.passed();
+  const Watchdog::Shift shift(state_->options.watchdog);
+  return !state_->submitted.empty() &&
+         (state_->submitted.front().restarts != state_->restarts || state_->device->ready());
 }
 
 RenderResult Renderer::collect() {
-  assert(!state_->flights.empty());
-  const std::unique_ptr<State::Flight> flight = std::move(state_->flights.front());
-  state_->flights.pop_front();
-  flight->fence.wait();
-  RenderResult result = std::move(flight->result);
-  result.passes = flight->timer.times();
-  result.passes.insert(result.passes.begin(), {"update", flight->update_milliseconds});
-  state_->spare_timer = std::move(flight->timer);
-  return result;
+  assert(!state_->submitted.empty());
+  const State::Submitted oldest = std::move(state_->submitted.front());
+  state_->submitted.pop_front();
+  return state_->attempt(oldest.job ? oldest.job->scene : 0, [&](DeviceState& device) {
+    if (oldest.restarts == state_->restarts) return device.collect();
+    return oldest.job ? device.draw_now(*oldest.job) : RenderResult{};
+  });
 }
 
 void Renderer::forget(std::uint64_t scene) {
-  state_->scenes.erase(scene);
-  state_->stand_ins.forget(scene);
-  state_->resources.drop_unused();
+  const Watchdog::Shift shift(state_->options.watchdog);
+  if (state_->device) state_->device->forget(scene);
 }
 
-const GlassStatus& Renderer::glass_status() const { return state_->passes.glass_status(); }
+GlassStatus Renderer::glass_status() const {
+  return state_->device ? state_->device->glass_status() : GlassStatus{};
+}
 
-std::uint64_t Renderer::memory_bytes() const { return gl::allocated_bytes(); }
+DeviceUsage Renderer::usage() const {
+  return state_->device ? state_->device->context().usage() : DeviceUsage{};
+}
 
 }  // namespace oriel

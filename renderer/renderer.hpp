@@ -20,6 +20,8 @@
 
 namespace oriel {
 
+class Watchdog;
+
 /// Pictures of one version. A camera's bytes do not depend on the other cameras, or on earlier
 /// jobs, so a long list may be cut into several jobs.
 struct RenderJob {
@@ -53,7 +55,7 @@ struct RenderJob {
 
 struct RenderResult {
   /// One for each camera. The bytes lie in the device's read-back memory, which is used again
-  /// once they are released. Any thread may do that, but before the renderer is destroyed.
+  /// once they are released. Any thread may do that.
   std::vector<Images> images;
   std::vector<PassTime> passes;
   /// A live view's picture lacks something that is still being prepared. It is worth drawing again
@@ -73,10 +75,15 @@ struct RendererOptions {
   std::optional<bool> compute_passes;
   /// Called, on another thread, when something that `prepare` waited for is done.
   std::function<void()> on_prepared;
+  /// Is told why, whenever all that was on the device has been dropped.
+  std::function<void(const std::string& cause)> on_restart;
+  /// Watches the calls of the renderer and of its understudy; or null.
+  Watchdog* watchdog = nullptr;
 };
 
-/// Scene and cameras in, images out. Everything happens on the thread that made it. Failures,
-/// such as running out of device memory, throw `Error` and leave it usable.
+/// Scene and cameras in, images out. Everything happens on the thread that made it. After the
+/// device has been reset or has run out of memory, it starts anew and draws again what was under
+/// way. Failures that remain throw `Error` and leave it usable.
 class Renderer {
  public:
   explicit Renderer(const RendererOptions& options = {});
@@ -85,6 +92,8 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
 
   const DeviceInfo& device() const;
+  /// False if the device was lost, and a try to open it again fails.
+  bool has_device();
 
   /// Starts the slow work that the job needs, such as simplifying a new mesh, on another thread.
   /// While other scenes are being drawn, that includes compiling shaders. True once `submit` would
@@ -104,11 +113,10 @@ class Renderer {
   /// Frees the device's copy of a scene.
   void forget(std::uint64_t scene);
 
-  /// Bytes in the buffers and textures that the renderer holds.
-  std::uint64_t memory_bytes() const;
+  DeviceUsage usage() const;
 
   /// Of the job that was submitted last.
-  const GlassStatus& glass_status() const;
+  GlassStatus glass_status() const;
 
  private:
   class State;

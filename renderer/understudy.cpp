@@ -7,6 +7,7 @@
 #include "protocol/field_bytes.hpp"
 #include "protocol/lens.hpp"
 #include "renderer/lighting/placed_lights.hpp"
+#include "renderer/watchdog.hpp"
 
 namespace oriel {
 
@@ -16,15 +17,13 @@ std::string Understudy::role_of(const RenderJob& job, const SceneFeatures& featu
       "{} {} {} {} {} {} {}", features.all.bits(), features.see_through.bits(), job.channels.bits,
       lenses > 0, lenses < std::ssize(job.cameras),
       LightFeatures(*job.version, job.settings).bits(), job.settings.environment.image != nullptr);
-  // Real numbers, seeds and dates are uniforms; any other setting may be an option of some shader.
+  // Any switch or choice may be an option of some shader, but for the tracer's. Of the numbers only
+  // the count of samples is.
   Settings settings = job.settings;
+  settings.geometry_refraction = {.enabled = job.settings.geometry_refraction.enabled};
+  role += fmt::format(" {} ", settings.msaa.samples);
   for (const Field& field : settings_fields().fields) {
-    if (field.path.ends_with("seed")) continue;
-    if (field.type == FieldType::integer && field.path.starts_with("sky.")) continue;
-    if (field.path.starts_with("geometry_refraction.") && !field.path.ends_with("enabled"))
-      continue;
-    if (field.type == FieldType::boolean || field.type == FieldType::integer ||
-        field.type == FieldType::choice) {
+    if (field.type == FieldType::boolean || field.type == FieldType::choice) {
       role.append(static_cast<const char*>(field.member(&settings)), layout_of(field.type).size);
     }
   }
@@ -46,9 +45,10 @@ void Understudy::rehearse(const std::string& role, const RenderJob& job) {
   std::packaged_task<void()> draw([this, job = job]() mutable {
     job.ticket = nullptr;
     job.settings.geometry_refraction.samples = 1;
-    RendererOptions quiet = options_;
-    quiet.on_prepared = nullptr;
-    Renderer renderer(quiet);
+    const Watchdog::Shift shift(options_.watchdog);
+    Renderer renderer({.device = options_.device,
+                       .cache = options_.cache,
+                       .compute_passes = options_.compute_passes});
     renderer.submit(job);
     renderer.collect();
   });

@@ -17,7 +17,8 @@ namespace oriel {
 /// formats that are bound.
 class Understudy {
  public:
-  explicit Understudy(RendererOptions options) : options_(std::move(options)) {}
+  /// The options must outlive it.
+  explicit Understudy(const RendererOptions& options) : options_(options) {}
 
   /// What decides a job's shaders, but for the kinds of shape in view, whose shaders are small.
   static std::string role_of(const RenderJob& job, const SceneFeatures& features);
@@ -31,7 +32,7 @@ class Understudy {
   void rehearse(const std::string& role, const RenderJob& job);
 
  private:
-  RendererOptions options_;
+  const RendererOptions& options_;
   std::set<std::string> known_;
   std::string role_;
   /// Ready a moment before the thread ends.

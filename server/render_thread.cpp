@@ -48,13 +48,20 @@ void RenderThread::report(Status& status) const {
   const std::lock_guard lock(mutex_);
   for (const PassTime& pass : passes_) status.passes.push_back({pass.name, pass.milliseconds});
   status.glass = glass_;
-  status.device_memory_bytes = device_bytes_;
+  status.device_memory_bytes = condition_.usage.bytes;
+}
+
+RenderThread::Condition RenderThread::condition() const {
+  const std::lock_guard lock(mutex_);
+  Condition now = condition_;
+  now.busy = watchdog_.longest().value_or(Clock::duration::zero());
+  return now;
 }
 
 bool RenderThread::halt(Clock::duration limit) {
   on_prepared(nullptr);
   send_mail([](Mail& mail) { mail.halt = true; });
-  return has_halted_.wait_for(limit) == std::future_status::ready;
+  return has_halted_.wait_for(limit) == std::future_status::ready && !watchdog_.longest();
 }
 
 RenderThread::Mail RenderThread::take_mail(Clock::time_point until) {
@@ -71,10 +78,18 @@ void RenderThread::run(const std::string& device_choice) {
       if (on_prepared_) on_prepared_();
     });
   };
+  const auto on_restart = [this](const std::string& cause) {
+    spdlog::warn("{}; scenes are put on it again as they are drawn", cause);
+    const std::lock_guard lock(mutex_);
+    ++condition_.restarts;
+  };
   std::optional<Renderer> renderer;
   try {
-    renderer.emplace(RendererOptions{
-        .device = device_choice, .cache = cache_directory(), .on_prepared = on_prepared});
+    renderer.emplace(RendererOptions{.device = device_choice,
+                                     .cache = cache_directory(),
+                                     .on_prepared = on_prepared,
+                                     .on_restart = on_restart,
+                                     .watchdog = &watchdog_});
     spin_ = spin_time(renderer->device().cpu);
   } catch (const std::exception&) {
     const Error error = current_error();
@@ -94,11 +109,10 @@ void RenderThread::run(const std::string& device_choice) {
 void RenderThread::draw(Renderer& renderer) {
   Scheduler scheduler(renderer, renderer.device().cpu, encoders_, spin_, prepared_,
                       [&](std::vector<PassTime> passes) {
-                        const std::uint64_t bytes = renderer.memory_bytes();
                         const std::lock_guard lock(mutex_);
                         passes_ = std::move(passes);
                         glass_ = renderer.glass_status();
-                        device_bytes_ = bytes;
+                        condition_.usage = renderer.usage();
                       });
   for (Clock::time_point idle_until = Scheduler::kNever;;) {
     if (idle_until == Scheduler::kNever && scheduler.served_capture())
@@ -111,7 +125,20 @@ void RenderThread::draw(Renderer& renderer) {
       renderer.forget(scene);
     }
     idle_until = scheduler.work();
+    idle_until = std::min(idle_until, look_after(renderer));
   }
+}
+
+Clock::time_point RenderThread::look_after(Renderer& renderer) {
+  const bool lost = !renderer.has_device();
+  if (lost != condition_.lost) {
+    lost ? spdlog::error("the device does not open again; trying every second")
+         : spdlog::info("the device is back");
+  }
+  const std::lock_guard lock(mutex_);
+  condition_.lost = lost;
+  condition_.usage = renderer.usage();
+  return lost ? Clock::now() + std::chrono::seconds(1) : Scheduler::kNever;
 }
 
 void RenderThread::refuse_all(const Error& error) {

@@ -14,6 +14,7 @@
 #include "protocol/status.hpp"
 #include "renderer/device.hpp"
 #include "renderer/pass_time.hpp"
+#include "renderer/watchdog.hpp"
 #include "server/shot.hpp"
 
 namespace oriel {
@@ -31,7 +32,6 @@ class RenderThread {
 
   /// Returns at once; the device starts in the background. If it cannot, every shot fails.
   RenderThread(std::string device_choice, Executor encoders);
-  /// Destroys the renderer, so all pixels must have been released.
   ~RenderThread();
   RenderThread(const RenderThread&) = delete;
   RenderThread& operator=(const RenderThread&) = delete;
@@ -53,6 +53,16 @@ class RenderThread {
   /// Fills in the passes and the device's memory.
   void report(Status& status) const;
 
+  struct Condition {
+    DeviceUsage usage;
+    /// How often all that was on the device has been dropped, and whether it is still gone.
+    std::uint64_t restarts = 0;
+    bool lost = false;
+    /// For how long the oldest call to the driver has been under way.
+    Clock::duration busy{};
+  };
+  Condition condition() const;
+
   /// Drops all shots, and hands nothing more to any other thread. False if that took longer than
   /// `limit`, since the device is still drawing.
   bool halt(Clock::duration limit);
@@ -66,6 +76,8 @@ class RenderThread {
 
   void run(const std::string& device_choice);
   void draw(Renderer& renderer);
+  /// Gives the time at which to call again.
+  Clock::time_point look_after(Renderer& renderer);
   void refuse_all(const Error& error);
   /// Makes `take_mail` return, after `change` has been made under the lock.
   template <class Change>
@@ -91,7 +103,8 @@ class RenderThread {
   std::function<void()> on_prepared_;
   std::vector<PassTime> passes_;
   GlassStatus glass_;
-  std::uint64_t device_bytes_ = 0;
+  Condition condition_;
+  Watchdog watchdog_;
 
   std::jthread thread_;
 };

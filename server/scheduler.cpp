@@ -139,6 +139,8 @@ void Scheduler::submit(std::span<const FairQueue::Lane> lanes, const RenderJob& 
     submitted = true;
   } catch (const std::exception&) {
     for (const Part& part : flight.parts) part.shot->fail(current_error());
+    // Or a lane that fails slowly, again and again, would always be first.
+    queue_.charge(lanes.front(), to_seconds(Clock::now() - start), 1, Clock::now());
   }
   for (Part& part : flight.parts) {
     if (!finished) part.cameras = 0;

@@ -7,6 +7,7 @@
 #include <future>
 #include <mutex>
 #include <string>
+#include <thread>
 
 #include "protocol/error.hpp"
 #include "renderer/gl/egl_devices.hpp"
@@ -25,10 +26,13 @@ class DeviceContext {
   /// end every other context on the device.
   ~DeviceContext() {
     if (context_ == EGL_NO_CONTEXT) return;
-    if (eglGetCurrentContext() == context_) {
-      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    }
+    release();
     eglDestroyContext(display_, context_);
+  }
+
+  void release() const {
+    if (eglGetCurrentContext() != context_) return;
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   }
 
   /// False if the device has no working driver, or no OpenGL 4.5.
@@ -36,14 +40,9 @@ class DeviceContext {
     display_ = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices.handles[index], nullptr);
     if (eglInitialize(display_, nullptr, nullptr) != EGL_TRUE) return false;
     eglBindAPI(EGL_OPENGL_API);
-    constexpr std::array<EGLint, 7> kAttributes{EGL_CONTEXT_MAJOR_VERSION,
-                                                4,
-                                                EGL_CONTEXT_MINOR_VERSION,
-                                                5,
-                                                EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                                EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                                EGL_NONE};
-    context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kAttributes.data());
+    // A driver that cannot report resets refuses to be asked for that.
+    context_ = create(true);
+    if (context_ == EGL_NO_CONTEXT) context_ = create(false);
     if (context_ == EGL_NO_CONTEXT ||
         eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) != EGL_TRUE) {
       return false;
@@ -56,6 +55,20 @@ class DeviceContext {
   DeviceInfo& device() { return device_; }
 
  private:
+  EGLContext create(bool reports_resets) const {
+    const std::array<EGLint, 9> attributes{
+        EGL_CONTEXT_MAJOR_VERSION,
+        4,
+        EGL_CONTEXT_MINOR_VERSION,
+        5,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        reports_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
+        EGL_LOSE_CONTEXT_ON_RESET,
+        EGL_NONE};
+    return eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  }
+
   /// Leaves glad alone, whose flags describe the context that is drawn with.
   void describe(const DeviceCandidate& candidate) {
     const auto text = reinterpret_cast<PFNGLGETSTRINGPROC>(eglGetProcAddress("glGetString"));
@@ -82,16 +95,32 @@ std::vector<DeviceInfo> open_each_device() {
   return working;
 }
 
+thread_local std::shared_ptr<SharedContext> own_context;
+
+/// A lost context may be destroyed once the reset is over. Some drivers never say that it is.
+void await_end_of_reset() {
+  for (int polls = 0; polls < 200 && glGetGraphicsResetStatus() != GL_NO_ERROR; ++polls) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
 }  // namespace
 
-struct Context::State : DeviceContext {};
+const std::shared_ptr<SharedContext>& current_context() { return own_context; }
+
+bool context_is_lost() {
+  // The driver need say so only once.
+  return own_context->lost = own_context->lost || glGetGraphicsResetStatus() != GL_NO_ERROR;
+}
+
+struct Context::State : DeviceContext, SharedContext {};
 
 Context::Context(std::string_view choice) {
   const EglDevices devices = find_egl_devices();
   const DevicePlan plan = plan_devices(choice, devices.candidates, cuda_environment());
   std::size_t working = 0;
   for (const std::size_t index : plan.order) {
-    auto state = std::make_unique<State>();
+    auto state = std::make_shared<State>();
     if (!state->open(devices, index) || working++ < plan.skip) continue;
     // A process draws on one device, from several threads.
     static std::once_flag loaded;
@@ -99,7 +128,7 @@ Context::Context(std::string_view choice) {
     if (state->device().cpu && plan.cpu_is_fallback) {
       state->device().warning = "RENDERING ON THE CPU, which is slow: " + plan.why_no_gpu;
     }
-    state_ = std::move(state);
+    own_context = state_ = std::move(state);
     return;
   }
   throw Error(
@@ -109,7 +138,14 @@ Context::Context(std::string_view choice) {
           : plan.why_no_gpu);
 }
 
-Context::~Context() = default;
+Context::~Context() {
+  if (own_context != state_) return;
+  if (state_->lost) await_end_of_reset();
+  state_->release();
+  own_context = nullptr;
+}
+
+const DeviceUsage& Context::usage() const { return state_->usage; }
 
 const DeviceInfo& Context::device() const { return state_->device(); }
 

@@ -7,6 +7,19 @@
 
 namespace oriel::gl {
 
+/// What a context's objects share. The context is destroyed with the last copy, on any thread, so
+/// pixels that are still mapped outlive the renderer that drew them.
+struct SharedContext {
+  DeviceUsage usage;
+  bool lost = false;
+};
+
+/// This thread's; null if it has none.
+const std::shared_ptr<SharedContext>& current_context();
+
+/// Whether the device has been reset, after which this thread's context ignores all commands.
+bool context_is_lost();
+
 /// An OpenGL 4.5 core context without a display, current on the thread that made it, with glad
 /// loaded.
 class Context {
@@ -18,10 +31,11 @@ class Context {
   Context& operator=(const Context&) = delete;
 
   const DeviceInfo& device() const;
+  const DeviceUsage& usage() const;
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace oriel::gl

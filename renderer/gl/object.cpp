@@ -3,24 +3,19 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
-#include "protocol/error.hpp"
+#include "renderer/gl/context.hpp"
 
 namespace oriel::gl {
-namespace {
 
-thread_local std::uint64_t total_bytes = 0;
-
-bool wait_for(void* sync, GLuint64 nanoseconds) {
-  const GLenum state = glClientWaitSync(static_cast<GLsync>(sync), 0, nanoseconds);
-  if (state == GL_WAIT_FAILED) throw Error(ErrorCode::device, "", "the device stopped answering");
-  return state != GL_TIMEOUT_EXPIRED;
+Object::Object(Kind kind, unsigned id) : context_(current_context()), kind_(kind), id_(id) {
+  ++context_->usage.objects;
 }
 
-}  // namespace
-
 Object::~Object() {
-  if (id_ == 0) return;
-  total_bytes -= bytes_;
+  // In another context the name is another object's. This one ends with its own.
+  if (context_ == nullptr || context_ != current_context()) return;
+  --context_->usage.objects;
+  context_->usage.bytes -= bytes_;
   switch (kind_) {
     case Kind::buffer:
       glDeleteBuffers(1, &id_);
@@ -48,7 +43,7 @@ void Object::allocated(std::string_view label, std::uint64_t bytes) {
   glObjectLabel(kind_ == Kind::buffer ? GL_BUFFER : GL_TEXTURE, id_,
                 static_cast<GLsizei>(label.size()), label.data());
   bytes_ = bytes;
-  total_bytes += bytes;
+  context_->usage.bytes += bytes;
 }
 
 Object make_framebuffer() {
@@ -63,15 +58,21 @@ Object make_vertex_array() {
   return {Object::Kind::vertex_array, id};
 }
 
-std::uint64_t allocated_bytes() { return total_bytes; }
-
 void check_errors(std::string_view doing) {
-  const GLenum error = glGetError();
-  if (error == GL_NO_ERROR) return;
-  throw Error(ErrorCode::device, "",
-              error == GL_OUT_OF_MEMORY
-                  ? fmt::format("the device ran out of memory while {}", doing)
-                  : fmt::format("OpenGL error {:#x} while {}", error, doing));
+  const GLenum first = glGetError();
+  if (first == GL_NO_ERROR) return;
+  // A driver may keep a flag for each of the eight kinds, and none must be left for the next job.
+  bool exhausted = false;
+  GLenum error = first;
+  for (int kinds = 0; kinds < 8 && error != GL_NO_ERROR; ++kinds, error = glGetError()) {
+    exhausted |= error == GL_OUT_OF_MEMORY;
+    current_context()->lost |= error == GL_CONTEXT_LOST;
+  }
+  if (exhausted) {
+    throw OutOfMemory(ErrorCode::device, "",
+                      fmt::format("the device ran out of memory while {}", doing));
+  }
+  throw Error(ErrorCode::device, "", fmt::format("OpenGL error {:#x} while {}", first, doing));
 }
 
 void barrier() { glMemoryBarrier(GL_ALL_BARRIER_BITS); }
@@ -80,10 +81,19 @@ Fence::Fence() : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) { glFlush(
 
 Fence::~Fence() { glDeleteSync(static_cast<GLsync>(sync_)); }
 
-bool Fence::passed() const { return wait_for(sync_, 0); }
+bool Fence::passed() const {
+  return glClientWaitSync(static_cast<GLsync>(sync_), 0, 0) != GL_TIMEOUT_EXPIRED;
+}
 
 void Fence::wait() const {
-  while (!wait_for(sync_, 1'000'000'000)) {
+  // After a reset a fence may pass, fail or never do either.
+  constexpr GLuint64 kNanoseconds = 100'000'000;
+  for (GLenum state = GL_TIMEOUT_EXPIRED; state == GL_TIMEOUT_EXPIRED;) {
+    state = glClientWaitSync(static_cast<GLsync>(sync_), 0, kNanoseconds);
+    if (context_is_lost() || state == GL_WAIT_FAILED) {
+      check_errors("waiting for a picture");
+      throw Error(ErrorCode::device, "", "the device stopped answering");
+    }
   }
 }
 

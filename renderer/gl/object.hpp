@@ -1,18 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <utility>
 
+#include "protocol/error.hpp"
+
 namespace oriel::gl {
 
-/// Owns the name of one GL object, and counts its storage toward `allocated_bytes`.
+struct SharedContext;
+
+/// Owns the name of one GL object, and counts toward its context's usage. If it outlives the
+/// `Context`, any thread may destroy it.
 class Object {
  public:
   enum class Kind : std::uint8_t { buffer, texture, framebuffer, vertex_array, program, query };
 
   Object() = default;
-  Object(Kind kind, unsigned id) : kind_(kind), id_(id) {}
+  Object(Kind kind, unsigned id);
   ~Object();
   Object(Object&& other) noexcept { swap(other); }
   Object& operator=(Object&& other) noexcept {
@@ -27,11 +33,13 @@ class Object {
 
  private:
   void swap(Object& other) noexcept {
+    std::swap(context_, other.context_);
     std::swap(kind_, other.kind_);
     std::swap(id_, other.id_);
     std::swap(bytes_, other.bytes_);
   }
 
+  std::shared_ptr<SharedContext> context_;
   Kind kind_ = Kind::buffer;
   unsigned id_ = 0;
   std::uint64_t bytes_ = 0;
@@ -40,8 +48,10 @@ class Object {
 Object make_framebuffer();
 Object make_vertex_array();
 
-/// The storage of this thread's objects.
-std::uint64_t allocated_bytes();
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Throws if GL has recorded an error.
 void check_errors(std::string_view doing);
@@ -57,7 +67,9 @@ class Fence {
   Fence(const Fence&) = delete;
   Fence& operator=(const Fence&) = delete;
 
+  /// Whether `wait` would return or throw at once.
   bool passed() const;
+  /// Throws if the context is lost, since what was to be read is then not there.
   void wait() const;
 
  private:

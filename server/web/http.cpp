@@ -84,8 +84,12 @@ HttpResponse health(const Daemon& daemon) {
   if (daemon.replica != nullptr && !daemon.replica->caught_up()) {
     return {.status = 503, .body = "the replica is catching up\n"};
   }
-  if (daemon.render.device_if_started() != nullptr) return {.body = "ok\n"};
-  return {.status = 503, .body = "the device has not started\n"};
+  if (daemon.render.device_if_started() == nullptr) {
+    return {.status = 503, .body = "the device has not started\n"};
+  }
+  const RenderThread::Condition device = daemon.render.condition();
+  if (device.lost) return {.status = 503, .body = "the device is lost\n"};
+  return {.body = "ok\n"};
 }
 
 /// A proxy may leave the port out of the host that it passes on.
@@ -141,7 +145,7 @@ std::shared_ptr<void> answer(Daemon& daemon, const HttpRequest& request, const R
         return take_snapshot(daemon, grant, query, path.ends_with(".png"), respond);
       }
       response = {.content_type = "text/plain; version=0.0.4; charset=utf-8",
-                  .body = metrics_text(daemon.status(grant), grant)};
+                  .body = metrics_text(daemon, grant)};
     } else {
       response = file_at(path, request);
     }

@@ -50,7 +50,7 @@ std::shared_ptr<void> answer(Daemon& daemon, const HttpRequest& request, const R
 void check_upgrade(const Daemon& daemon, const HttpRequest& request);
 
 /// Prometheus's text format, without the daemon's own counts for a token of one scene.
-std::string metrics_text(const Status& status, const Grant& grant);
+std::string metrics_text(Daemon& daemon, const Grant& grant);
 
 /// As `answer`, for `/snapshot.png` and `/snapshot.jpg`. Throws for a bad query.
 std::shared_ptr<void> take_snapshot(Daemon& daemon, const Grant& grant, const Query& query,

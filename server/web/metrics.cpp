@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <map>
 
 #include "server/web/http.hpp"
@@ -66,9 +67,18 @@ void add_scenes(Exposition& out, const Status& s) {
   }
 }
 
+/// Counting takes one itself, so there is no sample once they have run out.
+void add_descriptors(Exposition& out) {
+  std::error_code error;
+  const std::filesystem::directory_iterator open("/proc/self/fd", error);
+  out.metric("descriptors", "Open files and sockets.");
+  if (!error) out.sample(std::distance(open, {}) - 1);
+}
+
 }  // namespace
 
-std::string metrics_text(const Status& s, const Grant& grant) {
+std::string metrics_text(Daemon& daemon, const Grant& grant) {
+  const Status s = daemon.status(grant);
   Exposition out;
   out.metric("info", "The release and the device.")
       .sample(1, label("version", s.version) + "," + label("device", s.device));
@@ -96,6 +106,13 @@ std::string metrics_text(const Status& s, const Grant& grant) {
   out.metric("shared_bytes_total", "Pixels sent through shared memory.").sample(s.bytes_shared);
   out.metric("memory_bytes", "Resident memory.").sample(s.memory_bytes);
   out.metric("device_memory_bytes", "Buffers and textures.").sample(s.device_memory_bytes);
+  const RenderThread::Condition device = daemon.render.condition();
+  out.metric("device_objects", "OpenGL objects.").sample(device.usage.objects);
+  out.metric("device_restarts_total", "Times that the device was reset or ran out of memory.")
+      .sample(device.restarts);
+  out.metric("device_busy_seconds", "How long the present draw has taken.")
+      .sample(to_seconds(device.busy));
+  add_descriptors(out);
 
   // A pass may run more than once in a picture, but a series may appear only once.
   std::map<std::string, double> passes;

@@ -236,9 +236,9 @@ TEST_CASE("memory is given back when a scene and its resources are gone") {
     renderer().forget(2);
   };
   for (int i = 0; i < 3; ++i) visit();
-  const std::uint64_t settled = renderer().memory_bytes();
+  const std::uint64_t settled = renderer().usage().bytes;
   for (int i = 0; i < 20; ++i) visit();
-  CHECK(renderer().memory_bytes() == settled);
+  CHECK(renderer().usage().bytes == settled);
 }
 
 }  // namespace oriel::test
