@@ -49,20 +49,16 @@ class SharedPixels::Mapping {
   explicit Mapping(const Segment& segment) : size_(segment.size) {
     const FileDescriptor file = open_shared(segment.path, O_RDWR, size_);
     if (file) data_ = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
-    if (data_ == MAP_FAILED) error_ = errno;
+    if (data_ != MAP_FAILED) return;
+    throw Error(ErrorCode::io, "",
+                "cannot map the daemon's shared memory (" + system_message(errno) +
+                    "); ORIEL_SHARED_MEMORY=0 does without it");
   }
-  ~Mapping() {
-    if (data_ != MAP_FAILED) munmap(data_, size_);
-  }
+  ~Mapping() { munmap(data_, size_); }
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
 
   std::span<const std::byte> range(std::uint64_t offset, std::uint64_t size) const {
-    if (data_ == MAP_FAILED) {
-      throw Error(ErrorCode::io, "",
-                  "cannot map the daemon's shared memory (" + system_message(error_) +
-                      "); ORIEL_SHARED_MEMORY=0 does without it");
-    }
     if (offset > size_ || size > size_ - offset || offset % alignof(float) != 0) {
       throw Error(ErrorCode::malformed, "", "an image lies outside its shared memory");
     }
@@ -72,7 +68,6 @@ class SharedPixels::Mapping {
  private:
   void* data_ = MAP_FAILED;
   std::size_t size_;
-  int error_ = 0;
 };
 
 struct SharedPixels::Released {
@@ -109,7 +104,7 @@ void SharedPixels::announce(const Segment& segment) {
   if (segment.size == 0) {
     segments_.erase(segment.segment);
   } else {
-    segments_[segment.segment] = std::make_shared<Mapping>(segment);
+    segments_[segment.segment] = {segment, nullptr};
   }
 }
 
@@ -123,8 +118,10 @@ void SharedPixels::resolve(Frames& frames) {
       if (found == segments_.end()) {
         throw Error(ErrorCode::malformed, "", "an image lies in unannounced shared memory");
       }
-      lease->hold(found->second);
-      image.bytes = Bytes(lease, found->second->range(image.offset, image.size));
+      auto& [segment, mapping] = found->second;
+      if (!mapping) mapping = std::make_shared<Mapping>(segment);
+      lease->hold(mapping);
+      image.bytes = Bytes(lease, mapping->range(image.offset, image.size));
     }
   }
 }

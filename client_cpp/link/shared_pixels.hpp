@@ -32,7 +32,8 @@ class SharedPixels {
   class Lease;
   struct Released;
 
-  std::map<std::uint32_t, std::shared_ptr<Mapping>> segments_;
+  /// Each is mapped when a frame lies in it, so a try that fails spoils only that frame.
+  std::map<std::uint32_t, std::pair<Segment, std::shared_ptr<Mapping>>> segments_;
   std::shared_ptr<Released> released_;
 };
 
