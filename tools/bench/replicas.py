@@ -5,50 +5,26 @@ import contextlib
 import json
 import os
 import statistics
-import subprocess
-import tempfile
 import time
-from collections.abc import Iterator
-from pathlib import Path
 
 import oriel
 
 import scenes as S
 from bench_oriel import shape
-from video import ORIEL
+from daemons import ORIEL, cpu_seconds, serve
 
 STEPS_A_SECOND = 250
-
-
-@contextlib.contextmanager
-def serve(program: str, *flags: str) -> Iterator[tuple[int, str]]:
-    """A daemon's process and its address, once it is ready."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "address.json"
-        command = [program, "serve", "--listen=127.0.0.1:0", f"--address-file={file}", *flags]
-        variables = os.environ | {"XDG_STATE_HOME": folder}
-        with subprocess.Popen(command, env=variables, stderr=subprocess.DEVNULL) as process:
-            try:
-                while not file.exists() and process.poll() is None:
-                    time.sleep(0.005)
-                yield process.pid, json.loads(file.read_text())["address"]
-            finally:
-                process.terminate()
-
-
-def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def measure(program: str, count: int, seconds: float) -> dict[str, float]:
     w = S.make("pile_10k")
     xyz, wxyz = w.pos.astype("f4"), w.quat.astype("f4")
     with contextlib.ExitStack() as stack:
-        source, address = stack.enter_context(serve(program))
+        source, addresses = stack.enter_context(serve(program))
+        address = addresses["address"]
         replicas = [stack.enter_context(serve(program, "--follow", address)) for _ in range(count)]
         scene = stack.enter_context(oriel.connect(address))
-        watchers = [stack.enter_context(oriel.connect(its)) for _, its in replicas[:1]]
+        watchers = [stack.enter_context(oriel.connect(its["address"])) for _, its in replicas[:1]]
         bodies = scene.add("bodies", shape(S.BOX), color=S.COLOURS[w.colour])
         pids = [source, *(pid for pid, _ in replicas[:1])]
         before = [cpu_seconds(pid) for pid in pids]

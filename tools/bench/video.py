@@ -19,8 +19,8 @@ import oriel
 
 import scenes as S
 from bench_oriel import shape
+from daemons import ORIEL
 
-ORIEL = Path(__file__).resolve().parents[2] / "build/tools/oriel"
 FPS = 30
 # Rates come from the difference between a long and a short run, which leaves start-up out.
 SHORT_SHARE = 6
