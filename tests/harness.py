@@ -5,6 +5,8 @@ import json
 import os
 import signal
 import subprocess
+import sys
+import textwrap
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -37,6 +39,24 @@ def output_of(*words):
     result = run(*words)
     assert result.returncode == 0, result.stderr
     return result.stdout
+
+
+@contextlib.contextmanager
+def script(source, *arguments, **variables):
+    """Runs Python in a session of its own, as a terminal would, with text pipes."""
+    command = [sys.executable, "-uc", "import oriel, os, sys, time\n" + textwrap.dedent(source)]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(
+        [*command, *arguments],
+        env=os.environ | variables,
+        text=True,
+        start_new_session=True,
+        **pipes,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 @contextlib.contextmanager

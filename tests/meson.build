@@ -9,6 +9,7 @@ subdir('renderer')
 subdir('server')
 subdir('client')
 subdir('streams')
+subdir('faults')
 if get_option('import').allowed()
   subdir('import')
 endif

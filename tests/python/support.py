@@ -1,8 +1,3 @@
-import contextlib
-import subprocess
-import sys
-import textwrap
-
 import oriel
 
 from harness import raises  # noqa: F401
@@ -16,17 +11,3 @@ def from_above(size=(41, 41), height=4.1, **options):
 def seen_at(scene, x, y, channel="id", **options):
     frame = scene.capture(from_above(**options), channels=channel)
     return getattr(frame, channel)[round(20 - 10 * y), round(20 + 10 * x)]
-
-
-@contextlib.contextmanager
-def script(source, *arguments):
-    """Runs Python in a session of its own, as a terminal would, with text pipes."""
-    command = [sys.executable, "-uc", "import oriel, os, sys, time\n" + textwrap.dedent(source)]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(
-        [*command, *arguments], text=True, start_new_session=True, **pipes
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()

@@ -13,8 +13,8 @@ import numpy as np
 import oriel
 import pytest
 
-from harness import raises
-from support import from_above, script, seen_at
+from harness import raises, script
+from support import from_above, seen_at
 
 
 def link(name, x):

@@ -8,8 +8,8 @@ from pathlib import Path
 import oriel
 import pytest
 
-from harness import frozen, patiently, process_state, raises, wait_until
-from support import from_above, script
+from harness import frozen, patiently, process_state, raises, script, wait_until
+from support import from_above
 
 # For scripts: the process id of their private daemon.
 CHILD = 'print(open(f"/proc/self/task/{os.getpid()}/children").read())'
