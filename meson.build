@@ -31,6 +31,20 @@ if get_option('unity') == 'on'
   add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
 endif
 
+if get_option('fuzz')
+  sanitizers = ['-fsanitize=address,undefined,float-cast-overflow', '-fno-sanitize-recover=all']
+  add_project_arguments(
+    sanitizers,
+    '-fsanitize=fuzzer-no-link',
+    # Arrays share blocks of memory, within which only these notice an index out of range.
+    '-D_GLIBCXX_ASSERTIONS',
+    '-gline-tables-only',
+    '-w',
+    language: 'cpp',
+  )
+  add_project_link_arguments(sanitizers, language: 'cpp')
+endif
+
 # GCC 12 sees an overflow in fmt::join that is not there.
 join_args = cpp.get_supported_arguments('-Wno-stringop-overflow')
 
@@ -45,6 +59,10 @@ glfw_dep = dependency('glfw3', version: '>=3.3', required: get_option('window'))
 subdir('schemas')
 subdir('protocol')
 subdir('client_cpp')
+if get_option('fuzz')
+  subdir('tests/fuzz')
+  subdir_done()
+endif
 subdir('shaders')
 subdir('renderer')
 subdir('server')
