@@ -14,6 +14,7 @@ project(
     # that are local to a file must therefore be unique in its target.
     'unity=on',
     'unity_size=12',
+    'pkgconfig.relocatable=true',
   ],
 )
 
@@ -54,7 +55,10 @@ root_include = include_directories('.')
 threads_dep = dependency('threads')
 glm_dep = dependency('glm', include_type: 'system')
 h264_dep = dependency('openh264', required: get_option('h264'))
-glfw_dep = dependency('glfw3', version: '>=3.3', required: get_option('window'))
+
+has_daemon = get_option('daemon').allowed()
+is_wheel = get_option('wheel')
+programs = []
 
 subdir('schemas')
 subdir('protocol')
@@ -63,19 +67,23 @@ if get_option('fuzz')
   subdir('tests/fuzz')
   subdir_done()
 endif
-subdir('shaders')
-subdir('renderer')
-subdir('server')
-if glfw_dep.found()
-  subdir('client_cpp/viewer')
+if has_daemon
+  subdir('shaders')
+  subdir('renderer')
+  subdir('server')
+  glfw_dep = dependency('glfw3', version: '>=3.3', required: get_option('window'))
+  if glfw_dep.found()
+    subdir('client_cpp/viewer')
+  endif
+  subdir('tools')
 endif
-subdir('tools')
 if get_option('python').allowed()
   subdir('client_py')
 endif
+subdir('tools/install')
 if get_option('examples').allowed()
   subdir('examples')
 endif
-if get_option('tests').allowed()
+if has_daemon and get_option('tests').allowed()
   subdir('tests')
 endif

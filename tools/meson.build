@@ -54,11 +54,16 @@ oriel_exe = executable(
   cpp_args: join_args,
   # No hot loop is here, and CLI11 compiles in half the time.
   override_options: ['optimization=1'],
-  install: true,
+  install: not is_wheel,
 )
 
 programs = [oriel_exe]
 if glfw_dep.found()
-  programs += executable('oriel-window', 'window/main.cpp', dependencies: viewer_dep, install: true)
+  programs += executable(
+    'oriel-window',
+    'window/main.cpp',
+    dependencies: viewer_dep,
+    install: not is_wheel,
+  )
 endif
 alias_target('programs', programs)

@@ -22,7 +22,17 @@ constexpr double kSecondsToStop = 3;
 // From a cold network file system, loading the GL driver alone can take this long.
 constexpr double kSecondsToStart = 60;
 
-// The program or Python module that this code is linked into.
+// From the folder of `own_file`.
+constexpr std::array kWaysToCommand{
+    "native/bin/oriel",       // a wheel
+    "../tools/oriel",         // a build tree's examples/
+    "../../tools/oriel",      // its client_py/oriel/
+    "../bin/oriel",           // a prefix's lib/
+    "../../bin/oriel",        // its lib/ARCHITECTURE/
+    "../../../../bin/oriel",  // its lib/PYTHON/site-packages/oriel/
+};
+
+// The program, library or Python module that this code is linked into.
 fs::path own_file() {
   const auto code = reinterpret_cast<std::uintptr_t>(&own_file);
   std::ifstream maps("/proc/self/maps");
@@ -41,17 +51,16 @@ fs::path find_executable(const LocalOptions& options) {
   const char* named = std::getenv("ORIEL_EXECUTABLE");
   if (named != nullptr && *named != '\0') return named;
 
-  // A build tree has programs and the module at most two folders down. Another user's file is not
-  // part of it: those folders may be /tmp.
+  // The command that came with this code. Another user's file did not: those folders may be /tmp.
   const fs::path own = own_file();
   struct stat own_status{};
   if (stat(own.c_str(), &own_status) != 0) return "oriel";
-  for (const char* up : {"..", "../.."}) {
-    const fs::path built = (own.parent_path() / up / "tools/oriel").lexically_normal();
+  for (const char* way : kWaysToCommand) {
+    const fs::path command = (own.parent_path() / way).lexically_normal();
     struct stat status{};
-    if (stat(built.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+    if (stat(command.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
         status.st_uid == own_status.st_uid) {
-      return built;
+      return command;
     }
   }
   return "oriel";

@@ -1,18 +1,22 @@
+interpreters = get_option('python_interpreters')
+if is_wheel
+  # meson-python names its interpreter to this module, and knows only this spelling of the folder.
+  python = import('python').find_installation(pure: false)
+  interpreters = [python.full_path()]
+  package_dir = python.get_install_dir(subdir: 'oriel')
+endif
+
 # The package is installed for the first interpreter, and built for each: the modules' names differ.
-package_dir = ''
 package = []
-foreach interpreter : get_option('python_interpreters')
+foreach interpreter : interpreters
   about = run_command(
     interpreter,
-    '-c', '''import sys, sysconfig
-print(sysconfig.get_path("include"), sysconfig.get_config_var("EXT_SUFFIX"), sep="\n")
-print(sysconfig.get_path("platlib", "posix_prefix", {"base": sys.argv[1], "platbase": sys.argv[1]}))
-''',
+    files('../describe_python.py'),
     get_option('prefix'),
     check: true,
   ).stdout().split('\n')
-  is_first = package_dir == ''
-  if is_first
+  is_first = package.length() == 0
+  if is_first and not is_wheel
     package_dir = about[2] / 'oriel'
   endif
   package += shared_module(
@@ -30,9 +34,13 @@ print(sysconfig.get_path("platlib", "posix_prefix", {"base": sys.argv[1], "platb
       pybind11_dep.partial_dependency(includes: true),
     ],
     override_options: ['optimization=s'],  # glue, and slow to compile
-    install: is_first,
+    install: is_first and not is_wheel,
     install_dir: package_dir,
   )
+  if is_first
+    python_module = package[0]
+    python_module_name = '_oriel' + about[1]
+  endif
 endforeach
 
 foreach file : ['__init__.py', '_mirroring.py', '_oriel.pyi', 'py.typed']

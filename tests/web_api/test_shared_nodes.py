@@ -151,7 +151,7 @@ def test_a_bad_quota_is_refused(size):
 
 def test_the_systemd_unit_is_valid_and_its_command_serves(tmp_path):
     unit = (ROOT / "tools/cluster/oriel.service").read_text()
-    unit = unit.replace("/usr/local/bin/oriel", shlex.quote(str(ORIEL)))
+    unit = unit.replace("ExecStart=oriel", f"ExecStart={shlex.quote(str(ORIEL))}")
     (tmp_path / "oriel").mkdir()
     here = re.sub("%[SCt]", str(tmp_path), unit).replace(":7411", ":0").replace("$ORIEL_FLAGS", "")
     words = shlex.split(re.search("^ExecStart=(.*)", here, re.M)[1])
