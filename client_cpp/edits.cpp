@@ -84,6 +84,7 @@ Node Client::add(const std::string& name, const Shape& shape, const NodeOptions&
   add.style.insert(shape.style.begin(), shape.style.end());
   add.annotation = shape.annotation;
   add.texts = shape.texts;
+  if (options.camera) add.camera = std::make_shared<const Camera>(*options.camera);
   read_visual(add, shape, options);
   Session::Editor editor = session_->edit();
   editor.apply(std::move(add));

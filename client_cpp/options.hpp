@@ -79,6 +79,8 @@ struct NodeOptions {
   Patch style;
   /// As `Node::set_scalars` takes them.
   ArrayView scalars;
+  /// Makes it one of the scene's cameras, under the node's name and posed in its frame.
+  std::optional<Camera> camera;
 };
 
 using WarningSink = std::function<void(const std::string& warning)>;

@@ -89,6 +89,9 @@ void bind_cameras(py::module_& module) {
       "top-left\n"
       "pixel at (0, 0). `size` is (width, height). With a `parent`, it is posed in that node's\n"
       "frame. It sees the instances of its `world`, and those that are in all worlds.");
+  camera.def(py::init([](const py::args&, const py::kwargs&) -> Camera {
+    throw py::type_error("make one with oriel.Camera.look_at or oriel.Camera.from_intrinsics");
+  }));
   const auto factory = [&](const char* name, auto function, const char* doc, const auto&... first) {
     camera.def_static(name, function, first..., py::kw_only(), "near"_a = none, "far"_a = none,
                       "parent"_a = none, "world"_a = none, doc);

@@ -14,6 +14,15 @@ void bind_round_shape(py::module_& module, const char* name, const char* doc) {
            "radius"_a, "length"_a);
 }
 
+/// One for each axis, or one for all.
+template <std::size_t Count>
+std::array<double, Count> to_extents(py::handle size) {
+  if (Numbers(size, "size").dimensions() != 0) return to_numbers<Count>(size, "size");
+  std::array<double, Count> extents{};
+  extents.fill(to_number(size, "size"));
+  return extents;
+}
+
 Mesh make_mesh(py::handle vertices, py::handle faces, py::handle normals, py::handle uv,
                py::handle colors, py::handle uv1, py::handle uv2, py::handle uv3,
                py::handle tangents, py::handle material_ids) {
@@ -32,7 +41,8 @@ Mesh make_mesh(py::handle vertices, py::handle faces, py::handle normals, py::ha
 Owned<Node> add(const ClientPtr& self, py::handle name, py::handle shape, py::handle material,
                 py::handle color, py::handle count, py::handle xyz, py::handle wxyz,
                 py::handle xyzw, py::handle scale, py::handle parent, py::handle layer,
-                py::handle label, py::handle world, py::handle style, py::handle scalars) {
+                py::handle label, py::handle world, py::handle style, py::handle scalars,
+                py::handle camera) {
   if (!shape.is_none() && !py::isinstance<Shape>(shape)) {
     refuse_type(shape, "shape", "a shape such as oriel.Box(size)");
   }
@@ -51,7 +61,8 @@ Owned<Node> add(const ClientPtr& self, py::handle name, py::handle shape, py::ha
                  .label = label.is_none() ? 0 : to_uint32(label, "label"),
                  .world = Numbers(world, "world").list(),
                  .style = to_patch(style),
-                 .scalars = Numbers(scalars, "scalars").list_or_rows()})};
+                 .scalars = Numbers(scalars, "scalars").list_or_rows(),
+                 .camera = camera.is_none() ? std::nullopt : std::optional(to_camera(camera))})};
 }
 
 Texture add_texture(const Client& self, py::handle pixels) {
@@ -135,8 +146,9 @@ void bind_node(py::module_& module) {
 void bind_shapes(py::module_& module) {
   const py::class_<Shape> shape(
       module, "Shape", "What a node draws, in metres: centred, and along Z if it is round.");
-  py::class_<Box, Shape>(module, "Box", "A box of these full extents along x, y and z.")
-      .def(py::init([](py::handle size) { return Box(to_numbers<3>(size, "size")); }), "size"_a);
+  py::class_<Box, Shape>(module, "Box",
+                         "A box of these full extents along x, y and z, or a cube of one.")
+      .def(py::init([](py::handle size) { return Box(to_extents<3>(size)); }), "size"_a);
   py::class_<Sphere, Shape>(module, "Sphere", "A sphere.")
       .def(py::init([](py::handle radius) { return Sphere(to_number(radius, "radius")); }),
            "radius"_a);
@@ -146,8 +158,9 @@ void bind_shapes(py::module_& module) {
   bind_round_shape<Capsule>(module, "Capsule", "A capsule, whose length leaves out its caps.");
   bind_round_shape<Cylinder>(module, "Cylinder", "A cylinder.");
   bind_round_shape<Cone>(module, "Cone", "A cone, with its tip at +Z.");
-  py::class_<Plane, Shape>(module, "Plane", "A rectangle of this size along x and y, facing +Z.")
-      .def(py::init([](py::handle size) { return Plane(to_numbers<2>(size, "size")); }), "size"_a);
+  py::class_<Plane, Shape>(module, "Plane",
+                           "A rectangle of this size along x and y, or a square, facing +Z.")
+      .def(py::init([](py::handle size) { return Plane(to_extents<2>(size)); }), "size"_a);
   py::class_<Mesh, Shape>(
       module, "Mesh",
       "Vertices (V, 3) and triangles (F, 3), anticlockwise seen from the front.\n"
@@ -175,12 +188,14 @@ void bind_content(py::module_& module, SceneClass& scene) {
           "add", add, "name"_a, "shape"_a = none, "material"_a = none, "color"_a = none,
           "count"_a = none, "xyz"_a = none, "wxyz"_a = none, "xyzw"_a = none, "scale"_a = none,
           "parent"_a = none, "layer"_a = none, "label"_a = none, "world"_a = none, py::kw_only(),
-          "style"_a = none, "scalars"_a = none,
+          "style"_a = none, "scalars"_a = none, "camera"_a = none,
           "Add a node of `count` instances: by default, as many as the longest array has rows.\n\n"
           "With no shape it only carries children and cameras. A `color` with alpha under 1 "
           "blends.\n"
           "`layer=\"debug\"` keeps it out of captures. `label` is its value in the label channel.\n"
-          "With no `world`, one index or one for each instance, it is in all worlds.")
+          "With no `world`, one index or one for each instance, it is in all worlds.\n"
+          "A `camera`, posed in the node's frame, becomes one of the scene's, under the node's "
+          "name.")
       .def(
           "add_material",
           [](const ClientPtr& self, py::handle name, const py::kwargs& fields) {

@@ -131,6 +131,9 @@ py::dict names_of(const Client& client, py::handle ids) {
 
 void bind_scene(SceneClass& scene) {
   scene
+      .def(py::init([](const py::args&, const py::kwargs&) -> ClientPtr {
+        throw py::type_error("open one with oriel.connect(), oriel.local() or oriel.record(path)");
+      }))
       .def(
           "commit",
           [](const Client& self, py::handle time, bool cut) {

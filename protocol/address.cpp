@@ -135,6 +135,9 @@ Address parse_address(std::string_view text) {
   const auto [location, query] = split(trim(text), '?');
   std::string_view rest = location;
   if (const std::size_t at = rest.find("://"); at != std::string_view::npos) {
+    if (rest.starts_with("http")) {
+      refuse("that is a link for a browser, and `oriel token --edit` prints an address");
+    }
     if (rest.substr(0, at) != "oriel") refuse("the scheme is not oriel://");
     rest.remove_prefix(at + 3);
   }

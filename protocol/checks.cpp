@@ -103,7 +103,7 @@ void check_rotations(std::span<const float> xyzw, const char* path) {
 }
 
 void check_colors(std::span<const float> rgba, const char* path) {
-  check_rows(rgba, 4, all_fractions, path, "reflectances and alpha from 0 to 1");
+  check_rows(rgba, 4, all_fractions, path, "linear reflectances and alpha from 0 to 1, not to 255");
 }
 
 void check_radiance(std::span<const float> rgb, const char* path) {

@@ -65,7 +65,8 @@ Value parse_value(const Field& field, std::string_view text) {
 std::pair<std::string, Value> parse_assignment(const FieldTable& table, std::string_view text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string_view::npos) {
-    throw Error(ErrorCode::invalid_argument, "", "expected PATH=VALUE, not " + in_quotes(text));
+    throw Error(ErrorCode::invalid_argument, "",
+                "expected PATH=VALUE with no spaces, as in preset=high, not " + in_quotes(text));
   }
   const Field& field = table.at(trimmed(text.substr(0, equals)));
   return {std::string(field.path), parse_value(field, text.substr(equals + 1))};

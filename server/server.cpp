@@ -132,7 +132,8 @@ tcp::endpoint endpoint_to_listen_on(asio::io_context& io, const std::string& lis
   }
   Address address;
   try {
-    if (!listen.empty()) address = parse_address(listen);
+    const bool is_port = listen.find_first_not_of("0123456789") == std::string::npos;
+    if (!listen.empty()) address = parse_address(is_port ? address.host + ":" + listen : listen);
   } catch (const Error&) {
     throw Error(ErrorCode::invalid_argument, "listen",
                 "must be HOST:PORT, with a port up to 65535");
@@ -142,7 +143,8 @@ tcp::endpoint endpoint_to_listen_on(asio::io_context& io, const std::string& lis
                                                tcp::resolver::numeric_service, error);
   if (error) {
     throw Error(ErrorCode::invalid_argument, "listen",
-                fmt::format("cannot resolve {}: {}", address.host, error.message()));
+                fmt::format("cannot resolve {}: {}; give HOST:PORT, or only a port", address.host,
+                            error.message()));
   }
   // IPv4 first: `ssh -L PORT:localhost:PORT` tries both, but a container may lack IPv6.
   const auto ipv4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {

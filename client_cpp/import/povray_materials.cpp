@@ -162,6 +162,13 @@ void add_reused(Model& model, const XmlFile& file, const std::filesystem::path& 
   }
 }
 
+/// For the other kinds of XML file that people have at hand, by their root element.
+std::string_view hint_for(std::string_view root) {
+  if (root == "robot") return "; the name of a URDF must end in .urdf";
+  if (root == "mujoco") return "; show a MuJoCo model from Python, with oriel.mujoco.Mirror(model)";
+  return "";
+}
+
 }  // namespace
 
 Model import_povray_materials(const std::filesystem::path& path, const ImportOptions& options) {
@@ -175,10 +182,8 @@ Model import_povray_materials(const std::filesystem::path& path, const ImportOpt
   }
   add_reused(model, file, path);
   if (model.materials.empty()) {
-    throw_malformed(fmt::format(
-        "has no <{}> element, which is what Oriel reads of XML files{}", kMaterialElement,
-        std::string_view(file.root().name()) == "robot" ? "; the name of a URDF must end in .urdf"
-                                                        : ""));
+    throw_malformed(fmt::format("has no <{}> element, which is what Oriel reads of XML files{}",
+                                kMaterialElement, hint_for(file.root().name())));
   }
 
   const double unit = options.unit.value_or(1);

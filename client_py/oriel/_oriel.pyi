@@ -506,6 +506,7 @@ class Scene:
         *,
         style: _Style | None = None,
         scalars: ArrayLike | None = None,
+        camera: Camera | None = None,
     ) -> Node: ...
     def add_material(self, name: str, **fields: Unpack[MaterialFields]) -> Material: ...
     def add_light(

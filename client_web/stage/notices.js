@@ -119,7 +119,7 @@ function whyNoPicture({ connection, scene, frame, hasProblem, token }) {
     return [
       'lock',
       'Not authorised',
-      `${cause} Open the whole link that the daemon printed when it started.`,
+      `${cause} “oriel status”, on the daemon’s machine, prints the whole link.`,
       tokenForm(),
     ];
   }

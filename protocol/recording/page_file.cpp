@@ -78,7 +78,9 @@ void PageFile::check_file_header() const {
   }
   // The first sector may be lost, and much more than the header with it.
   if (scan(sizeof header, 4 * kPageBytes, false)) return report_damage(0, sizeof header);
-  throw Error(ErrorCode::malformed, name(), "is not an Oriel recording");
+  throw Error(
+      ErrorCode::malformed, name(),
+      "is not an Oriel recording, as `oriel serve --record DIR` and `oriel.record` write them");
 }
 
 void PageFile::refresh() {

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cli_helpers import BALL, FRONT, ROOT, capture_array, oriel, refusal, write_scene
+from cli_helpers import BALL, FRONT, ROOT, capture_array, oriel, refusal, run, write_scene
 
 
 def node_count():
@@ -22,6 +22,14 @@ def test_camera_flags_give_the_analytic_picture(ball):
     discriminant = 16 - 15 * a
     expected = np.where(discriminant > 0, (4 - np.sqrt(np.abs(discriminant))) / a, 0)
     np.testing.assert_allclose(depth, expected, rtol=1e-4)
+
+
+def test_a_scene_is_chosen_by_name_and_an_empty_one_is_pointed_out(daemon):
+    oriel("load", "--scene", "lab", write_scene("ball.json", nodes={"ball": BALL}))
+    flags = ("-o", "depth.npy", "--channels", "depth", *FRONT)
+    assert 'is empty; --scene chooses another, such as "lab"' in run("capture", *flags).stderr
+    assert run("capture", "--scene", "lab", *flags).stderr == ""
+    assert np.load("depth.npy")[24, 32] == pytest.approx(3)
 
 
 def test_with_no_camera_the_scene_is_framed(daemon):

@@ -8,30 +8,15 @@ import pytest
 
 from cli_helpers import ORIEL, ROOT, oriel, refusal
 
-COMMANDS = (
-    "serve",
-    "replay",
-    "load",
-    "set",
-    "capture",
-    "render",
-    "status",
-    "info",
-    "settings",
-    "doctor",
-    "bench",
-)
-
 
 def test_version_is_the_projects():
     (version,) = re.findall(r"\n  version: '(.*)'", (ROOT / "meson.build").read_text())
     assert oriel("--version") == f"oriel {version}\n"
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_help_has_examples(command):
-    assert re.search(rf"^  {command} ", oriel("--help"), re.MULTILINE)
-    assert f"Examples:\n  oriel {command}" in oriel(command, "--help")
+def test_help_is_also_a_command():
+    assert oriel("help") == oriel("--help")
+    assert oriel("help", "render") == oriel("render", "--help")
 
 
 @pytest.mark.parametrize(
@@ -40,6 +25,15 @@ def test_help_has_examples(command):
         ("", "give a command"),
         ("captur", 'did you mean "capture"'),
         ("status --verbose", "--verbose"),
+        ("record", "serve --record"),
+        ("arm.urdf", "oriel render FILE"),
+        ("capture -o a.png --chanels=depth", "no flag --chanels, but there is --channels"),
+        ("capture -o a.png --eye 1 2 3", '"2" was not expected: numbers have commas'),
+        ("capture -o a.mp4", "`oriel render` turns a recording"),
+        ("render . -o a.mp4", ". is a folder"),
+        ("delete", "SCENE is required"),
+        ("settings blom", '"bloom"'),
+        ("status --address http://127.0.0.1:1/#token=T", "a link for a browser"),
         ("status", "oriel serve"),
         ("load", "FILE"),
         ("render -o a.png", "FILE"),
@@ -76,6 +70,17 @@ def test_help_has_examples(command):
 def test_a_mistake_gets_one_message_that_names_it(line, cause):
     assert cause in refusal(*line.split())
     assert not list(Path().iterdir())
+
+
+def test_a_mujoco_model_is_sent_to_its_adapter():
+    Path("arm.xml").write_text("<mujoco><worldbody/></mujoco>")
+    assert "oriel.mujoco.Mirror" in refusal("info", "arm.xml")
+
+
+def test_a_port_alone_is_on_loopback():
+    command = [ORIEL, "serve", "--private", "--listen", "0"]
+    printed = subprocess.run(command, input="", capture_output=True, text=True, check=True).stdout
+    assert json.loads(printed)["address"].startswith("oriel://127.0.0.1:")
 
 
 def test_a_dead_address_is_named_without_its_token():

@@ -146,6 +146,28 @@ def test_bad_input_raises_at_the_call(scene, call, code, word):
     assert seen_at(scene, 0, 0) == taken.ids[0]
 
 
+def test_one_number_gives_a_cube_or_a_square(scene):
+    cube = scene.add("cube", oriel.Box(1))
+    square = scene.add("square", oriel.Plane(3))
+    assert seen_at(scene, 0.4, -0.4) == cube.ids[0]
+    assert seen_at(scene, 0.6, 1.4) == square.ids[0]
+    assert seen_at(scene, 1.6, 0) == 0
+
+
+def test_a_node_carries_a_named_camera(scene):
+    scene.add("floor", oriel.Plane(3))
+    down = oriel.Camera.look_at((0, 0, 1), (0, 0, 0), size=(5, 5))
+    scene.add("drone", camera=down).set_poses((0, 0, 2))
+    frame = scene.capture(oriel.Framing((5, 5), camera="drone"), "depth")
+    assert frame.depth[2, 2] == pytest.approx(3)
+
+
+@pytest.mark.parametrize(("kind", "way"), [(oriel.Scene, "connect"), (oriel.Camera, "look_at")])
+def test_a_class_with_no_constructor_says_what_makes_one(kind, way):
+    with pytest.raises(TypeError, match=way):
+        kind()
+
+
 def test_an_error_crosses_processes(scene):
     with pytest.raises(oriel.Error) as caught:
         scene.set({"msaa.samples": 99})

@@ -82,6 +82,18 @@ def test_a_camera_moves_with_its_body(scene):
     assert_agrees(mirror, data, "riding")
 
 
+@pytest.mark.parametrize("name", ["riding", "shifted", "flat"])
+def test_the_models_cameras_are_the_scenes_without_being_asked_for(scene, name):
+    model, data = simulate(ZOO, steps=50)
+    mirror = oriel.mujoco.Mirror(model, scene)
+    mirror.sync(data)
+    named = scene.capture(oriel.Framing(SIZE, camera=name), GEOMETRY)
+    assert named.world_from_camera[:3, 3] == pytest.approx(data.camera(name).xpos, abs=1e-5)
+    asked = scene.capture(mirror.camera(name, SIZE), GEOMETRY)
+    assert np.allclose(named.K, asked.K)
+    assert (named.id == asked.id).mean() > 0.999
+
+
 def test_a_camera_looks_out_of_the_geom_that_it_is_in(scene):
     model, data = simulate(
         """<mujoco><visual><quality offsamples="0"/></visual><worldbody><geom size=".5"/>

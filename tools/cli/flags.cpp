@@ -46,9 +46,21 @@ std::optional<Point> parse_point(const char* flag, const std::optional<std::stri
   return parse_numbers<Point>(flag, *text, ",", "X,Y,Z, such as 4,-4,3");
 }
 
+ImageFormat format_of(const std::string& output) {
+  try {
+    return image_format(output);
+  } catch (const Error& error) {
+    throw Error(error.code(), error.path(),
+                error.reason() +
+                    "; for a video, `oriel render` turns a recording into a .mp4, .mov, .mkv or "
+                    ".webm file");
+  }
+}
+
 Channels parse_channels(const PictureFlags& flags) {
+  const ImageFormat format = format_of(flags.output);
   if (flags.channels.empty()) {
-    return {image_format(flags.output) == ImageFormat::exr ? Channel::linear : Channel::color};
+    return {format == ImageFormat::exr ? Channel::linear : Channel::color};
   }
   Channels channels;
   for (const std::string& name : flags.channels) channels.add(parse_channel(name));

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "protocol/text.hpp"
 #include "tools/cli/syntax/syntax.hpp"
@@ -23,27 +24,68 @@ std::string without_tokens(std::string text) {
   return text;
 }
 
-/// CLI11 would only say that a command is missing.
-std::string usage_error(CLI::App& app, const CLI::ParseError& error) {
-  if (!app.get_subcommands().empty()) {
-    return fmt::format("{}; see `oriel {} --help`", printable(without_tokens(error.what()), 400),
-                       app.get_subcommands().front()->get_name());
+/// For the first word that a command has no use for.
+std::string unexpected(const CLI::App& command) {
+  const std::string word = without_tokens(command.remaining().front());
+  if (!word.starts_with("--")) {
+    const bool is_number = word.find_first_not_of("-.0123456789") == std::string::npos;
+    return fmt::format("{} was not expected{}", in_quotes(word),
+                       is_number ? ": numbers have commas between them, as in 4,-4,3" : "");
   }
+  Words flags;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back(name);
+  }
+  const std::vector<std::string_view> names(flags.begin(), flags.end());
+  const std::string flag = word.substr(0, word.find('='));
+  const std::string_view nearest = nearest_name(flag.substr(2), names);
+  return fmt::format("there is no flag {}{}", printable(flag),
+                     nearest.empty() ? "" : fmt::format(", but there is --{}", nearest));
+}
+
+/// CLI11 would only say that a command is missing.
+std::string unknown_command(CLI::App& app) {
   std::vector<std::string_view> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   if (app.remaining().empty()) return fmt::format("give a command: {}", fmt::join(names, ", "));
   const std::string word = without_tokens(app.remaining().front());
-  const std::string hint = suggestion(word, names);
+  std::string hint = suggestion(word, names);
+  if (word == "record") hint = "; `oriel serve --record DIR` records every scene";
+  if (std::filesystem::path(word).has_extension() && word.find(':') == std::string::npos) {
+    hint = "; `oriel render FILE -o picture.png` draws a file";
+  }
   return fmt::format("{} is not a command{}", in_quotes(word),
                      hint.empty() ? "; see `oriel --help`" : hint);
+}
+
+std::string usage_error(CLI::App& app, const CLI::ParseError& error) {
+  if (app.get_subcommands().empty()) return unknown_command(app);
+  const CLI::App& command = *app.get_subcommands().front();
+  const bool has_extra = error.get_name() == "ExtrasError" && !command.remaining().empty();
+  return fmt::format("{}; see `oriel {} --help`",
+                     has_extra ? unexpected(command) : printable(without_tokens(error.what()), 400),
+                     command.get_name());
+}
+
+/// Last first, as CLI11 takes them. `oriel help render` stands for `oriel render --help`.
+Words words_of(int argc, char** argv) {
+  Words words(argv + 1, argv + argc);
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  return {words.rbegin(), words.rend()};
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Oriel renders what a simulation sends it.", "oriel");
   app.set_version_flag("--version", "oriel " ORIEL_VERSION);
   app.footer(
-      "Examples:\n  oriel serve\n  oriel capture -o now.png\n"
-      "  oriel render --help    # every command has help of its own");
+      "Examples:\n"
+      "  oriel serve                           # a daemon for your simulation; prints a link\n"
+      "  oriel capture -o now.png              # a picture of what it shows\n"
+      "  oriel render arm.urdf -o arm.png      # a picture of a file, with no daemon\n"
+      "  oriel render --help                   # every command has help of its own");
   app.require_subcommand(1);
   Arguments arguments;
   add_serve(app, arguments.serve, arguments.window);
@@ -55,7 +97,7 @@ int run(int argc, char** argv) {
   add_token(app, arguments);
   add_bench(app, arguments);
   try {
-    app.parse(argc, argv);
+    app.parse(words_of(argc, argv));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

@@ -89,6 +89,17 @@ void print(const Field& field) {
   if (!presets.empty()) fmt::print("    Presets: {}.\n", fmt::join(presets, ", "));
 }
 
+[[noreturn]] void refuse_prefix(const std::string& prefix) {
+  const bool is_group = prefix.find('.') == std::string::npos;
+  std::vector<std::string_view> names;
+  for (const Field& field : settings_fields().fields) {
+    names.push_back(is_group ? split(field.path, '.').first : field.path);
+  }
+  const std::string hint = suggestion(prefix, names);
+  throw Error(ErrorCode::unknown_name, printable(prefix),
+              "no such setting" + (hint.empty() ? "; `oriel settings` lists them all" : hint));
+}
+
 void print(const bench::Result& result) {
   fmt::print("{:<16}", result.workload);
   if (!result.figures.empty()) {
@@ -113,7 +124,7 @@ void print(const bench::Result& result) {
 }  // namespace
 
 void status(const std::string& address, bool json) {
-  const auto client = connect_as_guest(address);
+  const auto client = connect_as_guest({.address = address});
   const Status status = client.status();
   const std::string url = viewer_url(parse_address(client.address()));
   if (json) {
@@ -126,9 +137,8 @@ void status(const std::string& address, bool json) {
   }
 }
 
-void token(const std::string& address, const std::string& scene, bool edit, bool json) {
-  const Invitation made =
-      connect({.address = address, .scene = scene, .producer = kGuest}).invite(edit);
+void token(const Place& place, bool edit, bool json) {
+  const Invitation made = connect_as_guest(place).invite(edit);
   if (json) {
     const Json report =
         json_object({{"token", made.token}, {"address", made.address}, {"url", made.url}});
@@ -142,7 +152,7 @@ void settings(const std::string& prefix, bool json) {
   std::vector<Field> fields;
   std::ranges::copy_if(settings_fields().fields, std::back_inserter(fields),
                        [&](const Field& field) { return field.path.starts_with(prefix); });
-  if (fields.empty()) settings_fields().at(prefix);  // throws, with the nearest path
+  if (fields.empty()) refuse_prefix(prefix);
   if (json) {
     fmt::print("{}\n", to_string(json_of(fields), 2));
   } else {

@@ -6,6 +6,8 @@
 
 #include "client_cpp/image_files/image_files.hpp"
 #include "client_cpp/models/asset.hpp"
+#include "protocol/address.hpp"
+#include "protocol/text.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace oriel::cli {
@@ -20,6 +22,19 @@ void apply_edits(const Client& scene) {
 void save_picture(const Client& scene, const PictureRequest& request, const std::string& output) {
   const Frame frame = scene.capture(request.framing, request.options);
   for (const auto& path : save_frames(output, {&frame, 1})) fmt::print("{}\n", path.string());
+}
+
+/// A picture of nothing most often comes of looking at the wrong scene.
+void warn_if_empty(const Client& client) {
+  const std::string name = parse_address(client.address()).scene;
+  const Status status = client.status();
+  std::string hint = "start a simulation, or use `oriel load`";
+  for (const SceneStatus& scene : status.scenes) {
+    if (scene.nodes == 0) continue;
+    if (scene.name == name) return;
+    hint = "--scene chooses another, such as " + in_quotes(scene.name);
+  }
+  fmt::print(stderr, "oriel: warning: the scene {} is empty; {}\n", in_quotes(name), hint);
 }
 
 }  // namespace
@@ -42,12 +57,12 @@ void place_for_render(const Client& scene, const std::vector<Asset>& assets) {
   for (const Asset& asset : assets) scene.place(asset);
 }
 
-Client connect_as_guest(const std::string& address) {
-  return connect({.address = address, .producer = kGuest});
+Client connect_as_guest(const Place& place) {
+  return connect({.address = place.address, .scene = place.scene, .producer = kGuest});
 }
 
-void load(const std::string& address, const Words& files, const ImportFlags& import_flags) {
-  Client scene = connect_as_guest(address);
+void load(const Place& place, const Words& files, const ImportFlags& import_flags) {
+  Client scene = connect_as_guest(place);
   const std::vector<Asset> assets = read_all(files, import_flags);
   // Only the daemon knows which names others have taken. The files go into one step, which it takes
   // whole or not at all.
@@ -62,25 +77,25 @@ void load(const std::string& address, const Words& files, const ImportFlags& imp
       return apply_edits(scene);
     } catch (const Error& error) {
       if (error.code() != ErrorCode::name_in_use || number == kMostNumbers) throw;
-      scene = connect_as_guest(address);
+      scene = connect_as_guest(place);
     }
   }
 }
 
-void set(const std::string& address, const Words& assignments) {
+void set(const Place& place, const Words& assignments) {
   const Patch settings = parse_settings(assignments);
-  const Client scene = connect_as_guest(address);
+  const Client scene = connect_as_guest(place);
   scene.set(settings);
   apply_edits(scene);
 }
 
-void delete_scene(const std::string& address, const std::string& name) {
-  connect({.address = address, .scene = name, .producer = kGuest}).delete_scene();
-}
+void delete_scene(const Place& place) { connect_as_guest(place).delete_scene(); }
 
-void capture(const std::string& address, const PictureFlags& flags) {
+void capture(const Place& place, const PictureFlags& flags) {
   const PictureRequest request = parse_picture(flags);
-  save_picture(connect_as_guest(address), request, flags.output);
+  const Client scene = connect_as_guest(place);
+  save_picture(scene, request, flags.output);
+  warn_if_empty(scene);
 }
 
 void render(const Words& files, const ImportFlags& import_flags, const std::string& device,

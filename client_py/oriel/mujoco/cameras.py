@@ -1,4 +1,4 @@
-"""MuJoCo's cameras as Oriel's. Each gets a node to ride on when it is first asked for."""
+"""MuJoCo's cameras as the scene's. Each rides on a node of its name."""
 
 from typing import Any
 
@@ -12,6 +12,8 @@ from .state import State
 
 # MuJoCo's cameras look along -Z, with Y up.
 _FROM_OPENCV = np.diag([1.0, -1.0, -1.0, 1.0])
+# Each costs a call in every step, so any further ones get a node only when they are asked for.
+_MOST_UNASKED = 16
 
 
 def gaze(azimuth: float, elevation: float) -> Floats:
@@ -25,24 +27,55 @@ class Cameras:
         self._stage = stage
         self._rest = rest.datas[0]
         self._carriers: dict[int, Node] = {}
+        self._asked = False
 
     def names(self) -> list[str]:
         stage = self._stage
         return [stage.object_name(mujoco.mjtObj.mjOBJ_CAMERA, i) for i in range(stage.model.ncam)]
 
     def get(self, camera: Any, size: tuple[int, int] | None, world: int, state: State) -> Camera:
-        model = self._stage.model
-        extent = model.stat.extent
-        options = {"near": model.vis.map.znear * extent, "far": model.vis.map.zfar * extent}
-        default = model.vis.global_.offwidth, model.vis.global_.offheight
         if camera is None or isinstance(camera, mujoco.MjvCamera):
             if camera is None or camera.type != mujoco.mjtCamera.mjCAMERA_FIXED:
-                return self._free(camera, size or default, world, state, options)
+                return self._free(camera, size or self._default_size(), world, state)
             camera = camera.fixedcamid
         index = self._index(camera)
-        own = tuple(model.cam_resolution[index].tolist())
-        width, height = size = size or (own if min(own) > 1 else default)
-        options |= {"parent": self._carrier(index, state), "world": world}
+        state.get("cam_xpos", self._stage.model.ncam, 3)  # refuses before anything is added
+        self._asked = True
+        if index not in self._carriers:
+            self._add_carrier(index)
+            self.sync(state)
+        return self._fixed(index, size, parent=self._carriers[index], world=world)
+
+    def publish(self) -> None:
+        """Makes the named ones the scene's, for viewers, recordings and `--camera`."""
+        for index in [i for i, name in enumerate(self.names()) if name][:_MOST_UNASKED]:
+            self._add_carrier(index)
+
+    def sync(self, state: State) -> None:
+        if not self._carriers or not (
+            self._asked or (state.has("cam_xpos") and state.has("cam_xmat"))
+        ):
+            return
+        count = self._stage.model.ncam
+        used = list(self._carriers)
+        xyz = self._stage.placed(state.get("cam_xpos", count, 3)[:, used])
+        wxyz = quaternions(state.get("cam_xmat", count, 9)[:, used]).reshape(state.count, -1, 4)
+        for column, carrier in enumerate(self._carriers.values()):
+            carrier.set_poses(xyz[:, column], wxyz=wxyz[:, column])
+
+    def _default_size(self) -> tuple[int, int]:
+        screen = self._stage.model.vis.global_
+        return screen.offwidth, screen.offheight
+
+    def _clipping(self) -> dict[str, Any]:
+        model = self._stage.model
+        extent = model.stat.extent
+        return {"near": model.vis.map.znear * extent, "far": model.vis.map.zfar * extent}
+
+    def _fixed(self, index: int, size: tuple[int, int] | None = None, **options: Any) -> Camera:
+        own = tuple(self._stage.model.cam_resolution[index].tolist())
+        width, height = size = size or (own if min(own) > 1 else self._default_size())
+        options |= self._clipping()
         lens = self._lens(index)
         tall = lens.frustum_top - lens.frustum_bottom
         if lens.orthographic:
@@ -56,16 +89,6 @@ class Cameras:
             [0, 0, 1],
         ]
         return Camera.from_intrinsics(K, size, _FROM_OPENCV, **options)
-
-    def sync(self, state: State) -> None:
-        if not self._carriers:
-            return
-        count = self._stage.model.ncam
-        used = list(self._carriers)
-        xyz = self._stage.placed(state.get("cam_xpos", count, 3)[:, used])
-        wxyz = quaternions(state.get("cam_xmat", count, 9)[:, used]).reshape(state.count, -1, 4)
-        for column, carrier in enumerate(self._carriers.values()):
-            carrier.set_poses(xyz[:, column], wxyz=wxyz[:, column])
 
     def _lens(self, index: int) -> Any:
         """The frustum as MuJoCo works it out."""
@@ -83,21 +106,16 @@ class Cameras:
         known = ", ".join(repr(name or index) for index, name in enumerate(names[:12])) or "none"
         raise error("unknown_name", "camera", f"the model has no camera {camera!r}; it has {known}")
 
-    def _carrier(self, index: int, state: State) -> Node:
+    def _add_carrier(self, index: int) -> None:
         stage = self._stage
-        if index not in self._carriers:
-            state.get("cam_xpos", stage.model.ncam, 3)  # refuses before anything is added
-            name = stage.object_name(mujoco.mjtObj.mjOBJ_CAMERA, index) or "camera"
-            # A camera finds its instance by world, also where all worlds show the same.
-            worlds = np.arange(stage.count) if stage.count > 1 else None
-            node = stage.scene.add(stage.free_name(name), parent=stage.root, world=worlds)
-            self._carriers[index] = node
-            self.sync(state)
-        return self._carriers[index]
+        name = stage.object_name(mujoco.mjtObj.mjOBJ_CAMERA, index) or "camera"
+        # A camera finds its instance by world, also where all worlds show the same.
+        worlds = np.arange(stage.count) if stage.count > 1 else None
+        self._carriers[index] = stage.scene.add(
+            stage.free_name(name), parent=stage.root, world=worlds, camera=self._fixed(index)
+        )
 
-    def _free(
-        self, camera: Any, size: tuple[int, int], world: int, state: State, options: dict[str, Any]
-    ) -> Camera:
+    def _free(self, camera: Any, size: tuple[int, int], world: int, state: State) -> Camera:
         stage, model = self._stage, self._stage.model
         if camera is None:
             camera = mujoco.MjvCamera()
@@ -110,4 +128,4 @@ class Cameras:
         up = gaze(camera.azimuth, camera.elevation + 90)
         make = Camera.orthographic if model.vis.global_.orthographic else Camera.look_at
         world = 0 if stage.side_by_side else world
-        return make(eye, target, model.vis.global_.fovy, size, up, world=world, **options)
+        return make(eye, target, model.vis.global_.fovy, size, up, world=world, **self._clipping())

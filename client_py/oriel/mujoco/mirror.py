@@ -149,6 +149,7 @@ class Mirror:
         self._lights = Lights(stage, rest, self._reflections) if shows["lights"] else None
         if self._lights:
             self._parts.append(self._lights)
+        self._cameras.publish()  # last, so that a geom keeps a name which a camera shares
         if not self._state.datas:  # stacked arrays may leave parts out
             self._show(State(model, [*rest.datas] * stage.count))
         self._show(self._state)

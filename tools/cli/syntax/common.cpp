@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "tools/cli/syntax/syntax.hpp"
 
@@ -20,6 +21,20 @@ void add_address(CLI::App& command, std::string& address) {
       .add_option("--address", address,
                   "oriel://HOST:PORT/SCENE?token=T; by default ORIEL_ADDRESS, or your daemon")
       ->type_name("ADDRESS");
+}
+
+void add_place(CLI::App& command, Place& place) {
+  add_address(command, place.address);
+  command.add_option("--scene", place.scene, "By default the address's, or else `default`")
+      ->type_name("NAME");
+}
+
+void require_file(CLI::Option& option) {
+  option.type_name("")->required()->check([](const std::string& path) {
+    std::error_code left_to_the_reader;
+    const bool is_folder = std::filesystem::is_directory(path, left_to_the_reader);
+    return is_folder ? path + " is a folder: name a file in it" : "";
+  });
 }
 
 void add_device(CLI::App& command, std::string& device) {
@@ -50,7 +65,7 @@ void add_import_flags(CLI::App& command, ImportFlags& flags) {
 }
 
 void add_files(CLI::App& command, Arguments& in) {
-  command.add_option("FILE", in.words, kFileHelp)->type_name("")->required();
+  require_file(*command.add_option("FILE", in.words, kFileHelp));
   add_import_flags(command, in.import_flags);
 }
 

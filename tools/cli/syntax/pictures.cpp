@@ -91,25 +91,29 @@ void add_submit(CLI::App& app, Arguments& in) {
 }  // namespace
 
 void add_pictures(CLI::App& app, Arguments& in) {
-  add_address(add_command(app, "view", "Show a daemon's scene in a window; H lists its keys",
-                          {"oriel view", "oriel view --address oriel://127.0.0.1:7411/lab"},
-                          [&] { view(in.address); }),
-              in.address);
+  add_place(add_command(app, "view", "Show a daemon's scene in a window; H lists its keys",
+                        {"oriel view", "oriel view --scene lab"},
+                        [&] {
+                          view(in.place.scene.empty() ? in.place.address
+                                                      : connect_as_guest(in.place).address());
+                        }),
+            in.place);
 
   CLI::App& capturing = add_command(
       app, "capture", "Save a picture of a daemon's scene",
       {"oriel capture -o now.png", "oriel capture -o top.jpg --eye -4,2,9 --target 0,0,0",
        "oriel capture -o rgbd.npy --channels color,depth --size 640x480"},
-      [&] { capture(in.address, in.picture); });
-  add_address(capturing, in.address);
+      [&] { capture(in.place, in.picture); });
+  add_place(capturing, in.place);
   add_picture_flags(capturing, in.picture);
 
   CLI::App& rendering =
       add_command(app, "render",
                   "Save a picture or a video of a recording or of models, with no running daemon",
-                  {"oriel render examples/still_life.json -o figure.png",
+                  {"oriel render scene.json -o figure.png",
                    "oriel render sofa.glb --environment studio.hdr -o sofa.png",
-                   "oriel render run.oriel -o run.mp4 --time 2:4 --speed 0.25 --track base",
+                   "oriel render run.oriel -o run.mp4",
+                   "oriel render run.oriel -o slow.mp4 --time 2:4 --speed 0.25 --track base",
                    "oriel render arm.urdf -o cutout.png --set background.mode=transparent"},
                   [&] {
                     if (video::concerns_time(render_flags(in)))

@@ -29,7 +29,7 @@ void add_daemon_flags(CLI::App& command, ServeOptions& options, bool& window) {
   command
       .add_option("--listen", options.listen,
                   "By default 127.0.0.1:7411, or a free port. Port 0 picks one")
-      ->type_name("HOST:PORT");
+      ->type_name("[HOST:]PORT");
   add_device(command, options.device);
   command.add_flag("--window", window, "Show the scene in a window; closing it stops the daemon");
   command
@@ -59,10 +59,11 @@ void add_sharing_flags(CLI::App& command, ServeOptions& options) {
 }  // namespace
 
 void add_serve(CLI::App& app, ServeOptions& options, bool& window) {
-  CLI::App& command = add_command(
-      app, "serve", "Run a render daemon until Ctrl-C or SIGTERM",
-      {"oriel serve", "oriel serve --listen 127.0.0.1:0 --device gpu --address-file oriel.json"},
-      [&] { window ? serve_with_window(options) : serve(options); });
+  CLI::App& command =
+      add_command(app, "serve", "Run a render daemon until Ctrl-C or SIGTERM",
+                  {"oriel serve", "oriel serve --listen 8000 --record runs",
+                   "oriel serve --listen 127.0.0.1:0 --device gpu --address-file oriel.json"},
+                  [&] { window ? serve_with_window(options) : serve(options); });
   add_daemon_flags(command, options, window);
   command.add_option("--record", options.record, "Record each scene to DIR/SCENE.oriel")
       ->type_name("DIR");
@@ -74,7 +75,7 @@ void add_replay(CLI::App& app, ServeOptions& options, bool& window) {
       app, "replay", "Serve a recording, in which each viewer has a timeline of their own",
       {"oriel replay run.oriel", "oriel replay run.oriel --window"},
       [&] { window ? serve_with_window(options) : serve(options); });
-  command.add_option("FILE", options.replay, "A .oriel file")->type_name("")->required();
+  require_file(*command.add_option("FILE", options.replay, "A .oriel file"));
   add_daemon_flags(command, options, window);
 }
 

@@ -20,7 +20,7 @@ inline constexpr const char* kFileHelp =
 
 /// What the flags of every subcommand are parsed into.
 struct Arguments {
-  std::string address;
+  Place place;
   std::string device = "auto";
   bool json = false;
   bool edit = false;
@@ -42,6 +42,10 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 CLI::Option& add_repeatable(CLI::App& command, const std::string& flag, const std::string& type,
                             Words& words, const std::string& help);
 void add_address(CLI::App& command, std::string& address);
+/// `--address` and `--scene`.
+void add_place(CLI::App& command, Place& place);
+/// Makes a positional argument a required file, which may not be a folder.
+void require_file(CLI::Option& option);
 void add_device(CLI::App& command, std::string& device);
 void add_assignments(CLI::App& command, Words& assignments);
 void add_import_flags(CLI::App& command, ImportFlags& flags);
