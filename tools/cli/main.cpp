@@ -61,7 +61,8 @@ std::string unknown_command(CLI::App& app) {
 std::string usage_error(CLI::App& app, const CLI::ParseError& error) {
   if (app.get_subcommands().empty()) return unknown_command(app);
   const CLI::App& command = *app.get_subcommands().front();
-  const bool has_extra = error.get_name() == "ExtrasError" && !command.remaining().empty();
+  const bool has_extra =
+      dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr && !command.remaining().empty();
   return fmt::format("{}; see `oriel {} --help`",
                      has_extra ? unexpected(command) : printable(without_tokens(error.what()), 400),
                      command.get_name());
