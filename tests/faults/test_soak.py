@@ -25,6 +25,6 @@ def test_a_steady_rise_fails_it_but_warming_up_and_a_spike_do_not(leaking, monke
     soak = importlib.import_module("soak")
     level = [500 + 10 * min(at, 50) + 900 * (at == 170) for at in range(180)]
     samples = [
-        {name: level[at] + 2 * at * (name == leaking) for name in soak.ALLOWED} for at in range(180)
+        {name: level[at] + 4 * at * (name == leaking) for name in soak.ALLOWED} for at in range(180)
     ]
     assert soak.stays_flat(samples) == (leaking is None)

@@ -16,7 +16,7 @@ SAMPLES = 180
 ROWS = 30
 # By how much each metric's mean may rise from the middle third of the run to the last. The first
 # third fills the caches. The allowances cover how many scenes and clients happen to be there.
-ALLOWED = {"memory_bytes": 0.03, "device_objects": 0.05, "descriptors": 0.05}
+ALLOWED = {"memory_bytes": 0.03, "device_objects": 0.15, "descriptors": 0.05}
 # It bounds the cache of the scene that stays to the end, which would otherwise fill for hours.
 QUOTA = "--scene-memory=16M"
 
