@@ -98,6 +98,8 @@ py::dict status_of(const Client& client) {
   }
   py::list scenes;
   for (const SceneStatus& scene : s.scenes) scenes.append(to_dict(scene));
+  py::dict limits;
+  for (const auto& [name, value] : s.limits) limits[name.c_str()] = value;
   return py::dict("version"_a = s.version, "device"_a = s.device, "software"_a = s.software,
                   "uptime_seconds"_a = s.uptime_seconds, "connections"_a = s.connections,
                   "views"_a = s.views, "steps_applied"_a = s.steps_applied,
@@ -109,7 +111,8 @@ py::dict status_of(const Client& client) {
                   "device_memory_bytes"_a = s.device_memory_bytes, "passes"_a = passes,
                   "glass"_a = to_dict(s.glass),
                   "source"_a = s.source.empty() ? py::object(py::none()) : py::str(s.source),
-                  "caught_up"_a = s.caught_up, "replicas"_a = s.replicas, "scenes"_a = scenes);
+                  "caught_up"_a = s.caught_up, "replicas"_a = s.replicas, "limits"_a = limits,
+                  "scenes"_a = scenes);
 }
 
 py::dict statistics_of(const Client& client) {

@@ -9,6 +9,7 @@
 #include <glm/vec3.hpp>
 
 #include "protocol/checks.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
 
@@ -26,7 +27,7 @@ void require_range(bool condition, double value, const char* path, const char* e
 
 void check_size(ImageSize size) {
   require(size[0] > 0 && size[1] > 0, "camera.size", "the width and height must be at least 1");
-  check_limit(std::max(size[0], size[1]), kMaxImageSide, "pixels a side", "camera.size");
+  ceilings().check(Limit::image_side, std::max(size[0], size[1]), "camera.size");
 }
 
 void check_fov(double fov) {

@@ -39,6 +39,13 @@ std::vector<std::uint32_t> read_ids(WireReader& r, const flatbuffers::Vector<std
   return r.each(ids, [](std::uint32_t id) { return id; });
 }
 
+std::map<std::string, double> read_limits(WireReader& r, const auto* limits) {
+  const auto pairs = r.each(limits, [&](const wire::LimitValue* limit) {
+    return std::pair(r.text(limit->name()), limit->value());
+  });
+  return {pairs.begin(), pairs.end()};
+}
+
 Hello read(WireReader& r, const wire::Hello& m) {
   // Another version may have another nonce, and is to be refused for its version.
   if (m.version() != kProtocolVersion) return {m.version()};
@@ -75,7 +82,8 @@ Welcome read(WireReader& r, const wire::Welcome& m) {
                   .id_base = m.id_base(),
                   .view_token = r.text(m.view_token()),
                   .recording = m.recording(),
-                  .public_address = r.text(m.public_address())};
+                  .public_address = r.text(m.public_address()),
+                  .limits = read_limits(r, m.limits())};
   if (const auto* path = m.shared_memory_path()) welcome.shared_memory = {{r.text(path)}};
   return welcome;
 }
@@ -187,7 +195,8 @@ Status read(WireReader& r, const wire::Status& m) {
           .source = r.text(m.source()),
           .caught_up = m.caught_up(),
           .replicas = m.replicas(),
-          .glass = read_glass(r, m.glass())};
+          .glass = read_glass(r, m.glass()),
+          .limits = read_limits(r, m.limits())};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "protocol/checks.hpp"
 #include "protocol/decode.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/limits.hpp"
 
 namespace oriel {
@@ -15,7 +16,7 @@ std::optional<Point> read_point(const wire::Vec3d* m) {
 Picture read_picture(WireReader& r, const wire::Picture* m) {
   Picture picture;
   if (m == nullptr) return picture;
-  if (m->cameras() != nullptr) check_limit(m->cameras()->size(), kMaxCameras, "cameras", "cameras");
+  if (m->cameras() != nullptr) ceilings().check(Limit::cameras, m->cameras()->size(), "cameras");
   picture.cameras = r.each(m->cameras(), [&](auto* camera) { return read_camera(r, camera); });
   if (const auto* f = m->framing()) {
     picture.framing = {{f->width(), f->height()}, f->fov(),   read_point(f->eye()),

@@ -40,14 +40,14 @@ Slot settable_item(const ItemIndex& index, Slot owner, const std::string& name) 
 /// Changes a material or a light, or adds one that starts as `blank`.
 template <class Item, class Index, class Set, class Resolve>
 void set_item(SlotTable<Item>& table, Index& index, const Item& blank, const Set& set,
-              const Patch& patch, std::size_t limit, Resolve resolve) {
+              const Patch& patch, const Limits& limits, Limit limit, Resolve resolve) {
   const Slot owner = blank.owner;
   if (set.add) {
     check_name(set.name, "name");
     if (index.find(owner, set.name) != kNoSlot) {
       throw Error(ErrorCode::name_in_use, "", "one of this name exists already");
     }
-    check_limit(index.slots().used() + 1, limit, "of them", "");
+    limits.check(limit, index.slots().used() + 1);
   }
   const Slot slot = set.add ? index.slots().next() : settable_item(index, owner, set.name);
   auto item = std::make_shared<Item>(set.add ? blank : *table.get(slot));
@@ -80,8 +80,8 @@ void SceneEditor::edit(Slot owner, const SetMaterial& set) {
   if (const auto* old = draft_.materials.get(materials_.find(owner, set.name))) {
     cache_textures(old->layer);
   }
-  set_item(draft_.materials, materials_, {.name = set.name, .owner = owner}, set, patch,
-           kMaxMaterials, resolve_material);
+  set_item(draft_.materials, materials_, {.name = set.name, .owner = owner}, set, patch, limits_,
+           Limit::materials, resolve_material);
 }
 
 void SceneEditor::edit(Slot owner, const RemoveMaterial& remove) {
@@ -99,11 +99,11 @@ void SceneEditor::edit(Slot owner, const SetLight& set) {
   if (!set.parent.empty()) {
     if (!set.add) throw Error(ErrorCode::invalid_argument, "parent", "cannot be changed");
     blank.parent = own_node(owner, set.parent, "parent");
-    check_limit(draft_.nodes.get(blank.parent)->count, kMaxLights, "lights", "parent");
+    limits_.check(Limit::lights, draft_.nodes.get(blank.parent)->count, "parent");
   }
   if (const auto* old = draft_.lights.get(lights_.find(owner, set.name)))
     cache_textures(old->layer);
-  set_item(draft_.lights, lights_, blank, set, patch, kMaxLights, checked_light);
+  set_item(draft_.lights, lights_, blank, set, patch, limits_, Limit::lights, checked_light);
 }
 
 void SceneEditor::edit(Slot owner, const RemoveLight& remove) {

@@ -57,9 +57,7 @@ Slot SceneEditor::checked_parent(Slot owner, const AddNode& add) const {
                 fmt::format("is {}, but its parent has {} instances and needs one child for each",
                             add.count, above->count));
   }
-  std::uint32_t depth = 1;
-  for (; above != nullptr; above = draft_.nodes.get(above->parent)) ++depth;
-  check_limit(depth, kMaxNodeDepth, "levels of nodes", "parent");
+  limits_.check(Limit::node_depth, above->depth + 1, "parent");
   return slot;
 }
 
@@ -70,6 +68,12 @@ Slot SceneEditor::own_material(Slot owner, const std::string& name, const char* 
   throw Error(
       ErrorCode::unknown_name, path,
       fmt::format("no material is called {}{}", in_quotes(name), materials_.suggest(owner, name)));
+}
+
+void SceneEditor::check_count(std::uint32_t before, std::uint32_t count) const {
+  if (count <= before) return;
+  limits_.check(Limit::instances, draft_.instance_count - before + count, "count");
+  check_limit(count, kIdBlockSize - 1, "instances from one producer", "count");
 }
 
 void SceneEditor::check_resizable(Slot slot, const SceneNode& node) const {
@@ -91,8 +95,8 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
                     ? "a node of this name exists already"
                     : "a node of this name belongs to " + owner_of(draft_, *other));
   }
-  check_limit(draft_.node_count + 1, kMaxNodes, "nodes", "");
-  check_limit(add.count, kIdBlockSize - 1, "instances", "count");
+  limits_.check(Limit::nodes, draft_.node_count + 1);
+  check_count(0, add.count);
   check_name(add.layer, "layer");
   check_geometry(add.geometry);
   if (add.part_of_parent && add.parent.empty()) {
@@ -103,6 +107,7 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
   auto node = std::make_shared<SceneNode>();
   node->name = add.name;
   node->parent = checked_parent(owner, add);
+  if (const SceneNode* above = draft_.nodes.get(node->parent)) node->depth = above->depth + 1;
   node->parent_instance = add.parent_instance;
   node->geometry = add.geometry;
   if (add.geometry.mesh) node->geometry.mesh = std::get<MeshPtr>(whole(add.geometry.mesh, "mesh"));
@@ -146,7 +151,7 @@ void SceneEditor::edit(Slot owner, const UpdateNode& update) {
   }
   node->label = update.label.value_or(node->label);
   if (update.count) {
-    check_limit(*update.count, kIdBlockSize - 1, "instances", "count");
+    check_count(old.count, *update.count);
     replace_instances(*node, *update.count);
     node->first_id = choose_ids(*node, update.first_id, slot);
     if (node->count != old.count || node->first_id != old.first_id) check_resizable(slot, old);

@@ -172,11 +172,18 @@ auto write(WireWriter& w, const Login& m) {
                            m.shared_memory, m.steering, optional(m.temporary), m.follow);
 }
 
+auto write_limits(WireWriter& w, const std::map<std::string, double>& limits) {
+  const std::vector<std::pair<std::string, double>> pairs(limits.begin(), limits.end());
+  return w.tables(pairs, [&](const auto& limit) {
+    return wire::CreateLimitValue(w, w.text(limit.first), limit.second);
+  });
+}
+
 auto write(WireWriter& w, const Welcome& m) {
   return wire::CreateWelcome(w, static_cast<wire::Role>(m.role), w.text(m.version),
                              w.text(m.device), m.software, m.id_base, w.text(m.view_token),
                              m.shared_memory ? w.CreateString(m.shared_memory->path) : 0,
-                             m.recording, w.text(m.public_address));
+                             m.recording, w.text(m.public_address), write_limits(w, m.limits));
 }
 
 auto write(WireWriter& w, const AcceptSharedMemory& m) {
@@ -253,7 +260,8 @@ auto write(WireWriter& w, const Status& m) {
       w, w.text(m.version), w.text(m.device), m.software, m.uptime_seconds, m.connections, m.views,
       m.steps_applied, m.steps_merged, m.steps_refused, m.captures, m.frames_sent, m.frames_dropped,
       m.bytes_received, m.bytes_sent, m.bytes_shared, m.memory_bytes, m.device_memory_bytes, passes,
-      scenes, m.frames_shared, w.text(m.source), m.caught_up, m.replicas, glass);
+      scenes, m.frames_shared, w.text(m.source), m.caught_up, m.replicas, glass,
+      write_limits(w, m.limits));
 }
 
 template <class T>

@@ -75,8 +75,8 @@ void PacketReader::start_unit() {
   }
   if (header.packet_size > limit_) {
     throw Error(ErrorCode::limit_exceeded, "",
-                fmt::format("a message of {} bytes is more than the limit of {}",
-                            header.packet_size, limit_));
+                fmt::format("a message of {} bytes is more than the limit of {}{}",
+                            header.packet_size, limit_, advice_));
   }
   if (header.packet_size <= sizeof(header)) malformed("a packet has no content");
 

@@ -5,6 +5,8 @@
 #include <deque>
 #include <optional>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "protocol/buffer.hpp"
@@ -29,7 +31,11 @@ class PacketReader {
  public:
   /// A larger packet is refused at its header. See "limits.hpp".
   explicit PacketReader(std::uint64_t limit) : limit_(limit) {}
-  void set_limit(std::uint64_t limit) { limit_ = limit; }
+  /// `advice` ends the error's reason.
+  void set_limit(std::uint64_t limit, std::string advice = {}) {
+    limit_ = limit;
+    advice_ = std::move(advice);
+  }
 
   /// Never empty once `next` has given nothing.
   std::span<std::byte> space();
@@ -53,6 +59,7 @@ class PacketReader {
   Partial& current() { return in_chunk_ ? chunked_ : whole_; }
 
   std::uint64_t limit_;
+  std::string advice_;
   /// Bytes that were read ahead, from `begin_` to `end_`.
   std::vector<std::byte> staging_ = std::vector<std::byte>(std::size_t{32} << 10);
   std::size_t begin_ = 0;

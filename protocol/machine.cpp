@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
+#include <string>
 #include <string_view>
 
 #include "protocol/error.hpp"
@@ -26,9 +27,22 @@ unsigned usable_cores() {
   return period == 0 ? cores : std::min(cores, std::max(quota / period, 1U));
 }
 
-std::uint64_t physical_memory_bytes() {
-  static const std::uint64_t bytes = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
-  return bytes;
+std::uint64_t usable_memory_bytes() {
+  static const std::uint64_t usable = [] {
+    std::uint64_t bytes = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+      if (!line.starts_with("0::/")) continue;
+      // Every level up to the root counts. One with no limit says "max".
+      for (std::string group = line.substr(3) + "/"; !group.empty();) {
+        group.resize(group.rfind('/'));
+        std::ifstream file("/sys/fs/cgroup" + group + "/memory.max");
+        if (std::uint64_t limit = 0; file >> limit) bytes = std::min(bytes, limit);
+      }
+    }
+    return bytes;
+  }();
+  return usable;
 }
 
 std::uint64_t resident_memory_bytes() {

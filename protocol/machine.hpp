@@ -9,7 +9,8 @@ namespace oriel {
 /// The cores that this process may keep busy.
 unsigned usable_cores();
 
-std::uint64_t physical_memory_bytes();
+/// The machine's, or less in a container or a Slurm job whose cgroup has a limit.
+std::uint64_t usable_memory_bytes();
 std::uint64_t resident_memory_bytes();
 
 /// How long a thread polls for the next stage of a capture before it sleeps, since waking a thread

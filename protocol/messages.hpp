@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -80,6 +81,8 @@ struct Welcome {
   bool recording = false;
   /// By which other machines reach the daemon, with no token; empty if it listens on loopback.
   std::string public_address;
+  /// For `Limits::from_values`.
+  std::map<std::string, double> limits;
 };
 
 // ---- From the client. The daemon handles them in order.

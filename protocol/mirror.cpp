@@ -23,6 +23,8 @@ Mirror::~Mirror() = default;
 Mirror::Mirror(Mirror&&) noexcept = default;
 Mirror& Mirror::operator=(Mirror&&) noexcept = default;
 
+void Mirror::set_limits(const Limits& limits) { state_->editor.set_limits(limits); }
+
 void Mirror::edit(const Edit& edit) {
   std::vector<std::string> carried_lights;
   if (const auto* remove = std::get_if<RemoveNode>(&edit)) {

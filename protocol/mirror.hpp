@@ -12,6 +12,8 @@
 
 namespace oriel {
 
+class Limits;
+
 /// One committed step, or several merged. It shares the mirror's arrays, so its memory follows the
 /// scene's size however many steps it stands for. It may move to another thread.
 class Delta {
@@ -63,6 +65,9 @@ class Mirror {
   ~Mirror();
   Mirror(Mirror&&) noexcept;
   Mirror& operator=(Mirror&&) noexcept;
+
+  /// Its daemon's, for the edits from now on. Until then the ceilings hold.
+  void set_limits(const Limits& limits);
 
   /// Adds an edit to the next step, or throws and changes nothing. A pose that is NaN, infinite or
   /// has a zero quaternion is no error: that instance keeps its last pose and is flagged.

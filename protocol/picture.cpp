@@ -6,6 +6,7 @@
 
 #include "protocol/checks.hpp"
 #include "protocol/field_table.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/text.hpp"
 
@@ -15,14 +16,8 @@ namespace {
 constexpr std::array<std::string_view, kChannelCount> kChannelNames{"color", "linear", "depth",
                                                                     "id",    "label",  "normal"};
 
-/// Gives the number of pixels.
-std::uint64_t check_cameras(const Picture& picture) {
-  if (picture.cameras.empty()) {
-    validate(picture.framing);
-    return std::uint64_t{picture.framing.size[0]} * picture.framing.size[1];
-  }
-  check_limit(picture.cameras.size(), kMaxCameras, "cameras", "cameras");
-  std::uint64_t pixels = 0;
+void check_cameras(const Picture& picture) {
+  if (picture.cameras.empty()) validate(picture.framing);
   for (std::size_t i = 0; i < picture.cameras.size(); ++i) {
     const Camera& camera = picture.cameras[i];
     try {
@@ -32,9 +27,7 @@ std::uint64_t check_cameras(const Picture& picture) {
       const std::string field = error.path().substr(error.path().find('.'));
       throw Error(error.code(), fmt::format("cameras[{}]{}", i, field), error.reason());
     }
-    pixels += std::uint64_t{camera.width} * camera.height;
   }
-  return pixels;
 }
 
 }  // namespace
@@ -51,17 +44,33 @@ Channel parse_channel(std::string_view name) {
                           in_quotes(name), suggestion(name, kChannelNames)));
 }
 
-void validate(Picture& picture) {
-  const std::uint64_t pixels = check_cameras(picture);
-  if (picture.channels.bits == 0 || (picture.channels.bits >> kChannelCount) != 0) {
-    throw Error(ErrorCode::invalid_argument, "channels", "expected one or more known channels");
-  }
+std::uint64_t bytes_of_pixels(const Picture& picture) {
+  const auto [width, height] = picture.framing.size;
+  std::uint64_t pixels = picture.cameras.empty() ? std::uint64_t{width} * height : 0;
+  for (const Camera& camera : picture.cameras)
+    pixels += std::uint64_t{camera.width} * camera.height;
   std::uint64_t bytes = 0;
   for (std::size_t i = 0; i < kChannelCount; ++i) {
     const auto channel = static_cast<Channel>(i);
     if (picture.channels.has(channel)) bytes += pixels * bytes_per_pixel(channel, true);
   }
-  check_limit(bytes, kMaxCaptureBytes, "bytes of pixels", "cameras");
+  return bytes;
+}
+
+void check_limits(const Picture& picture, const Limits& limits) {
+  limits.check(Limit::cameras, picture.cameras.size(), "cameras");
+  std::uint32_t side = picture.cameras.empty() ? std::ranges::max(picture.framing.size) : 0;
+  for (const Camera& camera : picture.cameras) side = std::max({side, camera.width, camera.height});
+  limits.check(Limit::image_side, side, "camera.size");
+  limits.check(Limit::picture_size, bytes_of_pixels(picture), "cameras");
+}
+
+void validate(Picture& picture) {
+  check_cameras(picture);
+  if (picture.channels.bits == 0 || (picture.channels.bits >> kChannelCount) != 0) {
+    throw Error(ErrorCode::invalid_argument, "channels", "expected one or more known channels");
+  }
+  check_limits(picture, ceilings());
 
   check_limit(picture.layers.names.size(), kMaxLayers, "layers", "layers");
   for (const std::string& layer : picture.layers.names) check_name(layer, "layers");

@@ -11,6 +11,8 @@
 
 namespace oriel {
 
+class Limits;
+
 /// `zstd` is one zstd frame of the raw bytes. `jpeg` applies to the colour channel without alpha;
 /// beside it, other images are `zstd`. `h264` is for views, and is otherwise like `jpeg`, which the
 /// daemon may send in its place for any frame.
@@ -41,5 +43,10 @@ struct Picture {
 /// Checks all that does not depend on the scene, and leaves `settings` as `checked` gives them.
 /// `decode` does this for the daemon.
 void validate(Picture& picture);
+
+/// Raw, over all cameras and channels, and with alpha.
+std::uint64_t bytes_of_pixels(const Picture& picture);
+/// Throws if a valid picture is too large for a daemon with those limits.
+void check_limits(const Picture& picture, const Limits& limits);
 
 }  // namespace oriel

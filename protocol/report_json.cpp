@@ -73,6 +73,8 @@ Json field_json(const Field& field) {
 Json json_of(const Status& status) {
   Json::List scenes;
   for (const SceneStatus& scene : status.scenes) scenes.push_back(scene_json(scene));
+  Json limits = json_object();
+  for (const auto& [name, value] : status.limits) add_members(limits, {{name, value}});
   return json_object({{"version", status.version},
                       {"device", status.device},
                       {"software", status.software},
@@ -96,6 +98,7 @@ Json json_of(const Status& status) {
                       {"replicas", status.replicas},
                       {"passes", json_of(status.passes)},
                       {"glass", glass_json(status.glass)},
+                      {"limits", limits},
                       {"scenes", scenes}});
 }
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "protocol/checks.hpp"
-#include "protocol/limits.hpp"
+#include "protocol/limit_table.hpp"
 
 namespace oriel {
 namespace {
@@ -48,12 +48,12 @@ std::vector<Part> parts_of(const MeshData& mesh) {
   return parts;
 }
 
-void check_triples(std::size_t size, std::size_t limit, const char* path) {
+void check_triples(std::size_t size, Limit limit, const char* path) {
   if (size == 0 || size % 3 != 0) {
     throw Error(ErrorCode::invalid_argument, path,
                 fmt::format("has {} numbers; expected one or more rows of 3", size));
   }
-  check_limit(size / 3, limit, path, path);
+  ceilings().check(limit, size / 3, path);
 }
 
 void check_per_vertex(std::size_t size, std::size_t width, std::size_t vertices, const char* path) {
@@ -76,8 +76,8 @@ void check_indices(const Array<std::uint32_t>& faces, std::size_t vertices) {
 }  // namespace
 
 MeshPtr make_mesh(MeshData mesh) {
-  check_triples(mesh.vertices.size(), kMaxMeshVertices, "vertices");
-  check_triples(mesh.faces.size(), kMaxMeshFaces, "faces");
+  check_triples(mesh.vertices.size(), Limit::mesh_vertices, "vertices");
+  check_triples(mesh.faces.size(), Limit::mesh_faces, "faces");
   const std::size_t vertices = mesh.vertices.size() / 3;
   check_per_vertex(mesh.normals.size(), 3, vertices, "normals");
   check_per_vertex(mesh.uv.size(), 2, vertices, "uv");
@@ -105,7 +105,7 @@ MeshPtr make_mesh(MeshData mesh) {
 
 TexturePtr make_texture(TextureData texture) {
   const std::array<std::uint32_t, 2> size{texture.width, texture.height};
-  check_limit(std::max(size[0], size[1]), kMaxImageSide, "pixels a side", "texture");
+  ceilings().check(Limit::texture_side, std::max(size[0], size[1]), "texture");
   const std::size_t pixels = std::size_t{size[0]} * size[1];
   if (texture.radiance.empty()) {
     if (pixels == 0 || texture.rgba.size() != 4 * pixels) {

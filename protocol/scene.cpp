@@ -91,6 +91,8 @@ Scene::~Scene() = default;
 Scene::Scene(Scene&&) noexcept = default;
 Scene& Scene::operator=(Scene&&) noexcept = default;
 
+void Scene::set_limits(const Limits& limits) { state_->editor.set_limits(limits); }
+
 Writer Scene::join(std::string_view producer, std::uint64_t process,
                    std::optional<std::uint32_t> id_base) {
   const Slot owner = state_->seat_for(producer, id_base);

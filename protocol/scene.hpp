@@ -13,6 +13,8 @@
 
 namespace oriel {
 
+class Limits;
+
 inline constexpr std::string_view kMainProducer = "main";
 
 /// One connection's right to edit a scene.
@@ -48,6 +50,9 @@ class Scene {
   ~Scene();
   Scene(Scene&&) noexcept;
   Scene& operator=(Scene&&) noexcept;
+
+  /// For the steps from now on. Until then the ceilings hold.
+  void set_limits(const Limits& limits);
 
   /// Changes nothing that others see. `process` identifies the client's process; 0 is unlike any
   /// other. `id_base` is what a client had before it reconnected, which it keeps if that is free.

@@ -34,6 +34,18 @@ void undo(Index& index, const SlotTable<T>& draft, const SlotTable<T>& published
   });
 }
 
+const Resource& within(const Limits& limits, const Resource& resource, const std::string& path) {
+  if (const auto* mesh = std::get_if<MeshPtr>(&resource)) {
+    limits.check(Limit::mesh_vertices, (*mesh)->vertices.size() / 3, path);
+    limits.check(Limit::mesh_faces, (*mesh)->faces.size() / 3, path);
+  } else {
+    const TextureData& texture = *std::get<TexturePtr>(resource);
+    limits.check(Limit::texture_side, std::max(texture.width, texture.height), path);
+  }
+  limits.check(Limit::message_size, size_bytes(resource), path);
+  return resource;
+}
+
 }  // namespace
 
 SceneEditor::SceneEditor(std::size_t cache_bytes, BadPoses bad_poses)
@@ -109,11 +121,11 @@ bool SceneEditor::owns_anything(Slot owner) const {
 
 Resource SceneEditor::whole(const Resource& resource, const std::string& path) {
   if (size_bytes(resource) != 0) {
-    if (hash_of(resource) != Hash{}) return resources_.add(resource);
+    if (hash_of(resource) != Hash{}) return resources_.add(within(limits_, resource, path));
     throw Error(ErrorCode::invalid_argument, path, "must come from make_mesh or make_texture");
   }
   const std::optional<Resource> found = resources_.find(hash_of(resource));
-  if (found && found->index() == resource.index()) return *found;
+  if (found && found->index() == resource.index()) return within(limits_, *found, path);
   throw Error(ErrorCode::unknown_name, path,
               fmt::format("no {} with the hash {} has been uploaded",
                           std::holds_alternative<MeshPtr>(resource) ? "mesh" : "texture",

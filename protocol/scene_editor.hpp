@@ -5,6 +5,7 @@
 #include <string>
 
 #include "protocol/field_table.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/node_arrays.hpp"
 #include "protocol/resource_store.hpp"
 #include "protocol/scene_index.hpp"
@@ -20,6 +21,9 @@ inline constexpr Slot kGuestOwner = 1;
 class SceneEditor {
  public:
   SceneEditor(std::size_t cache_bytes, BadPoses bad_poses);
+
+  /// For the edits from now on. Until then the ceilings hold.
+  void set_limits(const Limits& limits) { limits_ = limits; }
 
   /// Removes all that `owner` has, and gives its slot to a producer that starts afresh.
   void start_producer(Slot owner, std::string name);
@@ -60,6 +64,8 @@ class SceneEditor {
   Slot own_node(Slot owner, const std::string& name, const char* path) const;
   Slot checked_parent(Slot owner, const AddNode& add) const;
   Slot own_material(Slot owner, const std::string& name, const char* path = "material") const;
+  /// Of a node that had `before` instances.
+  void check_count(std::uint32_t before, std::uint32_t count) const;
   void check_resizable(Slot slot, const SceneNode& node) const;
   /// A node and its descendants.
   std::vector<Slot> family_of(Slot slot) const;
@@ -91,6 +97,7 @@ class SceneEditor {
   Resource whole(const Resource& resource, const std::string& path);
 
   BadPoses bad_poses_;
+  Limits limits_;
   ResourceStore resources_;
   SceneVersion draft_;
   VersionPtr version_;

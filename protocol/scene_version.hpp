@@ -11,6 +11,7 @@
 #include "protocol/camera.hpp"
 #include "protocol/geometry.hpp"
 #include "protocol/instances.hpp"
+#include "protocol/landings.hpp"
 #include "protocol/layer_filter.hpp"
 #include "protocol/slot_table.hpp"
 #include "protocol/value.hpp"
@@ -27,6 +28,8 @@ struct SceneNode {
   std::string name;
   /// A parent has one instance, which carries all of this node's, or as many as this node.
   Slot parent = kNoSlot;
+  /// 1 with no parent.
+  std::uint32_t depth = 1;
   /// Or else the parent has any number, and this one carries all.
   std::optional<std::uint32_t> parent_instance;
   Geometry geometry;
@@ -126,6 +129,7 @@ struct SceneVersion {
   std::uint64_t instance_count = 0;
   std::uint32_t node_count = 0;
   std::uint32_t diverged_node_count = 0;
+  Landings landings;
 
   static std::shared_ptr<const SceneSettings> no_settings() {
     static const auto empty = std::make_shared<const SceneSettings>();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -93,6 +94,8 @@ struct Status {
   std::uint32_t replicas = 0;
   /// Of the last picture.
   GlassStatus glass;
+  /// Those of docs/limits.md, by name: counts, bytes and seconds.
+  std::map<std::string, double> limits;
 };
 
 }  // namespace oriel

@@ -73,11 +73,26 @@ struct Rider {
   }
 };
 
+inline bool is_landing(const SceneNode& node) { return node.depth % kLevelsBetweenLandings == 0; }
+
+/// Whether it lies under a landing, so that a walk to the root would be long.
+inline bool is_deep(const SceneNode& node) { return node.depth > kLevelsBetweenLandings; }
+
+/// What `world_transform` and `world_of` give for an instance of a landing.
+struct Landing {
+  Transform to_world;
+  std::int32_t world;
+};
+
+/// Worked out once for a version, by whichever thread asks first.
+const Landing& landing_of(const SceneVersion& version, const Rider& instance);
+
 /// From one instance's frame to the world's.
 inline Transform world_transform(const SceneVersion& version, const SceneNode& node,
                                  std::uint32_t index) {
   Transform result = local_transform(node.instances, index);
   for (Rider at = Rider{&node, index}.up(version); at.node != nullptr; at = at.up(version)) {
+    if (is_landing(*at.node)) return landing_of(version, at).to_world * result;
     result = local_transform(at.node->instances, at.index) * result;
   }
   return result;
@@ -87,6 +102,7 @@ inline Transform world_transform(const SceneVersion& version, const SceneNode& n
 inline std::int32_t world_of(const SceneVersion& version, const SceneNode& node,
                              std::uint32_t index) {
   for (Rider at{&node, index}; at.node != nullptr; at = at.up(version)) {
+    if (at.node != &node && is_landing(*at.node)) return landing_of(version, at).world;
     if (at.node->instances.worlds.empty()) continue;
     const std::int32_t world = *instance_row<1>(at.node->instances.worlds, at.index);
     if (world != kEveryWorld) return world;

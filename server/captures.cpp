@@ -4,20 +4,7 @@
 
 #include <utility>
 
-#include "protocol/machine.hpp"
-
 namespace oriel::server {
-
-void check_fits_in_memory(const Picture& picture) {
-  const std::uint64_t bytes = raw_size(picture);
-  const std::uint64_t limit = physical_memory_bytes() / 4;
-  if (bytes <= limit) return;
-  throw Error(
-      ErrorCode::limit_exceeded, "cameras",
-      fmt::format("{} MiB of pixels is over the limit of {} MiB, a quarter of the memory of "
-                  "the daemon's machine",
-                  bytes >> 20, limit >> 20));
-}
 
 Captures::~Captures() {
   for (const auto& [number, pending] : pending_) pending.shot->cancel();

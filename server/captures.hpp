@@ -8,9 +8,6 @@
 
 namespace oriel::server {
 
-/// Throws `limit_exceeded` for a picture that the machine's memory could not hold.
-void check_fits_in_memory(const Picture& picture);
-
 /// One connection's captures that have not been answered. For the network thread only.
 class Captures {
  public:

@@ -204,7 +204,7 @@ void Client::require_edit() const {
 void Client::complete(Picture& picture) {
   picture.settings = hosted_.scene.whole_settings(picture.settings);
   uploads_.hand_over(picture.settings);
-  check_fits_in_memory(picture);
+  check_limits(picture, daemon_.limits);
   hosted_.quota->check_fits(raw_size(picture), "the picture");
 }
 

@@ -15,7 +15,9 @@
 #include <utility>
 
 #include "protocol/codec.hpp"
+#include "protocol/limits.hpp"
 #include "server/byte_stream.hpp"
+#include "server/connection_seat.hpp"
 #include "server/limits.hpp"
 #include "server/session.hpp"
 #include "server/web/http_connection.hpp"
@@ -40,9 +42,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
         stream_(std::move(socket)),
         timer_(stream_.get_executor()),
         signal_(stream_.get_executor(), kNever) {
-    ++daemon_.counts.connections;
+    if (daemon.counts.connections < daemon.limits[Limit::connections]) seat_.emplace(daemon);
   }
-  ~Connection() { --daemon_.counts.connections; }
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
@@ -81,12 +82,11 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
  private:
   awaitable<void> serve() {
-    if (daemon_.counts.connections > kMaxConnections) {
-      throw Error(ErrorCode::busy, "",
-                  fmt::format("the daemon has its limit of {} connections", kMaxConnections));
-    }
     session_.emplace(daemon_, *this);
-    set_deadline(Clock::now() + kHandshakeDeadline);
+    // One too many is heard only for long enough to be refused in its own protocol.
+    const Clock::duration patience = daemon_.limits.time(Limit::handshake_time);
+    set_deadline(Clock::now() +
+                 (seat_ ? patience : std::min<Clock::duration>(patience, kClosingDeadline)));
     char first = co_await first_byte();
     if (first == kFirstTlsByte && daemon_.gate.tls) {
       ErrorValue error;
@@ -98,8 +98,15 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     const bool lacks_tls =
         !stream_.is_encrypted() && !daemon_.gate.admits_plain(is_from_loopback());
     // Every HTTP method starts with a letter, and no packet or TLS record does.
-    if (first >= 'A' && first <= 'Z') {
+    const bool is_http = first >= 'A' && first <= 'Z';
+    if (!seat_) {
+      if (!is_http) throw daemon_.limits.fullness(Limit::connections);
+      outbox_.push({{web::refusal_as_http(daemon_.limits.fullness(Limit::connections))}});
+      co_return;
+    }
+    if (is_http) {
       web::serve_http(std::move(stream_), daemon_, lacks_tls);
+      seat_.reset();
       co_return;
     }
     if (lacks_tls) {
@@ -122,7 +129,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       const bool goes_on = co_await handle_packets();
       if (!goes_on) co_return;
       if (session_->logged_in()) {
-        set_deadline(reader_.idle() ? kNever : Clock::now() + kStallDeadline);
+        set_deadline(reader_.idle() ? kNever
+                                    : Clock::now() + daemon_.limits.time(Limit::stall_time));
       }
     }
   }
@@ -157,10 +165,13 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       } else {
         request = co_await decode_on_worker(*packet);
       }
+      const bool was_logged_in = session_->logged_in();
       corked_ = true;
       goes_on = session_->handle(std::move(request));
       corked_ = false;
-      reader_.set_limit(session_->packet_limit());
+      if (const auto limit = session_->packet_limit(); limit && !was_logged_in) {
+        reader_.set_limit(daemon_.limits[*limit], daemon_.limits.advice(*limit));
+      }
       while ((!keeps_up() || session_->is_backed_up()) && socket_.is_open()) {
         co_await flush_and_wait();
       }
@@ -264,14 +275,17 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
       return;
     }
     if (session_) {
-      const char* reason = session_->logged_in() ? "the rest of a message did not come"
-                                                 : "the handshake took too long";
-      send({0, Failure{ErrorCode::timeout, "", reason}}, nullptr);
+      const Limits& limits = daemon_.limits;
+      const Limit missed = session_->logged_in() ? Limit::stall_time : Limit::handshake_time;
+      const Error error = seat_ ? limits.lateness(missed) : limits.fullness(Limit::connections);
+      send({0, Failure::from(error)}, nullptr);
     }
     close();
   }
 
   Daemon& daemon_;
+  /// None if the daemon was full.
+  std::optional<ConnectionSeat> seat_;
   ByteStream stream_;
   asio::ip::tcp::socket& socket_ = stream_.next_layer();
   asio::steady_timer timer_;

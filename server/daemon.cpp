@@ -18,6 +18,7 @@ Status Daemon::status(const Grant& grant) {
   result.software = render.device().cpu;
   result.uptime_seconds = std::chrono::duration<double>(Clock::now() - started).count();
   result.scenes = scenes.status();
+  result.limits = limits.values();
   if (grant.scene.empty()) {
     render.report(result);
   } else {

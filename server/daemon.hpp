@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/handshake.hpp"
+#include "protocol/limit_table.hpp"
 #include "server/clock.hpp"
 #include "server/gate.hpp"
 #include "server/grant.hpp"
@@ -19,13 +20,15 @@ class Replica;
 
 /// What all connections share. For the network thread only, but for the two executors.
 struct Daemon {
-  Daemon(Tokens tokens, RenderThread& render, Executor network, Executor workers, Later later)
+  Daemon(Tokens tokens, const Limits& given, RenderThread& render, Executor network,
+         Executor workers, Later later)
       : tokens(std::move(tokens)),
+        limits(given),
         render(render),
         network(std::move(network)),
         workers(std::move(workers)),
         later(later),
-        scenes([&render](std::uint64_t scene) { render.forget(scene); }, std::move(later)) {
+        scenes(limits, [&render](std::uint64_t scene) { render.forget(scene); }, std::move(later)) {
     render.on_prepared([this] { this->network([this] { streams.update_all(); }); });
   }
 
@@ -39,6 +42,8 @@ struct Daemon {
   void stay_awake() { awake_until = Clock::now() + render.spin(); }
 
   const Tokens tokens;
+  /// A replica's change when it reaches its source.
+  Limits limits;
   Gate gate;
   RenderThread& render;
   const Executor network;

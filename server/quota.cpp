@@ -60,27 +60,31 @@ void Quota::admit(const SceneVersion& now, const SceneVersion& next) {
 }
 
 void Quota::check_fits(std::uint64_t bytes, const char* what) const {
-  const std::uint64_t limit = std::min(ledger_->scene_limit, ledger_->total_limit);
-  if (bytes <= limit) return;
+  const Limits& limits = ledger_->limits;
+  const Limit limit = limits.tighter(Limit::scene_memory, Limit::total_memory);
+  if (bytes <= limits[limit]) return;
   throw Error(ErrorCode::limit_exceeded, "",
-              fmt::format("{} would take {}, which is over a scene's memory quota of {}", what,
-                          in_mebibytes(bytes), in_mebibytes(limit)));
+              fmt::format("{} would take {}, which is over a scene's memory quota of {}{}", what,
+                          in_mebibytes(bytes), in_mebibytes(limits[limit]), limits.advice(limit)));
 }
 
 void Quota::check_total(std::uint64_t bytes) const {
-  if (bytes <= ledger_->total_limit) return;
+  const Limits& limits = ledger_->limits;
+  if (bytes <= limits[Limit::total_memory]) return;
   throw Error(ErrorCode::busy, "",
-              fmt::format("the daemon's scenes would take {} of its {}; try again once one has "
-                          "been deleted",
-                          in_mebibytes(bytes), in_mebibytes(ledger_->total_limit)));
+              fmt::format("the daemon's scenes would take {} of its {} until one is deleted{}",
+                          in_mebibytes(bytes), in_mebibytes(limits[Limit::total_memory]),
+                          limits.advice(Limit::total_memory)));
 }
 
 Budget::Charge Quota::charge(std::uint64_t bytes) {
-  if (*waiting_ > 0 && *waiting_ + bytes > ledger_->scene_limit) {
-    throw Error(ErrorCode::busy, "",
-                fmt::format("the scene has its memory quota of {} in pictures and uploads that "
-                            "wait; try again when some are done",
-                            in_mebibytes(ledger_->scene_limit)));
+  const Limits& limits = ledger_->limits;
+  if (*waiting_ > 0 && *waiting_ + bytes > limits[Limit::scene_memory]) {
+    throw Error(
+        ErrorCode::busy, "",
+        fmt::format("the scene has its memory quota of {} in pictures and uploads that "
+                    "wait, until some are done{}",
+                    in_mebibytes(limits[Limit::scene_memory]), limits.advice(Limit::scene_memory)));
   }
   // A full daemon still draws one picture at a time for each scene.
   if (*waiting_ > 0) check_total(ledger_->total + bytes);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "protocol/limit_table.hpp"
 #include "protocol/scene_version.hpp"
 #include "server/budget.hpp"
 
@@ -11,8 +12,7 @@ namespace oriel::server {
 
 /// What all scenes may hold, and do.
 struct MemoryLedger {
-  std::uint64_t scene_limit = 0;
-  std::uint64_t total_limit = 0;
+  Limits limits;
   std::uint64_t total = 0;
 };
 

@@ -62,10 +62,7 @@ bool HostedScene::is_replay() const { return recording && recording->recorder() 
 
 HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member) {
   check_name(name, "scene");
-  if (scenes_.size() >= kMaxScenes && !scenes_.contains(name)) {
-    throw Error(ErrorCode::limit_exceeded, "scene",
-                fmt::format("the daemon already holds its limit of {} scenes", kMaxScenes));
-  }
+  if (!scenes_.contains(name)) limits_.check(Limit::scenes, scenes_.size() + 1, "scene");
   HostedScene& scene = find_or_make(name);
   scene.deserted_at.reset();
   idle_.remove(scene.key);
@@ -106,7 +103,9 @@ HostedScene& SceneDirectory::find_or_make(const std::string& name) {
   if (!is_new) return scene;
   scene.name = name;
   scene.key = new_key();
-  scene.scene = Scene(std::min<std::uint64_t>(kMaxCachedResourceBytes, ledger_->scene_limit / 4));
+  scene.scene =
+      Scene(std::min<std::uint64_t>(kMaxCachedResourceBytes, limits_[Limit::scene_memory] / 4));
+  scene.scene.set_limits(limits_);
   scene.quota.emplace(ledger_);
   return scene;
 }

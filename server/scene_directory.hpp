@@ -97,13 +97,8 @@ struct HostedScene {
 class SceneDirectory {
  public:
   /// `forget` is told the keys of scenes that the device need not keep.
-  SceneDirectory(std::function<void(std::uint64_t)> forget, Later later)
-      : forget_(std::move(forget)), later_(std::move(later)) {}
-
-  /// Before there is any scene.
-  void set_limits(std::uint64_t scene_bytes, std::uint64_t total_bytes) {
-    *ledger_ = {scene_bytes, total_bytes};
-  }
+  SceneDirectory(const Limits& limits, std::function<void(std::uint64_t)> forget, Later later)
+      : limits_(limits), forget_(std::move(forget)), later_(std::move(later)) {}
 
   /// The scene lives at least until `leave`. Throws for a bad name, or one scene too many.
   HostedScene& enter(const std::string& name, SceneMember& member);
@@ -129,9 +124,11 @@ class SceneDirectory {
   /// Sees that a temporary scene is removed if it stays deserted. One timer serves many visits.
   void check_expiry(HostedScene& scene);
 
+  const Limits& limits_;
   std::function<void(std::uint64_t)> forget_;
   Later later_;
-  const std::shared_ptr<MemoryLedger> ledger_ = std::make_shared<MemoryLedger>();
+  const std::shared_ptr<MemoryLedger> ledger_ =
+      std::make_shared<MemoryLedger>(MemoryLedger{limits_});
   std::map<std::string, HostedScene> scenes_;
   /// Keys of scenes that have no visitors but may be on the device, oldest first.
   std::list<std::uint64_t> idle_;

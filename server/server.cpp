@@ -20,6 +20,7 @@
 
 #include "protocol/discovery.hpp"
 #include "protocol/machine.hpp"
+#include "protocol/text.hpp"
 #include "server/access.hpp"
 #include "server/connection.hpp"
 #include "server/limits.hpp"
@@ -54,20 +55,25 @@ Tokens tokens_for(const ServeOptions& options) {
   return tokens_of(random_token());
 }
 
+Limits limits_for(const ServeOptions& options) {
+  for (const std::string& assignment : options.limits) {
+    if (options.follow.empty() || !is_set_by_source(limit_in(assignment))) continue;
+    throw Error(
+        ErrorCode::invalid_argument, "limit",
+        "a replica has this limit from its source, so set it there: " + in_quotes(assignment));
+  }
+  return Limits::configured(options.limits);
+}
+
 /// The daemon's threads, and the order in which they end: whoever holds pixels goes before the
 /// renderer does.
 class Threads {
  public:
   /// The device starts first, since it takes longest.
-  explicit Threads(const ServeOptions& options)
+  Threads(const ServeOptions& options, const Limits& limits)
       : render_(options.device, on_workers()),
         workers_(std::clamp(usable_cores(), 2U, 64U)),
-        daemon_(tokens_for(options), render_, on_network(), on_workers(), on_timer()) {
-    const std::uint64_t memory = physical_memory_bytes();
-    daemon_.scenes.set_limits(
-        options.scene_memory.value_or(memory / 2),
-        options.total_memory.value_or(std::max(memory / 4 * 3, options.scene_memory.value_or(0))));
-  }
+        daemon_(tokens_for(options), limits, render_, on_network(), on_workers(), on_timer()) {}
 
   ~Threads() {
     is_ending_ = true;
@@ -273,7 +279,7 @@ void list_daemon(std::optional<DaemonListing>& listing, Address address, const T
 void serve(const ServeOptions& options) {
   using namespace server;  // NOLINT(google-build-using-namespace)
   prepare_process(options.is_private);
-  Threads threads(options);
+  Threads threads(options, limits_for(options));
   Daemon& daemon = threads.daemon();
   if (!options.record.empty()) daemon.record_folder = prepare_recording_folder(options.record);
   if (!options.replay.empty()) daemon.scenes.replay(Address().scene, options.replay);

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,9 +33,8 @@ struct ServeOptions {
   /// The address of a daemon to be a replica of; empty for none. If it has no token, the token
   /// file's serves.
   std::string follow;
-  /// Bytes for each scene, and for all. By default, half and three quarters of the machine's.
-  std::optional<std::uint64_t> scene_memory;
-  std::optional<std::uint64_t> total_memory;
+  /// Each is "NAME=VALUE"; see docs/limits.md.
+  std::vector<std::string> limits;
   /// A daemon that belongs to the process that started it. It makes fresh tokens, cannot be
   /// discovered, prints the address file's JSON as one line on stdout before the device has
   /// started, logs only warnings, and stops when stdin ends.

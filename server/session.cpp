@@ -75,20 +75,23 @@ void Session::log_in(std::uint64_t request, const Login& login) {
     const Replica* replica = daemon_.replica;
     const bool records =
         replica != nullptr ? replica->source_records() : !daemon_.record_folder.empty();
-    return outlet_.reply(request,
-                         Welcome{.role = role, .version = ORIEL_VERSION, .recording = records});
+    return outlet_.reply(request, Welcome{.role = role,
+                                          .version = ORIEL_VERSION,
+                                          .recording = records,
+                                          .limits = daemon_.limits.values()});
   }
   // The handshake measures the whole path, tunnels included, and no client's slowness to take
   // frames.
   client_.emplace(daemon_, link_, outlet_, login, grant, Clock::now() - challenged_at_);
-  packet_limit_ = role == Role::edit ? kMaxRequestBytes : kMaxViewerRequestBytes;
+  packet_limit_ = daemon_.limits.of_messages(role == Role::edit);
 
   Welcome welcome{.role = role,
                   .version = ORIEL_VERSION,
                   .id_base = client_->id_base(),
                   .view_token = grant.view_token,
                   .recording = client_->is_recorded(),
-                  .public_address = daemon_.gate.public_address};
+                  .public_address = daemon_.gate.public_address,
+                  .limits = daemon_.limits.values()};
   // A private daemon takes the scene while its device is still starting.
   if (const DeviceInfo* device = daemon_.render.device_if_started()) {
     welcome.device = device->name;

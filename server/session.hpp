@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "protocol/limits.hpp"
 #include "server/client.hpp"
 #include "server/replicas/follower.hpp"
 
@@ -34,8 +33,8 @@ class Session {
   bool is_backed_up() {
     return client_ && (client_->waits_for_disk() || client_->waits_for_source());
   }
-  /// The size of the largest packet that this client may send next.
-  std::uint64_t packet_limit() const { return packet_limit_; }
+  /// What bounds its packets; none while they must be as small as the handshake's.
+  std::optional<Limit> packet_limit() const { return packet_limit_; }
 
   /// To be called when bytes have left, and at the time given to `Link::set_timer`.
   void resume();
@@ -47,7 +46,7 @@ class Session {
   Daemon& daemon_;
   Link& link_;
   Outlet outlet_;
-  std::uint64_t packet_limit_ = kMaxHandshakeBytes;
+  std::optional<Limit> packet_limit_;
   std::optional<Hello> hello_;
   Challenge challenge_;
   Clock::time_point challenged_at_;

@@ -1,11 +1,8 @@
 #include "server/views.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <utility>
 
-#include "server/captures.hpp"
 #include "server/streams/stream.hpp"
 
 namespace oriel::server {
@@ -26,11 +23,9 @@ void Views::set(SetView request) {
   if (!std::isfinite(request.max_fps) || request.max_fps < 0) {
     throw Error(ErrorCode::out_of_range, "max_fps", "must be positive, or 0 for no limit");
   }
-  if (size() >= kMaxViews && !audience_->viewers.contains(request.view)) {
-    throw Error(ErrorCode::limit_exceeded, "view",
-                fmt::format("a connection may have {} views", kMaxViews));
+  if (!audience_->viewers.contains(request.view)) {
+    audience_->daemon.limits.check(Limit::views, size() + 1, "view");
   }
-  check_fits_in_memory(request.picture);
 
   Viewer& viewer =
       audience_->viewers.try_emplace(request.view, *audience_, request.view).first->second;

@@ -99,7 +99,8 @@ class DaeChecker {
   std::size_t count_nodes(pugi::xml_node node, std::uint32_t depth) {
     if (const auto known = node_counts_.find(node); known != node_counts_.end())
       return known->second;
-    if (depth > kMaxNodeDepth / 2) xml_.fail(node, "a node contains itself, or is nested too deep");
+    constexpr std::uint32_t kDeepest = 512;  // assimp recurses
+    if (depth > kDeepest) xml_.fail(node, "a node contains itself, or is nested too deep");
     std::size_t count = 1;
     for (const pugi::xml_node child : node.children("node")) count += count_nodes(child, depth + 1);
     for (const pugi::xml_node child : node.children("instance_node")) {

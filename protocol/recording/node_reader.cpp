@@ -89,6 +89,7 @@ bool ChangeReader::read_nodes(UnitReader& unit, const stored::Change& change) {
   for (const auto& [slot, before, now] : moved) {
     check_place(*now);
     const SceneNode* parent = draft_.nodes.get(now->parent);
+    now->depth = parent != nullptr ? parent->depth + 1 : 1;
     if (!now->own_style) now->style = parent != nullptr ? parent->style : plain_style_;
     for (const Slot material : now->style ? now->style->materials() : std::vector<Slot>()) {
       require(material == kNoSlot || draft_.materials.get(material) != nullptr,
@@ -198,9 +199,7 @@ void ChangeReader::check_place(const SceneNode& node) const {
   require(node.parent_instance ? *node.parent_instance < above->count
                                : above->count == 1 || above->count == node.count,
           "a node's count does not suit its parent's");
-  for (std::uint32_t depth = 2; above != nullptr; above = draft_.nodes.get(above->parent)) {
-    require(depth++ <= kMaxNodeDepth, "the tree of nodes is too deep");
-  }
+  require(above->depth < kMaxNodeDepth, "the tree of nodes is too deep");
 }
 
 }  // namespace oriel::recording

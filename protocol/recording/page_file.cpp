@@ -181,7 +181,7 @@ std::optional<PageHeader> PageFile::record_at(std::uint64_t offset, RecordKind k
 
 std::optional<Bytes> PageFile::stored(const PageHeader& record) const {
   if (record.record_end() > size_) return {};
-  const std::uint64_t limit = physical_memory_bytes() / 2;
+  const std::uint64_t limit = usable_memory_bytes() / 2;
   if (std::max(record.stored, record.raw) > limit) {
     refuse(record.record,
            fmt::format("it is over {} MiB, half this machine's memory", limit >> 20));

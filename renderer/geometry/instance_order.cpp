@@ -22,7 +22,8 @@ void for_each_bucket(Worlds& worlds, std::uint32_t world, const LayerFilter& lay
   }
 }
 
-bool spans_worlds(const SceneVersion& version, const SceneNode& node) {
+bool may_span_worlds(const SceneVersion& version, const SceneNode& node) {
+  if (is_deep(node)) return true;
   for (const SceneNode* at = &node; at != nullptr; at = version.nodes.get(at->parent)) {
     if (at->instances.worlds.size() > 1) return true;
   }
@@ -48,7 +49,7 @@ void InstanceOrder::add(const SceneVersion& version, Slot slot, std::uint32_t fi
                         std::uint32_t pieces, std::uint64_t primitives) {
   const SceneNode& node = *version.nodes.get(slot);
   if (slot >= memberships_.size()) memberships_.resize(version.nodes.capacity());
-  const bool several_worlds = spans_worlds(version, node);
+  const bool several_worlds = may_span_worlds(version, node);
   for (std::uint32_t begin = 0, end = 0; begin < node.count; begin = end) {
     const std::int32_t world = world_of(version, node, begin);
     if (!several_worlds) end = node.count;

@@ -35,7 +35,8 @@ float reach_of(const Geometry& geometry, const glm::mat3& axes) {
   }
 }
 
-bool is_scaled(const SceneVersion& version, const SceneNode& node) {
+bool may_be_scaled(const SceneVersion& version, const SceneNode& node) {
+  if (is_deep(node)) return true;
   for (const SceneNode* at = &node; at != nullptr; at = version.nodes.get(at->parent)) {
     if (!at->instances.scales.empty()) return true;
   }
@@ -48,7 +49,7 @@ void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t 
   const SceneNode& node = records.node;
   const DeviceMesh* mesh = records.mesh;
   const glm::vec3 scale = unit_scale(node.geometry);
-  const bool scaled = is_scaled(records.version, node);
+  const bool scaled = may_be_scaled(records.version, node);
   const float reach =
       reach_of(node.geometry, glm::mat3(scale.x, 0, 0, 0, scale.y, 0, 0, 0, scale.z));
   const auto place = [&](glsl::Instance& instance, const auto& linear, const glm::dvec3& position) {

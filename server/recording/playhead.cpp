@@ -38,10 +38,8 @@ void Playhead::seek(Order order) {
   }
   if (transport_ && transport_->shelf() != live_.recording->shelf()) go_live();
   if (!transport_) {
-    if (daemon_.playheads >= kMaxPlayheads) {
-      throw Error(ErrorCode::busy, "",
-                  fmt::format("the daemon has its limit of {} viewers of the past", kMaxPlayheads));
-    }
+    if (daemon_.playheads >= daemon_.limits[Limit::playheads])
+      throw daemon_.limits.fullness(Limit::playheads);
     ++daemon_.playheads;
     transport_ = std::make_shared<Transport>(live_.recording->shelf());
     background_.emplace(daemon_);

@@ -118,8 +118,9 @@ void Follower::resume() {
   if (daemon_.replica != nullptr && !daemon_.replica->caught_up()) return link_.hang_up();
   const auto urgent = std::find_if(polls_.rbegin(), polls_.rend(), std::mem_fn(&Asked::at_once));
   const Clock::time_point now = Clock::now();
-  const Clock::time_point due = has_news_ || urgent != polls_.rend() ? looked_at_ + kRoundInterval
-                                                                     : answered_at_ + kHeartbeat;
+  const Clock::time_point due = has_news_ || urgent != polls_.rend()
+                                    ? looked_at_ + kRoundInterval
+                                    : answered_at_ + daemon_.limits.time(Limit::heartbeat_time);
   if (now < due) return link_.set_timer(due);
 
   looked_at_ = now;

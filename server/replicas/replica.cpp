@@ -23,7 +23,9 @@ Replica::~Replica() {
   daemon_.replica = nullptr;
 }
 
-bool Replica::caught_up() const { return has_round_ && link_->silence() < kSourceSilence; }
+bool Replica::caught_up() const {
+  return has_round_ && link_->silence() < daemon_.limits.time(Limit::source_silence_time);
+}
 
 void Replica::require_caught_up() const {
   if (caught_up()) return;
@@ -61,10 +63,10 @@ void Replica::connect() {
 void Replica::watch() {
   if (!link_) {
     connect();
-  } else if (link_->silence() > kSourceDeadline) {
+  } else if (link_->silence() > daemon_.limits.time(Limit::source_loss_time)) {
     lose({ErrorCode::timeout, "", "it has gone silent"});
   }
-  daemon_.later(link_ && has_round_ ? Clock::duration(kHeartbeat) : kRedialInterval,
+  daemon_.later(link_ && has_round_ ? daemon_.limits.time(Limit::heartbeat_time) : kRedialInterval,
                 [this] { watch(); });
 }
 
@@ -116,6 +118,7 @@ void Replica::take(Message& message) {
   Body& body = message.body;
   if (const auto* welcome = std::get_if<Welcome>(&body)) {
     source_records_ = welcome->recording;
+    daemon_.limits.follow(Limits::from_values(welcome->limits));
     why_behind_ = "its scenes are on their way";
   } else if (const auto* failure = std::get_if<Failure>(&body)) {
     // A viewer's input may cross the removal of its body or its control.
@@ -194,7 +197,7 @@ void Replica::poll(bool at_once) {
 
 bool Replica::send(const std::string& scene, const Body& body) {
   // What a silent source does not read must not pile up.
-  if (!link_ || link_->silence() >= kSourceSilence) return false;
+  if (!link_ || link_->silence() >= daemon_.limits.time(Limit::source_silence_time)) return false;
   link_->send({.body = Topic{scene}});
   link_->send({.body = body});
   return true;

@@ -7,11 +7,12 @@
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket.hpp>
 #include <deque>
+#include <sstream>
 
 #include "protocol/limits.hpp"
+#include "server/connection_seat.hpp"
 #include "server/limits.hpp"
 #include "server/web/http.hpp"
-#include "server/web/limits.hpp"
 #include "server/web/web_socket.hpp"
 
 namespace oriel::server {
@@ -36,37 +37,27 @@ using ErrorValue = boost::system::error_code;
 using BeastRequest = http::request<http::empty_body>;
 
 constexpr Clock::time_point kNever = Clock::time_point::max();
+constexpr std::size_t kPieceBytes = std::size_t{64} << 10;
 
-/// Counts towards the daemon's limit of connections.
-class Counted {
- public:
-  explicit Counted(Daemon& daemon) : daemon_(daemon) { ++daemon_.counts.connections; }
-  ~Counted() { --daemon_.counts.connections; }
-  Counted(const Counted&) = delete;
-  Counted& operator=(const Counted&) = delete;
-
- protected:
-  Daemon& daemon_;
-};
-
-class WebSocketConnection final : Counted,
+class WebSocketConnection final : ConnectionSeat,
                                   WebSocket,
                                   public std::enable_shared_from_this<WebSocketConnection> {
  public:
   WebSocketConnection(ByteStream stream, Daemon& daemon)
-      : Counted(daemon), socket_(std::move(stream)), timer_(socket_.get_executor()) {
+      : ConnectionSeat(daemon), socket_(std::move(stream)), timer_(socket_.get_executor()) {
     socket_.auto_fragment(false);
     socket_.read_message_max(kMaxHandshakeBytes);
-    socket_.set_option(websocket::stream_base::timeout{.handshake_timeout = kClosingDeadline,
-                                                       .idle_timeout = kSilenceDeadline,
-                                                       .keep_alive_pings = true});
+    socket_.set_option(websocket::stream_base::timeout{
+        .handshake_timeout = kClosingDeadline,
+        .idle_timeout = daemon.limits.time(Limit::page_silence_time),
+        .keep_alive_pings = true});
   }
 
   void accept(const BeastRequest& request) {
     socket_.async_accept(request, [self = shared_from_this()](ErrorValue error) {
       if (error) return;
       self->page_ = start_page(self->daemon_, *self);
-      self->login_deadline_ = Clock::now() + kHandshakeDeadline;
+      self->login_deadline_ = Clock::now() + self->daemon_.limits.time(Limit::handshake_time);
       self->set_timer(self->login_deadline_);
       self->read();
     });
@@ -100,7 +91,7 @@ class WebSocketConnection final : Counted,
     } else if (Clock::now() < login_deadline_) {
       set_timer(login_deadline_);
     } else {
-      drop();
+      refuse(daemon_.limits.lateness(Limit::handshake_time));
     }
   }
 
@@ -112,15 +103,35 @@ class WebSocketConnection final : Counted,
   void read() {
     if (reading_ || !page_) return;
     if (!page_->wants_requests()) {
-      set_timer(Clock::now() + kSilenceDeadline);
+      set_timer(Clock::now() + daemon_.limits.time(Limit::page_silence_time));
       return;
     }
     reading_ = true;
-    socket_.async_read(buffer_, [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
-      self->reading_ = false;
-      self->daemon_.counts.bytes_received += bytes;
-      error || !self->page_ ? self->drop() : self->on_message();
-    });
+    socket_.async_read_some(buffer_, kPieceBytes,
+                            [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
+                              self->reading_ = false;
+                              self->daemon_.counts.bytes_received += bytes;
+                              error || !self->page_ ? self->drop() : self->on_piece();
+                            });
+  }
+
+  /// Beast's own limit would close the connection and not say why.
+  void on_piece() {
+    const Limits& limits = daemon_.limits;
+    const Limit limit = limits.tighter(Limit::page_message_size, Limit::message_size);
+    if (buffer_.size() > limits[limit]) {
+      close_code_ = websocket::close_code::too_big;
+      refuse(limits.refusal(limit, buffer_.size()));
+    } else if (socket_.is_message_done()) {
+      on_message();
+    } else {
+      read();
+    }
+  }
+
+  void refuse(const Error& error) {
+    page_->refuse(error);
+    end_page();
   }
 
   void on_message() {
@@ -132,7 +143,7 @@ class WebSocketConnection final : Counted,
       end_page();
       return;
     }
-    socket_.read_message_max(kMaxMessageBytes);
+    socket_.read_message_max(2 * ceilings()[Limit::page_message_size]);
     read();
   }
 
@@ -152,7 +163,7 @@ class WebSocketConnection final : Counted,
     if (!outbox_.empty()) {
       write();
     } else if (!page_ && beast::get_lowest_layer(socket_).is_open()) {
-      socket_.async_close(websocket::close_code::policy_error,
+      socket_.async_close(close_code_,
                           [self = shared_from_this()](ErrorValue /*gone*/) { self->drop(); });
     }
     resume();
@@ -176,6 +187,7 @@ class WebSocketConnection final : Counted,
   Clock::time_point login_deadline_;
   beast::flat_buffer buffer_;
   bool reading_ = false;
+  websocket::close_code close_code_ = websocket::close_code::policy_error;
   /// The first is being written.
   std::deque<WebMessage> outbox_;
   std::unique_ptr<Protocol> page_;
@@ -201,16 +213,30 @@ HttpRequest plain(const BeastRequest& request, bool encrypted, bool lacks_tls) {
           .lacks_tls = lacks_tls};
 }
 
+http::response<http::string_body> dressed(HttpResponse given, bool keep_alive) {
+  http::response<http::string_body> response;
+  response.result(given.status);
+  response.keep_alive(keep_alive);
+  response.set("Content-Type", given.content_type);
+  response.set("Cache-Control", given.cache_control);
+  response.set("X-Content-Type-Options", "nosniff");
+  response.set("Referrer-Policy", "no-referrer");
+  for (const auto& [name, value] : given.headers) response.set(name, value);
+  if (given.status != 304) response.content_length(given.body.size());
+  response.body() = std::move(given.body);
+  return response;
+}
+
 /// Takes one request at a time, so a peer that does not read holds one answer.
-class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnection> {
+class HttpConnection : ConnectionSeat, public std::enable_shared_from_this<HttpConnection> {
  public:
   HttpConnection(ByteStream stream, Daemon& daemon, bool lacks_tls)
-      : Counted(daemon),
+      : ConnectionSeat(daemon),
         stream_(std::move(stream)),
         lacks_tls_(lacks_tls),
         timer_(stream_.get_executor()) {}
 
-  void read(Clock::duration patience) {
+  void read(Limit patience) {
     // A browser sends along the cookies of every program on localhost.
     constexpr std::uint32_t kMaxHeaderBytes = 64U << 10;
     parser_.emplace().header_limit(kMaxHeaderBytes);
@@ -235,7 +261,7 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
     } else if (websocket::is_upgrade(request)) {
       upgrade(request);
     } else {
-      set_deadline(kPictureDeadline);
+      set_deadline(Limit::snapshot_time);
       work_ = answer(daemon_, plain(request, stream_.is_encrypted(), lacks_tls_),
                      [this](HttpResponse response) { respond(std::move(response)); });
     }
@@ -253,17 +279,9 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
   }
 
   void respond(HttpResponse given) {
-    response_ = {};
-    response_.result(given.status);
-    response_.keep_alive(keep_alive_);
-    response_.set("Content-Type", given.content_type);
-    response_.set("Cache-Control", given.cache_control);
-    response_.set("X-Content-Type-Options", "nosniff");
-    response_.set("Referrer-Policy", "no-referrer");
-    for (const auto& [name, value] : given.headers) response_.set(name, value);
-    if (given.status != 304) response_.content_length(given.body.size());
-    if (parser_->get().method() != http::verb::head) response_.body() = std::move(given.body);
-    set_deadline(kHttpDeadline);
+    response_ = dressed(std::move(given), keep_alive_);
+    if (parser_->get().method() == http::verb::head) response_.body().clear();
+    set_deadline(Limit::http_time);
     http::async_write(stream_, response_,
                       [self = shared_from_this()](ErrorValue error, std::size_t bytes) {
                         self->daemon_.counts.bytes_sent += bytes;
@@ -277,16 +295,27 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
     if (error || !keep_alive_) {
       timer_.cancel();
     } else {
-      read(kHttpDeadline);
+      read(Limit::http_time);
     }
   }
 
   /// The wait keeps the connection alive while `work_` is under way.
-  void set_deadline(Clock::duration patience) {
-    timer_.expires_after(patience);
-    timer_.async_wait([self = shared_from_this()](ErrorValue cancelled) {
-      if (!cancelled) self->stream_.next_layer().close(cancelled);
+  void set_deadline(Limit patience) {
+    timer_.expires_after(daemon_.limits.time(patience));
+    timer_.async_wait([self = shared_from_this(), patience](ErrorValue cancelled) {
+      if (!cancelled && patience == self->awaited_) self->on_deadline();
     });
+    awaited_ = patience;
+  }
+
+  void on_deadline() {
+    if (awaited_ == Limit::snapshot_time) {
+      work_.reset();
+      respond(HttpResponse::from(daemon_.limits.lateness(awaited_)));
+      return;
+    }
+    ErrorValue ignored;
+    stream_.next_layer().close(ignored);
   }
 
   ByteStream stream_;
@@ -295,14 +324,24 @@ class HttpConnection : Counted, public std::enable_shared_from_this<HttpConnecti
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::empty_body>> parser_;
   bool keep_alive_ = false;
+  Limit awaited_ = Limit::handshake_time;
   http::response<http::string_body> response_;
   std::shared_ptr<void> work_;
 };
 
 }  // namespace
 
+Bytes refusal_as_http(const Error& error) {
+  const auto response = dressed(HttpResponse::from(error), false);
+  std::ostringstream stream;
+  stream << response.base() << response.body();
+  const std::string text = stream.str();
+  return pooled_copy(std::as_bytes(std::span(text)));
+}
+
 void serve_http(ByteStream stream, Daemon& daemon, bool lacks_tls) {
-  std::make_shared<HttpConnection>(std::move(stream), daemon, lacks_tls)->read(kHandshakeDeadline);
+  std::make_shared<HttpConnection>(std::move(stream), daemon, lacks_tls)
+      ->read(Limit::handshake_time);
 }
 
 }  // namespace oriel::server::web

@@ -9,4 +9,7 @@ namespace oriel::server::web {
 /// is destroyed. One that `lacks_tls` is told the daemon's health and nothing else.
 void serve_http(ByteStream stream, Daemon& daemon, bool lacks_tls);
 
+/// A whole response, for a connection whose request is not going to be read.
+Bytes refusal_as_http(const Error& error);
+
 }  // namespace oriel::server::web

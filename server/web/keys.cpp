@@ -6,8 +6,6 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "server/web/limits.hpp"
-
 namespace oriel::server::web {
 namespace {
 
@@ -75,7 +73,7 @@ void read(const Json& json, Point& value) {
 
 void read(const Json& json, ImageSize& value) {
   std::ranges::transform(list_of(json, 2), value.begin(), [](const Json& side) {
-    return static_cast<std::uint32_t>(whole_number(side, 1, kMaxSide));
+    return static_cast<std::uint32_t>(whole_number(side, 1, UINT32_MAX));
   });
 }
 

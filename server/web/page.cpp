@@ -166,7 +166,6 @@ Json Page::view(const Json& message) {
   std::uint32_t number = 0;
   read(*given, number);
   const auto old = views_.find(number);
-  if (old == views_.end()) check_limit(views_.size() + 1, kMaxPageViews, "views", "view");
   PageView view = old != views_.end() ? old->second : PageView(number);
   view.update(message, scene());
   forward(view.properties(*scene().version()));

@@ -32,6 +32,8 @@ class PageSession final : public Protocol {
     return logged_in();
   }
 
+  void refuse(const Error& error) override { out_.error(0, Failure::from(error)); }
+
   void resume() override {
     if (page_) page_->resume();
   }

@@ -11,7 +11,6 @@
 #include "server/client.hpp"
 #include "server/web/background.hpp"
 #include "server/web/http.hpp"
-#include "server/web/limits.hpp"
 #include "server/web/page_view.hpp"
 
 namespace oriel::server::web {
@@ -50,7 +49,6 @@ void read_parameter(Picture& picture, const std::string& key, const std::string&
   Framing& framing = picture.framing;
   if (key == "size") {
     framing.size = numbers<std::uint32_t, 2>(key, value, 'x', "WIDTHxHEIGHT");
-    check_limit(std::max(framing.size[0], framing.size[1]), kMaxSide, "pixels a side", "size");
   } else if (key == "eye" || key == "target") {
     (key == "eye" ? framing.eye : framing.target) = numbers<double, 3>(key, value, ',', "X,Y,Z");
   } else if (key == "fov") {
@@ -153,9 +151,8 @@ std::shared_ptr<void> take_snapshot(Daemon& daemon, const Grant& grant, const Qu
   if (!daemon.scenes.contains(scene)) {
     throw Error(ErrorCode::unknown_name, "scene", "there is none called " + in_quotes(scene));
   }
-  if (Snapshot::under_way >= kMaxSnapshots) {
-    throw Error(ErrorCode::busy, "", fmt::format("{} snapshots are under way", kMaxSnapshots));
-  }
+  if (Snapshot::under_way >= daemon.limits[Limit::snapshots])
+    throw daemon.limits.fullness(Limit::snapshots);
   auto snapshot = std::make_shared<Snapshot>(daemon, scene, respond);
   snapshot->take(std::move(picture));
   return snapshot;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "protocol/error.hpp"
 #include "server/budget.hpp"
 #include "server/clock.hpp"
 
@@ -41,6 +42,8 @@ class Protocol {
 
   /// Whatever is wrong with the message is answered. False if the connection must then end.
   virtual bool handle(std::string_view text) = 0;
+  /// Tells the page why the connection is about to end.
+  virtual void refuse(const Error& error) = 0;
   /// To be called when a message has left, and at the time given to `WebSocket::set_timer`.
   virtual void resume() = 0;
 

@@ -1,3 +1,4 @@
+#include "protocol/limit_table.hpp"
 #include "protocol/limits.hpp"
 #include "tests/protocol/support.hpp"
 
@@ -113,11 +114,13 @@ TEST_CASE_FIXTURE(Fixture, "a new node is checked") {
 }
 
 TEST_CASE_FIXTURE(Fixture, "a chain of nodes has a limit, and goes with its root") {
+  constexpr std::uint32_t kDepth = 1024;
+  scene.set_limits(Limits::configured());
   std::vector<Edit> chain{box("1")};
-  for (std::uint32_t i = 2; i <= kMaxNodeDepth; ++i) {
+  for (std::uint32_t i = 2; i <= kDepth; ++i) {
     chain.emplace_back(box(std::to_string(i), 1, std::to_string(i - 1)));
   }
-  CHECK(apply(chain).node_count == kMaxNodeDepth);
+  CHECK(apply(chain).node_count == kDepth);
   CHECK(refusal_of(box("n", 1, "1024")) == R"(limit_exceeded nodes["n"].parent)");
   CHECK(apply({RemoveNode{"2"}}).instance_count == 1);
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 #include <sstream>
 
 #include "client_cpp/color/cube_file.hpp"
@@ -152,23 +151,6 @@ Patch parse_settings(const std::vector<std::string>& assignments) {
     settings[path] = std::move(value);
   }
   return settings;
-}
-
-std::uint64_t parse_bytes(const char* flag, const std::string& text) {
-  double number = 0;
-  std::string unit;
-  std::istringstream stream(text);
-  stream >> number >> unit;
-  std::ranges::transform(unit, unit.begin(), [](unsigned char c) { return std::toupper(c); });
-  int shift = 0;
-  for (const std::string prefix : {"K", "M", "G", "T"}) {
-    const double bytes = std::ldexp(number, shift += 10);
-    const bool matches = unit == prefix || unit == prefix + "B" || unit == prefix + "IB";
-    if (matches && stream.eof() && bytes >= 1 && bytes < 0x1p60)
-      return static_cast<std::uint64_t>(bytes);
-  }
-  throw Error(ErrorCode::invalid_argument, flag,
-              "expected a size such as 512M or 4G, not " + in_quotes(text));
 }
 
 LocalOptions own_daemon(const std::string& device) {

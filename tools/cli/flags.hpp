@@ -49,9 +49,6 @@ Picture parse_export(const PictureFlags& flags);
 /// Of several PATH=VALUE for one setting, the last counts. An image's VALUE is its file.
 Patch parse_settings(const std::vector<std::string>& assignments);
 
-/// Such as 512M or 1.5G, in powers of 1,024.
-std::uint64_t parse_bytes(const char* flag, const std::string& text);
-
 /// A private daemon that runs this very program.
 LocalOptions own_daemon(const std::string& device);
 

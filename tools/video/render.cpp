@@ -11,9 +11,9 @@
 #include "client_cpp/video/encoding.hpp"
 #include "protocol/address.hpp"
 #include "protocol/discovery.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/scene_queries.hpp"
 #include "protocol/text.hpp"
-#include "server/captures.hpp"
 #include "tools/video/images.hpp"
 #include "tools/video/production.hpp"
 #include "tools/video/progress.hpp"
@@ -97,7 +97,7 @@ void make_frames(Production& production, const RenderFlags& flags, const Shard& 
   if (range.size() == 0) return;
   const bool is_video = production.product == Product::video;
   if (is_video) check_has_ffmpeg();
-  server::check_fits_in_memory(production.script.picture);
+  check_limits(production.script.picture, Limits::configured());
   Director director(production.script, *production.footage, *production.schedule);
   std::filesystem::path part;
   if (flags.time.shard && (is_video || flags.time.mark)) {

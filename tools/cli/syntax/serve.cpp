@@ -1,6 +1,7 @@
 // `serve` and `replay`.
 #include <CLI/CLI.hpp>
 
+#include "protocol/limit_table.hpp"
 #include "tools/cli/syntax/syntax.hpp"
 #include "tools/cli/window.hpp"
 
@@ -40,20 +41,9 @@ void add_daemon_flags(CLI::App& command, ServeOptions& options, bool& window) {
   add_access_flags(command, options);
   command.add_flag("--private", options.is_private,
                    "For a parent process: print the addresses, and stop when stdin ends");
-}
-
-void add_sharing_flags(CLI::App& command, ServeOptions& options) {
-  command
-      .add_option("--follow", options.follow, "Be a replica of that daemon, with its edit token")
-      ->type_name("ADDRESS");
-  const auto add = [&](const char* flag, std::optional<std::uint64_t>& bytes, const char* help) {
-    const auto read = [flag, &bytes](const std::string& text) { bytes = parse_bytes(flag, text); };
-    command.add_option_function<std::string>(flag, read, help)->type_name("SIZE");
-  };
-  add("--scene-memory", options.scene_memory,
-      "Each scene's quota, such as 4G; by default half the machine's");
-  add("--total-memory", options.total_memory,
-      "That of all scenes; by default three quarters of it");
+  add_repeatable(command, "--limit", "NAME=VALUE", options.limits,
+                 "Change one of the limits below; repeatable");
+  command.footer("Limits:\n" + limits_help() + "\n" + command.get_footer());
 }
 
 }  // namespace
@@ -67,7 +57,9 @@ void add_serve(CLI::App& app, ServeOptions& options, bool& window) {
   add_daemon_flags(command, options, window);
   command.add_option("--record", options.record, "Record each scene to DIR/SCENE.oriel")
       ->type_name("DIR");
-  add_sharing_flags(command, options);
+  command
+      .add_option("--follow", options.follow, "Be a replica of that daemon, with its edit token")
+      ->type_name("ADDRESS");
 }
 
 void add_replay(CLI::App& app, ServeOptions& options, bool& window) {
