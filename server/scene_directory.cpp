@@ -138,7 +138,7 @@ void SceneDirectory::check_expiry(HostedScene& scene) {
 }
 
 void SceneDirectory::replay(const std::string& name, const std::string& path) {
-  SceneRecording::replay(find_or_make(name), path);
+  SceneRecording::replay(find_or_make(name), path, limits_);
 }
 
 void SceneDirectory::end_recording(HostedScene& scene) {

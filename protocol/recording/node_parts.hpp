@@ -17,9 +17,9 @@ static_assert(int(stored::Projection::fisheye) == int(Projection::fisheye));
 
 /// What `stored::Description` holds.
 inline auto description_of(const SceneNode& node) {
-  const auto& [name, parent, parent_instance, geometry, material, layer, label, count, first_id,
-               instances, vertices, vertex_scalars, scalar_extent, diverged, jumps, part_of_parent,
-               camera, own_style, style, annotation, texts, owner, serial] = node;
+  const auto& [name, parent, depth, parent_instance, geometry, material, layer, label, count,
+               first_id, instances, vertices, vertex_scalars, scalar_extent, diverged, jumps,
+               part_of_parent, camera, own_style, style, annotation, texts, owner, serial] = node;
   const auto& [kind, half_extents, mesh, form] = geometry;
   return std::tie(serial, count, first_id, owner, parent, parent_instance, part_of_parent, kind,
                   half_extents, mesh, form, material, label, camera, annotation, layer, name);

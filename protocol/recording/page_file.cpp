@@ -14,7 +14,6 @@
 #include "protocol/buffer.hpp"
 #include "protocol/error.hpp"
 #include "protocol/file_descriptor.hpp"
-#include "protocol/machine.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::recording {
@@ -49,12 +48,15 @@ bool is_page_at(const PageHeader& page, std::uint64_t offset) {
 struct PageFile::Shared {
   std::string name;
   FileDescriptor file;
+  Limits limits;
   std::mutex mutex;
   std::vector<std::string> warnings;
 };
 
-PageFile::PageFile(const std::filesystem::path& path) : shared_(std::make_shared<Shared>()) {
+PageFile::PageFile(const std::filesystem::path& path, const Limits& limits)
+    : shared_(std::make_shared<Shared>()) {
   shared_->name = printable(path.string(), 1000);
+  shared_->limits = limits;
   // Opening a pipe would wait for its other end.
   shared_->file = FileDescriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (!shared_->file) cannot_read(name());
@@ -181,12 +183,7 @@ std::optional<PageHeader> PageFile::record_at(std::uint64_t offset, RecordKind k
 
 std::optional<Bytes> PageFile::stored(const PageHeader& record) const {
   if (record.record_end() > size_) return {};
-  const std::uint64_t limit = usable_memory_bytes() / 2;
-  if (std::max(record.stored, record.raw) > limit) {
-    refuse(record.record,
-           fmt::format("it is over {} MiB, half this machine's memory", limit >> 20));
-    return {};
-  }
+  shared_->limits.check(Limit::record_size, record.stored, name());
   Buffer<std::byte> bytes(record.stored);
   for (std::uint64_t done = 0, offset = record.record; done < record.stored;) {
     const std::span<std::byte> part =
@@ -207,12 +204,17 @@ std::optional<Bytes> PageFile::stored(const PageHeader& record) const {
 std::optional<Bytes> PageFile::content(const PageHeader& record) const {
   const std::optional<Bytes> packed = stored(record);
   if (!packed) return {};
-  Buffer<std::byte> raw(record.raw);
-  if (ZSTD_decompress(raw.data(), raw.size(), packed->data(), packed->size()) != raw.size()) {
-    refuse(record.record, "it does not decompress to its size");
-    return {};
+  // At best, 4 bytes of a zstd frame stand for a block of 128 KiB.
+  constexpr std::uint64_t kBestRatio = ZSTD_BLOCKSIZE_MAX / 4;
+  if (record.raw / kBestRatio <= record.stored) {
+    shared_->limits.check(Limit::record_size, record.raw, name());
+    Buffer<std::byte> raw(record.raw);
+    if (ZSTD_decompress(raw.data(), raw.size(), packed->data(), packed->size()) == raw.size()) {
+      return std::move(raw).freeze();
+    }
   }
-  return std::move(raw).freeze();
+  refuse(record.record, "it does not decompress to its size");
+  return {};
 }
 
 void PageFile::warn(const std::string& warning) const {

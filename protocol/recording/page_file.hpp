@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "protocol/array.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/recording/page.hpp"
 
 namespace oriel::recording {
@@ -18,7 +19,7 @@ namespace oriel::recording {
 class PageFile {
  public:
   /// Throws unless it is a recording in a version that this release reads.
-  explicit PageFile(const std::filesystem::path& path);
+  PageFile(const std::filesystem::path& path, const Limits& limits);
 
   /// Takes in what has been appended since.
   void refresh();
@@ -36,7 +37,8 @@ class PageFile {
   /// be followed by one that passes.
   std::optional<PageHeader> last_page(const std::function<bool(const Moment&)>& test) const;
 
-  // These three report damage, and then give nothing.
+  // These three report damage, and then give nothing. A record past `record_size` is not damaged,
+  // so it throws.
 
   /// The record that another has pointed to.
   std::optional<PageHeader> record_at(std::uint64_t offset, RecordKind kind) const;

@@ -60,7 +60,7 @@ bool has_gap(const Boundary& boundary) {
 }  // namespace
 
 struct RecordingReader::Shared {
-  explicit Shared(const std::filesystem::path& path) : file(path) {}
+  explicit Shared(PageFile opened) : file(std::move(opened)) {}
 
   std::optional<Resource> fetch(const PageFile& from, std::uint64_t offset) {
     // Held while it is read, since other readers are likely to want the same.
@@ -173,8 +173,8 @@ bool is_recording(const std::filesystem::path& path) {
   return start == recording::kFileMagic;
 }
 
-RecordingReader::RecordingReader(const std::filesystem::path& path)
-    : shared_(std::make_shared<Shared>(path)) {
+RecordingReader::RecordingReader(const std::filesystem::path& path, const Limits& limits)
+    : shared_(std::make_shared<Shared>(PageFile(path, limits))) {
   const PageFile& file = shared_->file;
   const auto first = find_boundary(file, [](const Moment&) { return false; }).after;
   if (!first || !file.tail()->follows_a_step()) {

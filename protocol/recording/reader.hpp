@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/limit_table.hpp"
 #include "protocol/recording/plots.hpp"
 #include "protocol/snapshot.hpp"
 
@@ -22,7 +23,8 @@ bool is_recording(const std::filesystem::path& path);
 class RecordingReader {
  public:
   /// It starts before the first step. Throws unless the file is a recording with a step in it.
-  explicit RecordingReader(const std::filesystem::path& path);
+  explicit RecordingReader(const std::filesystem::path& path,
+                           const Limits& limits = Limits::configured());
   ~RecordingReader();
   RecordingReader(RecordingReader&&) noexcept;
   RecordingReader& operator=(RecordingReader&&) noexcept;

@@ -49,12 +49,13 @@ std::filesystem::path prepare_recording_folder(const std::filesystem::path& fold
 
 RecordingReader Shelf::lend() {
   const std::lock_guard lock(mutex_);
-  if (!reader_) reader_.emplace(path_);
+  if (!reader_) reader_.emplace(path_, limits_);
   return reader_->fork();
 }
 
 void SceneRecording::start(Daemon& daemon, HostedScene& scene) {
   scene.recording = std::make_shared<SceneRecording>();
+  scene.recording->limits_ = daemon.limits;
   // A producer may hold a recording that has failed for longer than its scene does, but never
   // for longer than the scene lives.
   const auto on_news = [&scene, weak = std::weak_ptr(scene.recording)] {
@@ -67,9 +68,10 @@ void SceneRecording::start(Daemon& daemon, HostedScene& scene) {
       [&network = daemon.network, on_news] { network(on_news); });
 }
 
-void SceneRecording::replay(HostedScene& scene, const std::filesystem::path& path) {
+void SceneRecording::replay(HostedScene& scene, const std::filesystem::path& path,
+                            const Limits& limits) {
   auto recording = std::make_shared<SceneRecording>();
-  recording->shelf_ = std::make_shared<Shelf>(path);
+  recording->shelf_ = std::make_shared<Shelf>(path, limits);
   RecordingReader reader = recording->shelf_->lend();
   reader.seek_index(reader.last().index);
   recording->progress_ = {.path = path, .written = reader.last(), .saved = reader.last()};
@@ -104,7 +106,7 @@ void SceneRecording::take_news(HostedScene& scene) {
   if (!recorder_) return;
   const Recorder::Progress before = std::exchange(progress_, recorder_->progress());
   if (!shelf_ && progress_.written) {
-    shelf_ = std::make_shared<Shelf>(progress_.path);
+    shelf_ = std::make_shared<Shelf>(progress_.path, limits_);
     spdlog::info("recording {} to {}", in_quotes(scene.name),
                  printable(progress_.path.string(), 1000));
   }

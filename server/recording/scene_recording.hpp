@@ -18,12 +18,14 @@ std::filesystem::path prepare_recording_folder(const std::filesystem::path& fold
 /// Gives out readers of one file, to any thread. The first opens it.
 class Shelf {
  public:
-  explicit Shelf(std::filesystem::path path) : path_(std::move(path)) {}
+  Shelf(std::filesystem::path path, const Limits& limits)
+      : path_(std::move(path)), limits_(limits) {}
 
   RecordingReader lend();
 
  private:
   const std::filesystem::path path_;
+  const Limits limits_;
   std::mutex mutex_;
   std::optional<RecordingReader> reader_;
 };
@@ -34,7 +36,7 @@ class SceneRecording {
   /// Starts a new file in the daemon's folder. The scene's members hear of its progress.
   static void start(Daemon& daemon, HostedScene& scene);
   /// Gives the scene a file's past, and its last step as the present.
-  static void replay(HostedScene& scene, const std::filesystem::path& path);
+  static void replay(HostedScene& scene, const std::filesystem::path& path, const Limits& limits);
 
   /// Null for a replay.
   Recorder* recorder() const { return recorder_.get(); }
@@ -57,6 +59,7 @@ class SceneRecording {
   std::unique_ptr<Recorder> recorder_;
   Recorder::Progress progress_;
   std::shared_ptr<Shelf> shelf_;
+  Limits limits_;
   std::uint64_t steps_added_ = 0;
   /// By producer and name, the number of the next sample.
   std::map<std::array<std::string, 2>, std::uint64_t> logged_;

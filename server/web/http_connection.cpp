@@ -311,7 +311,7 @@ class HttpConnection : ConnectionSeat, public std::enable_shared_from_this<HttpC
   void on_deadline() {
     if (awaited_ == Limit::snapshot_time) {
       work_.reset();
-      respond(HttpResponse::from(daemon_.limits.lateness(awaited_)));
+      respond({.status = 504, .body = daemon_.limits.lateness(awaited_).reason() + "\n"});
       return;
     }
     ErrorValue ignored;

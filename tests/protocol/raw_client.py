@@ -94,12 +94,14 @@ class Client:
         """Of an image in the last packet."""
         return self.incoming[image.Pixels().Offset() :][: image.Pixels().Size()]
 
-    def send(self, body, request=0, chunk=None):
+    def send(self, body, request=0, chunk=None, size=0):
+        """A packet under `size` is filled up to it."""
         builder = flatbuffers.Builder()
         message = new("Message", request=request, bodyType=tag("Body", body), body=body)
         builder.Finish(message.Pack(builder))
         table = bytes(builder.Output())
         content, self.outgoing = padded(table) + self.outgoing, b""
+        content = content.ljust(size - HEADER.size, b"\0")
         packet = HEADER.pack(PACKET, len(table), HEADER.size + len(content)) + content
         if chunk:
             pieces = [packet[at : at + chunk] for at in range(0, len(packet), chunk)]
