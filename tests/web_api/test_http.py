@@ -123,7 +123,7 @@ def test_an_image_tag_can_carry_its_token(scene, ball):
     ("given", "status", "named"),
     [
         ({"size": "64"}, 400, "size"),
-        ({"size": "9000x10"}, 400, "8192"),
+        ({"size": "16385x10"}, 400, "image_side"),
         ({"eye": "1,2"}, 400, "eye"),
         ({"eye": "nan,0,0"}, 400, "eye"),
         ({"fov": "180"}, 400, "fov"),

@@ -18,7 +18,7 @@ ROWS = 30
 # third fills the caches. The allowances cover how many scenes and clients happen to be there.
 ALLOWED = {"memory_bytes": 0.03, "device_objects": 0.15, "descriptors": 0.05}
 # It bounds the cache of the scene that stays to the end, which would otherwise fill for hours.
-QUOTA = "--scene-memory=16M"
+QUOTA = "--limit=scene_memory=16M"
 
 
 def sample(run: Run) -> Sample:
