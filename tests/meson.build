@@ -12,4 +12,5 @@ subdir('streams')
 subdir('faults')
 if get_option('import').allowed()
   subdir('import')
+  subdir('manual')
 endif
