@@ -1,8 +1,8 @@
 """Runs a shell sample's commands against a private daemon, with small pictures."""
 
+import os
 import re
 import shlex
-import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,6 +12,8 @@ import pytest
 from elsewhere import cover_of
 from harness import ROOT, Daemon, output_of, run
 
+# That of `tools/run python`.
+PYTHON = os.environ.get("ORIEL_PYTHON", "/usr/bin/python3")
 # A parser looks for words that it does not know last, and then runs nothing.
 UNKNOWN = "--unknown-to-all"
 
@@ -30,15 +32,20 @@ def words_of(command):
     )
 
 
+def is_timing_script(program, arguments):
+    """These take minutes, or need the peers, so they are only parsed."""
+    return program == "python" and arguments[0].startswith("tools/bench/")
+
+
 def assert_parses(program, arguments):
     if program == "oriel" and "--help" not in arguments:
         complaint = run(*arguments, UNKNOWN).stderr
         assert f"there is no flag {UNKNOWN}" in complaint, complaint
-    elif program == "python" and arguments[0].startswith("tools/"):
-        complaint = run(ROOT / arguments[0], *arguments[1:], UNKNOWN, program=sys.executable).stderr
+    elif is_timing_script(program, arguments):
+        complaint = run(ROOT / arguments[0], *arguments[1:], UNKNOWN, program=PYTHON).stderr
         assert f"unrecognized arguments: {UNKNOWN}" in complaint, complaint
     elif program == "tools/run":
-        assert re.search(rf"^  {arguments[0]} ", (ROOT / program).read_text(), re.MULTILINE)
+        assert re.search(rf" {arguments[0]}:.*\)\n", (ROOT / program).read_text())
 
 
 def without(words, *flags):
@@ -97,7 +104,7 @@ def run_commands(text, scene):
     for command in commands_in(text):
         program, *arguments = words_of(command)
         assert_parses(program, arguments)
-        if cover_of(command):
+        if cover_of(command) or is_timing_script(program, arguments):
             continue
         if program == "oriel":
             run_oriel(arguments[0], arguments[1:], scene)

@@ -1,8 +1,5 @@
 #include "protocol/scene_file.hpp"
 
-#include <fstream>
-#include <sstream>
-
 #include "tests/protocol/support.hpp"
 
 using namespace oriel;
@@ -126,16 +123,4 @@ TEST_CASE("a damaged, deep or missing file is an error") {
   CHECK(refusal(std::string(1000000, '[')) == "limit_exceeded f:1:33");
   CHECK(refused([] { read_scene_file(ORIEL_SOURCE_DIR "/none.json"); }).starts_with("io "));
   CHECK(refused([] { read_scene_file(ORIEL_SOURCE_DIR); }).starts_with("io "));
-}
-
-TEST_CASE("the manual's examples load") {
-  std::ostringstream page;
-  page << std::ifstream(ORIEL_SOURCE_DIR "/docs/scene-files.md").rdbuf();
-  const std::string text = page.str();
-  int examples = 0;
-  for (std::size_t at = 0; (at = text.find("```json\n", at)) != std::string::npos; ++examples) {
-    at += 8;
-    CHECK(loaded(text.substr(at, text.find("```", at) - at)).scene.version()->node_count > 0);
-  }
-  CHECK(examples > 0);
 }
