@@ -23,9 +23,9 @@ void Captures::add(std::uint64_t request, Subject subject, std::uint64_t step_by
   }
   Budget::Charge of_scene = quota.charge(bytes);
   const std::uint64_t number = ++last_number_;
-  auto shot = outlet_.start(
-      Shot::Kind::capture, this, std::move(subject),
-      [this, number, request](Outcome& outcome) { finish(number, request, outcome); });
+  auto shot = outlet_.start(this, std::move(subject), [this, number, request](Outcome& outcome) {
+    finish(number, request, outcome);
+  });
   pending_.emplace(number, Pending{std::move(shot), budget.charge(bytes), budget.charge(step_bytes),
                                    std::move(of_scene)});
   daemon_.stay_awake();

@@ -16,7 +16,7 @@ Status Daemon::status(const Grant& grant) {
   result.version = ORIEL_VERSION;
   result.device = render.device().name;
   result.software = render.device().cpu;
-  result.uptime_seconds = std::chrono::duration<double>(Clock::now() - started).count();
+  result.uptime_seconds = to_seconds(Clock::now() - started);
   result.scenes = scenes.status();
   result.limits = limits.values();
   if (grant.scene.empty()) {

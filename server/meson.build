@@ -26,6 +26,7 @@ server_dep = declare_dependency(
     'fair_queue.cpp',
     'gate.cpp',
     'image_encoder.cpp',
+    'listener.cpp',
     'outlet.cpp',
     'parallel_copy.cpp',
     'queries.cpp',

@@ -7,7 +7,7 @@
 
 namespace oriel::server {
 
-std::shared_ptr<Shot> Outlet::start(Shot::Kind kind, RenderThread::Lane lane, Subject subject,
+std::shared_ptr<Shot> Outlet::start(RenderThread::Lane lane, Subject subject,
                                     std::function<void(Outcome&)> done) {
   auto come_back = [&network = daemon_.network, alive = std::weak_ptr(alive_),
                     done = std::move(done)](Outcome outcome) {
@@ -15,7 +15,8 @@ std::shared_ptr<Shot> Outlet::start(Shot::Kind kind, RenderThread::Lane lane, Su
       if (!alive.expired()) done(outcome);
     });
   };
-  auto shot = std::make_shared<Shot>(kind, std::move(subject), segments_, std::move(come_back));
+  auto shot = std::make_shared<Shot>(Shot::Kind::capture, std::move(subject), segments_,
+                                     std::move(come_back));
   daemon_.render.enqueue(lane, shot);
   return shot;
 }

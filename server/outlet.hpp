@@ -23,8 +23,8 @@ class Outlet {
   /// Captures and views share it.
   Budget& picture_budget() { return pictures_; }
 
-  /// Has a picture drawn. `done` is called later, on this thread, unless the outlet has ended.
-  std::shared_ptr<Shot> start(Shot::Kind kind, RenderThread::Lane lane, Subject subject,
+  /// Has a capture drawn. `done` is called later, on this thread, unless the outlet has ended.
+  std::shared_ptr<Shot> start(RenderThread::Lane lane, Subject subject,
                               std::function<void(Outcome&)> done);
   /// Sends an outcome that has no error.
   void send_frames(std::uint64_t request, Outcome& outcome, Budget::Charge charge);

@@ -27,21 +27,19 @@ Names names_in(const Scene& scene, const QueryNames& query) {
 }
 
 Location locate_in(const SceneVersion& version, const Locate& query) {
-  const auto as_point = [](const glm::dvec3& v) { return Point{v.x, v.y, v.z}; };
   if (query.id == 0) {
     const Bounds bounds = scene_bounds(version, query.world, LayerFilter::for_views());
-    return {.low = as_point(bounds.low), .high = as_point(bounds.high)};
+    return {.low = to_point(bounds.low), .high = to_point(bounds.high)};
   }
   const Rider body = instance_with_id(version, query.id, "id");
   const Transform pose = rigid_pose(version, body);
   const Bounds bounds = body_bounds(version, *body.node, body.index);
-  const glm::dvec3 point(query.point[0], query.point[1], query.point[2]);
   return {.node = body.node->name,
           .index = body.index,
-          .position = as_point(pose.position),
-          .local = as_point((point - pose.position) * pose.linear),
-          .low = as_point(bounds.low),
-          .high = as_point(bounds.high)};
+          .position = to_point(pose.position),
+          .local = to_point((to_vector(query.point) - pose.position) * pose.linear),
+          .low = to_point(bounds.low),
+          .high = to_point(bounds.high)};
 }
 
 }  // namespace oriel::server

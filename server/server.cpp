@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -22,8 +21,8 @@
 #include "protocol/machine.hpp"
 #include "protocol/text.hpp"
 #include "server/access.hpp"
-#include "server/connection.hpp"
 #include "server/limits.hpp"
+#include "server/listener.hpp"
 #include "server/recording/scene_recording.hpp"
 #include "server/replicas/replica.hpp"
 #include "server/web/invitation.hpp"
@@ -33,7 +32,6 @@ namespace server {
 namespace {
 
 namespace asio = boost::asio;
-using asio::ip::tcp;
 using ErrorValue = boost::system::error_code;
 
 Tokens tokens_for(const ServeOptions& options) {
@@ -132,106 +130,6 @@ class Threads {
   bool has_run_ = false;
 };
 
-tcp::endpoint endpoint_to_listen_on(asio::io_context& io, const std::string& listen) {
-  if (listen.find_first_of("/?") != std::string::npos) {
-    throw Error(ErrorCode::invalid_argument, "listen", "must be HOST:PORT");
-  }
-  Address address;
-  try {
-    const bool is_port = listen.find_first_not_of("0123456789") == std::string::npos;
-    if (!listen.empty()) address = parse_address(is_port ? address.host + ":" + listen : listen);
-  } catch (const Error&) {
-    throw Error(ErrorCode::invalid_argument, "listen",
-                "must be HOST:PORT, with a port up to 65535");
-  }
-  ErrorValue error;
-  const auto found = tcp::resolver(io).resolve(address.host, std::to_string(address.port),
-                                               tcp::resolver::numeric_service, error);
-  if (error) {
-    throw Error(ErrorCode::invalid_argument, "listen",
-                fmt::format("cannot resolve {}: {}; give HOST:PORT, or only a port", address.host,
-                            error.message()));
-  }
-  // IPv4 first: `ssh -L PORT:localhost:PORT` tries both, but a container may lack IPv6.
-  const auto ipv4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
-    return entry.endpoint().address().is_v4();
-  });
-  return (ipv4 != found.end() ? ipv4 : found.begin())->endpoint();
-}
-
-class Listener {
- public:
-  Listener(asio::io_context& io, const ServeOptions& options, Daemon& daemon)
-      : io_(io), daemon_(daemon), acceptor_(io), pause_(io) {
-    const std::string& listen = options.listen;
-    tcp::endpoint endpoint = endpoint_to_listen_on(io, listen);
-    daemon.gate = Gate::make(options, endpoint.address().is_loopback());
-    ErrorValue error = open(endpoint);
-    if (error == asio::error::address_in_use && listen.empty()) {
-      endpoint.port(0);
-      error = open(endpoint);
-    }
-    if (!error) endpoint = acceptor_.local_endpoint();
-    address_ = {.host = endpoint.address().to_string(), .port = endpoint.port()};
-    ipv6_ = endpoint.address().is_v6();
-    if (error) {
-      throw Error(ErrorCode::io, "listen",
-                  fmt::format("cannot listen on {}: {}", host_and_port(address_), error.message()));
-    }
-    name_addresses(endpoint.address(), listen);
-    accept();
-  }
-
-  /// To hand out, and for clients on this machine. Neither has a token.
-  const Address& address() const { return address_; }
-  const Address& local_address() const { return local_address_; }
-
- private:
-  void name_addresses(const asio::ip::address& bound, const std::string& listen) {
-    Gate& gate = daemon_.gate;
-    if (gate.tls) address_.fingerprint = gate.tls->fingerprint();
-    local_address_ = address_;
-    if (bound.is_unspecified()) local_address_.host = ipv6_ ? "::1" : Address().host;
-    if (gate.admits_plain(bound.is_unspecified() || bound.is_loopback())) {
-      local_address_.fingerprint.clear();
-    }
-    if (bound.is_loopback()) return;
-    address_.host = bound.is_unspecified() ? this_host() : parse_address(listen).host;
-    gate.public_address = to_string(address_);
-  }
-
-  ErrorValue open(const tcp::endpoint& endpoint) {
-    try {
-      acceptor_ = tcp::acceptor(io_, endpoint);  // reuses the address, for a quick restart
-      return {};
-    } catch (const boost::system::system_error& error) {
-      return error.code();
-    }
-  }
-
-  void accept() {
-    acceptor_.async_accept([this](ErrorValue error, tcp::socket socket) {
-      if (!error) {
-        accept();
-        start_connection(io_, FileDescriptor(socket.release()), ipv6_, daemon_);
-        return;
-      }
-      // Out of file descriptors, most likely; trying again at once would spin.
-      spdlog::warn("cannot accept a connection: {}", error.message());
-      pause_.expires_after(std::chrono::seconds(1));
-      pause_.async_wait([this](ErrorValue /*never_cancelled*/) { accept(); });
-    });
-  }
-
-  asio::io_context& io_;
-  Daemon& daemon_;
-  tcp::acceptor acceptor_;
-  asio::steady_timer pause_;
-  Address address_;
-  Address local_address_;
-  bool ipv6_ = false;
-};
-
 /// Stops `io` when stdin ends, which it does however the process at its other end dies.
 class ParentWatch {
  public:
@@ -286,9 +184,9 @@ void serve(const ServeOptions& options) {
   asio::signal_set signals(threads.io(), SIGTERM, SIGINT);
   signals.async_wait([&threads](ErrorValue /*error*/, int /*signal*/) { threads.io().stop(); });
 
-  Listener listener(threads.io(), options, daemon);
+  const Listening listener = start_listening(threads.io(), options, daemon);
   const AddressFile address_file(options.address_file);
-  const std::string json = addresses_json(listener.address(), daemon.tokens);
+  const std::string json = addresses_json(listener.address, daemon.tokens);
   std::optional<ParentWatch> parent;
   std::optional<DaemonListing> listing;
   if (options.is_private) {
@@ -297,14 +195,14 @@ void serve(const ServeOptions& options) {
     std::fflush(stdout);
   } else {
     const DeviceInfo& device = daemon.render.device();
-    if (options.follow.empty()) list_daemon(listing, listener.local_address(), daemon.tokens);
-    spdlog::info("listening on {}, rendering on {} (OpenGL {})", host_and_port(listener.address()),
+    if (options.follow.empty()) list_daemon(listing, listener.local_address, daemon.tokens);
+    spdlog::info("listening on {}, rendering on {} (OpenGL {})", host_and_port(listener.address),
                  device.name, device.driver);
-    web::log_invitation(listener.address(), daemon.tokens, daemon.gate);
+    web::log_invitation(listener.address, daemon.tokens, daemon.gate);
   }
   const auto announce = [&] {
     address_file.write(json);
-    Address address = listener.local_address();
+    Address address = listener.local_address;
     address.token = daemon.tokens.edit;
     if (options.on_ready) options.on_ready(to_string(address));
   };
