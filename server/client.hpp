@@ -87,6 +87,8 @@ class Client final : public SceneMember {
   void seek(std::uint64_t request, const Seek& target);
   /// Null unless the daemon records.
   SceneRecording* recording();
+  /// Of the step that has just been applied, and began so many episodes.
+  void record(const Step& step, std::uint64_t number, std::uint64_t episodes);
   /// Looks up the textures in a picture's settings, which then holds them in place of this.
   void complete(Picture& picture);
   Subject newest() const;
@@ -111,6 +113,8 @@ class Client final : public SceneMember {
   Uploads uploads_{hosted_};
   /// The largest step since the last capture.
   std::size_t step_bytes_ = 0;
+  /// Its steps up to this one were recorded before it reconnected; none until its first step.
+  std::optional<std::uint64_t> recorded_until_;
   bool has_recorded_ = false;
   bool waits_for_disk_ = false;
   Receipts receipts_{outlet_};

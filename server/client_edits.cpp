@@ -26,7 +26,13 @@ StepAck Client::answer(const Step& step) {
   if (hosted_.is_replay() || playhead_->is_away()) {
     throw Error(ErrorCode::forbidden, "", "a recording cannot be edited");
   }
+  if (!recorded_until_) {
+    const bool resumes = reconnected_ && step.replace;
+    recorded_until_ =
+        hosted_.recording ? hosted_.recording->begin_steps({producer_, process_}, resumes) : 0;
+  }
   Snapshot snapshot = hosted_.snapshot();
+  const std::uint64_t episode = snapshot.version->episode;
   const bool is_first = snapshot.version->producers.capacity() == 0;
   snapshot.advance(hosted_.scene.apply(writer_, step, [this](const SceneVersion& next) {
     // If the step is too large, its uploads must not stand in the way of a smaller one.
@@ -38,14 +44,10 @@ StepAck Client::answer(const Step& step) {
   daemon_.tell_followers();
   hosted_.earlier = std::move(snapshot.earlier);
   const std::uint64_t number = step.number != 0 ? step.number : hosted_.scene.step_for(writer_);
-  if (SceneRecording* to = recording()) {
-    to->add(hosted_.snapshot());
-    // A page numbers no step, and takes no receipt.
-    if (step.number != 0 || !producer_.empty()) receipts_.on_step(hosted_.recording, number);
-  }
   if (!step.edits.empty() && !std::exchange(has_edited_, true)) {
     hosted_.steering.on_claimed(*this, producer_);
   }
+  record(step, number, snapshot.version->episode - episode);
   ++hosted_.steps_applied;
   ++daemon_.counts.steps_applied;
   daemon_.counts.steps_merged += step.merged;
@@ -74,6 +76,19 @@ Done Client::answer(const DeleteScene& /*request*/) {
 
 SceneRecording* Client::recording() {
   return hosted_.recorded_by(daemon_, !std::exchange(has_recorded_, true) && !producer_.empty());
+}
+
+void Client::record(const Step& step, std::uint64_t number, std::uint64_t episodes) {
+  SceneRecording* to = recording();
+  if (to == nullptr) return;
+  if (step.number != 0 && step.number <= *recorded_until_) {
+    to->skip(episodes);
+  } else {
+    to->add(hosted_.snapshot());
+    if (has_edited_ && !producer_.empty()) to->note_step({producer_, process_}, number);
+  }
+  // A page numbers no step, and takes no receipt.
+  if (step.number != 0 || !producer_.empty()) receipts_.on_step(hosted_.recording, number);
 }
 
 bool Client::waits_for_disk() {

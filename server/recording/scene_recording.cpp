@@ -79,6 +79,29 @@ void SceneRecording::replay(HostedScene& scene, const std::filesystem::path& pat
   scene.recording = std::move(recording);
 }
 
+void SceneRecording::add(Snapshot snapshot) {
+  if (skipped_episodes_ == 0) {
+    last_ = std::move(snapshot);
+  } else {
+    auto version = std::make_shared<SceneVersion>(*snapshot.version);
+    version->episode -= skipped_episodes_;
+    last_.advance(std::move(version));
+  }
+  steps_added_ = recorder_->add(last_);
+}
+
+void SceneRecording::note_step(const Author& author, std::uint64_t number) {
+  last_steps_[author.first] = {author.second, number};
+}
+
+std::uint64_t SceneRecording::begin_steps(const Author& author, bool resumes) {
+  const auto found = last_steps_.find(author.first);
+  if (found == last_steps_.end() || found->second[0] != author.second) return 0;
+  if (resumes && author.second != 0 && !progress_.failure) return found->second[1];
+  last_steps_.erase(found);
+  return 0;
+}
+
 void SceneRecording::log(const std::string& producer, const Samples& samples, bool reconnected) {
   for (Series series : samples.series) {
     std::uint64_t& next = logged_[{producer, series.name}];

@@ -46,7 +46,18 @@ class SceneRecording {
   const std::shared_ptr<Shelf>& shelf() const { return shelf_; }
   std::uint64_t steps_added() const { return steps_added_; }
 
-  void add(Snapshot snapshot) { steps_added_ = recorder_->add(std::move(snapshot)); }
+  void add(Snapshot snapshot);
+
+  /// A producer's name and its process.
+  using Author = std::pair<std::string, std::uint64_t>;
+  /// The last step that was added is that producer's of this number.
+  void note_step(const Author& author, std::uint64_t number);
+  /// At a connection's first step. One that `resumes` sends again what it does not know to be on
+  /// disk; this gives the last of those steps that the recording has, or 0.
+  std::uint64_t begin_steps(const Author& author, bool resumes);
+  /// Leaves out such a step, and the episodes that it began in the scene.
+  void skip(std::uint64_t episodes) { skipped_episodes_ += episodes; }
+
   /// A producer that has `reconnected` sends its samples again.
   void log(const std::string& producer, const Samples& samples, bool reconnected);
   /// Ends the file. It waits only until the steps are on disk, for their producers' receipts, and
@@ -61,6 +72,11 @@ class SceneRecording {
   std::shared_ptr<Shelf> shelf_;
   Limits limits_;
   std::uint64_t steps_added_ = 0;
+  /// By the producer's name: its process, and its last step.
+  std::map<std::string, std::array<std::uint64_t, 2>> last_steps_;
+  std::uint64_t skipped_episodes_ = 0;
+  /// As it was recorded.
+  Snapshot last_;
   /// By producer and name, the number of the next sample.
   std::map<std::array<std::string, 2>, std::uint64_t> logged_;
 };
