@@ -16,6 +16,7 @@
 
 #include "protocol/codec.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/tcp.hpp"
 #include "server/byte_stream.hpp"
 #include "server/connection_seat.hpp"
 #include "server/limits.hpp"
@@ -315,9 +316,7 @@ void start_connection(asio::io_context& io, FileDescriptor socket, bool ipv6, Da
   using asio::ip::tcp;
   tcp::socket stream(io, ipv6 ? tcp::v6() : tcp::v4(), socket.get());
   socket.release();
-  // The buffers are left to the kernel: setting a size caps it far below what auto-tuning reaches.
-  ErrorValue already_reset;
-  stream.set_option(tcp::no_delay(true), already_reset);
+  configure_tcp(stream.native_handle(), daemon.limits.time(Limit::dead_peer_time));
   asio::co_spawn(io, Connection::run(std::make_shared<Connection>(std::move(stream), daemon)),
                  asio::detached);
 }

@@ -2,8 +2,6 @@
 
 #include <linux/sockios.h>
 #include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
@@ -15,6 +13,7 @@
 #include "protocol/codec.hpp"
 #include "protocol/handshake.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/tcp.hpp"
 
 namespace oriel::inline client {
 namespace {
@@ -22,18 +21,6 @@ namespace {
 constexpr std::size_t kReadBytes = std::size_t{4} << 20;
 
 Error lost(const std::string& reason) { return {ErrorCode::disconnected, "", reason}; }
-
-void configure(int socket) {
-  const auto set = [socket](int level, int option, int value) {
-    setsockopt(socket, level, option, &value, sizeof value);
-  };
-  set(IPPROTO_TCP, TCP_NODELAY, 1);
-  // A machine that has vanished is noticed in 30 s, even while a long capture keeps the line quiet.
-  set(SOL_SOCKET, SO_KEEPALIVE, 1);
-  set(IPPROTO_TCP, TCP_KEEPIDLE, 10);
-  set(IPPROTO_TCP, TCP_KEEPINTVL, 5);
-  set(IPPROTO_TCP, TCP_KEEPCNT, 4);
-}
 
 std::unique_ptr<PrivateDescriptor> dial(const Address& address, double timeout,
                                         const WaitHook& hook) {
@@ -56,7 +43,6 @@ std::unique_ptr<PrivateDescriptor> dial(const Address& address, double timeout,
       continue;
     }
     auto opened = std::make_unique<PrivateDescriptor>(descriptor, "socket");
-    configure(descriptor);
     error = ::connect(descriptor, at->ai_addr, at->ai_addrlen) == 0 ? 0 : errno;
     if (error == EINPROGRESS) {
       error = ETIMEDOUT;
@@ -65,7 +51,10 @@ std::unique_ptr<PrivateDescriptor> dial(const Address& address, double timeout,
         getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &size);
       }
     }
-    if (error == 0) return opened;
+    if (error != 0) continue;
+    // Longer than a call waits, so that a slow daemon is reported as silent, and not as gone.
+    configure_tcp(descriptor, std::chrono::duration<double>(1.5 * timeout));
+    return opened;
   }
   throw lost(system_message(error));
 }

@@ -39,7 +39,9 @@ void Replica::require_content() const {
 }
 
 std::unique_ptr<SourceLink> Replica::dial(Login login, SourceLink::Events events) const {
-  return std::make_unique<SourceLink>(io_, source_, std::move(login), std::move(events));
+  return std::make_unique<SourceLink>(io_, source_, std::move(login),
+                                      daemon_.limits.time(Limit::dead_peer_time),
+                                      std::move(events));
 }
 
 void Replica::sync(std::function<void()> done) {

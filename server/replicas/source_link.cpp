@@ -8,6 +8,7 @@
 #include "protocol/codec.hpp"
 #include "protocol/handshake.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/tcp.hpp"
 #include "server/byte_stream.hpp"
 #include "server/shot.hpp"
 
@@ -18,11 +19,13 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
   using Fault = boost::system::error_code;
 
  public:
-  Socket(boost::asio::io_context& io, Address address, Login login, Events events)
+  Socket(boost::asio::io_context& io, Address address, Login login, Clock::duration dead_peer_time,
+         Events events)
       : resolver_(io),
         stream_(Tcp::socket(io)),
         address_(std::move(address)),
         login_(std::move(login)),
+        dead_peer_time_(dead_peer_time),
         events_(std::move(events)) {}
 
   void open() {
@@ -67,8 +70,7 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
   }
 
   void secure() {
-    Fault found_by_the_read;
-    socket_.set_option(Tcp::no_delay(true), found_by_the_read);
+    configure_tcp(socket_.native_handle(), dead_peer_time_);
     if (address_.fingerprint.empty()) return greet();
     stream_.async_start_tls(address_, [self = shared_from_this()](Fault fault, std::size_t) {
       if (!self->has_failed(fault)) self->greet();
@@ -139,6 +141,7 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
   const Address address_;
   const Hello hello_ = make_hello();
   Login login_;
+  const Clock::duration dead_peer_time_;
   const Events events_;
   bool proven_ = false;
   bool welcomed_ = false;
@@ -150,8 +153,9 @@ class SourceLink::Socket : public std::enable_shared_from_this<Socket> {
 };
 
 SourceLink::SourceLink(boost::asio::io_context& io, const Address& address, Login login,
-                       Events events)
-    : socket_(std::make_shared<Socket>(io, address, std::move(login), std::move(events))) {
+                       Clock::duration dead_peer_time, Events events)
+    : socket_(std::make_shared<Socket>(io, address, std::move(login), dead_peer_time,
+                                       std::move(events))) {
   socket_->open();
 }
 

@@ -24,7 +24,8 @@ class SourceLink {
   };
 
   /// Connects and logs in, in the background.
-  SourceLink(boost::asio::io_context& io, const Address& address, Login login, Events events);
+  SourceLink(boost::asio::io_context& io, const Address& address, Login login,
+             Clock::duration dead_peer_time, Events events);
   ~SourceLink();
   SourceLink(const SourceLink&) = delete;
   SourceLink& operator=(const SourceLink&) = delete;

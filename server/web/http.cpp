@@ -89,6 +89,9 @@ HttpResponse health(const Daemon& daemon) {
   }
   const RenderThread::Condition device = daemon.render.condition();
   if (device.lost) return {.status = 503, .body = "the device is lost\n"};
+  if (device.busy > daemon.limits.time(Limit::stuck_time)) {
+    return {.status = 503, .body = "the device is stuck: a draw has outlasted stuck_time\n"};
+  }
   return {.body = "ok\n"};
 }
 
