@@ -32,6 +32,12 @@ py::object predict(py::handle material, py::handle xyz, py::handle normals, py::
   return to_numpy(std::move(colors), "f", {count, 3});
 }
 
+py::object display(py::handle linear, py::handle settings) {
+  std::vector<float> shown = to_display(Numbers(linear, "linear").rows(), to_patch(settings));
+  const std::size_t count = shown.size() / 3;
+  return to_numpy(std::move(shown), "f", {count, 3});
+}
+
 void bind_factories(py::module_& module) {
   using Arg = py::handle;
   py::class_<Materials>(
@@ -142,7 +148,10 @@ void bind_materials(py::module_& module) {
            "The linear channel (N, 3) at some points, from the shaders' own source.\n\n"
            "Each array is (N, 3), or one row for all. `lights` are mappings of a light's fields. "
            "It\n"
-           "leaves out shadows, effects and what lies behind the surface, and refuses textures.");
+           "leaves out shadows, effects and what lies behind the surface, and refuses textures.")
+      .def("to_display", display, "linear"_a, "settings"_a = py::none(),
+           "The colour channel (N, 3), from 0 to 1, for (N, 3) values of the linear one.\n\n"
+           "It applies the settings' tone curve and transfer, and no effect.");
 }
 
 }  // namespace oriel::python

@@ -30,18 +30,24 @@ std::uint64_t bytes_given_up(const SceneVersion& earlier, const SceneVersion& ve
   return bytes;
 }
 
+TexturePtr own_environment(const SceneNode* node) {
+  const bool drawn = node != nullptr && node->geometry.kind != ShapeKind::none;
+  return drawn && node->style != nullptr ? node->style->values.environment : nullptr;
+}
+
 }  // namespace
 
 DeviceScene::Lack DeviceScene::request(const SceneVersion& version, Resources& resources) const {
   Lack lack;
   version.nodes.for_each_change(version_->nodes, [&](Slot slot, auto* before, auto* now) {
-    if (now != nullptr && now->style != nullptr && now->geometry.kind != ShapeKind::none) {
-      const TexturePtr& own = now->style->values.environment;
-      if (own != nullptr && !resources.panoramas.request(own)) lack.nodes.push_back(slot);
+    if (now == nullptr) return;
+    if (const TexturePtr own = own_environment(now); own && !resources.panoramas.request(own)) {
+      lack.environments.push_back(slot);
     }
-    if (now == nullptr || now->geometry.mesh == nullptr) return;
-    if (before != nullptr && same_geometry(*before, *now)) return;
-    if (!resources.meshes.request(*now)) lack.nodes.push_back(slot);
+    const bool reshaped = before == nullptr || !same_geometry(*before, *now);
+    if (reshaped && now->geometry.mesh != nullptr && !resources.meshes.request(*now)) {
+      lack.meshes.push_back(slot);
+    }
   });
   version.materials.for_each_change(version_->materials, [&](Slot slot, auto*, auto* now) {
     if (now != nullptr && !MaterialTable::request(*now->values, resources.textures)) {
@@ -71,25 +77,27 @@ void DeviceScene::note_whole() {
 
 VersionPtr DeviceScene::without(const SceneVersion& version, const Lack& lack) const {
   auto lesser = std::make_shared<SceneVersion>(version);
-  for (const Slot slot : lack.nodes) {
-    auto node = std::make_shared<SceneNode>(*version.nodes.get(slot));
+  const auto edit = [&](Slot slot) -> SceneNode& {
+    const auto node = std::make_shared<SceneNode>(*lesser->nodes.get(slot));
+    lesser->nodes.set(slot, node);
+    return *node;
+  };
+  for (const Slot slot : lack.meshes) {
+    SceneNode& node = edit(slot);
     // A mesh that has begun to deform keeps its old shape meanwhile.
-    const SceneNode* held = version_->nodes.get(slot);
-    if (held != nullptr) {
-      node->vertices = held->vertices;
-      node->vertex_scalars = held->vertex_scalars;
+    if (const SceneNode* held = version_->nodes.get(slot)) {
+      node.vertices = held->vertices;
+      node.vertex_scalars = held->vertex_scalars;
+      if (same_geometry(*held, node)) continue;
     }
-    if (held == nullptr || !same_geometry(*held, *node)) {
-      node->geometry = {};
-      node->vertices = node->vertex_scalars = {};
-    }
-    // It keeps its old environment too.
-    if (held != nullptr && node->style != nullptr) {
-      auto style = std::make_shared<NodeStyle>(*node->style);
-      style->values.environment = style_of(*held).environment;
-      node->style = std::move(style);
-    }
-    lesser->nodes.set(slot, std::move(node));
+    node.geometry = {};
+    node.vertices = node.vertex_scalars = {};
+  }
+  for (const Slot slot : lack.environments) {
+    SceneNode& node = edit(slot);
+    auto style = std::make_shared<NodeStyle>(*node.style);
+    style->values.environment = own_environment(version_->nodes.get(slot));
+    node.style = std::move(style);
   }
   static const auto plain = std::make_shared<const Material>(Material{.base_color = kPlainColor});
   for (const Slot slot : lack.materials) {
@@ -100,6 +108,14 @@ VersionPtr DeviceScene::without(const SceneVersion& version, const Lack& lack) c
                   held != nullptr && held->name == name ? *held : SceneMaterial{name, plain}));
   }
   return lesser;
+}
+
+bool DeviceScene::may_have_glass(const SceneVersion& version) const {
+  bool found = materials_.has_glass();
+  version.materials.for_each_change(version_->materials, [&](Slot, auto*, auto* now) {
+    found |= now != nullptr && now->values->transmission + now->values->refraction > 0;
+  });
+  return found;
 }
 
 void DeviceScene::update(const VersionPtr& version, Resources& resources) {

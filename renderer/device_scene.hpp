@@ -39,12 +39,13 @@ class DeviceScene {
  public:
   explicit DeviceScene(bool device_is_cpu) : instances_(device_is_cpu) {}
 
-  /// The nodes and materials whose resources are not ready.
+  /// What is not ready: the meshes and the environments of these nodes, and these materials' maps.
   struct Lack {
-    std::vector<Slot> nodes;
+    std::vector<Slot> meshes;
+    std::vector<Slot> environments;
     std::vector<Slot> materials;
 
-    bool empty() const { return nodes.empty() && materials.empty(); }
+    bool empty() const { return meshes.empty() && environments.empty() && materials.empty(); }
   };
 
   /// Starts preparing the resources that the version adds.
@@ -55,8 +56,11 @@ class DeviceScene {
   bool waits_for(const VersionPtr& version, std::uint64_t lacking_bytes);
   /// A version is about to be drawn with nothing left out.
   void note_whole();
-  /// The version with those nodes invisible, and those materials as they were, or plain.
+  /// The version with each of those as it was here, or else left out.
   VersionPtr without(const SceneVersion& version, const Lack& lack) const;
+
+  /// False if no material of that version is glass. It costs only the changes.
+  bool may_have_glass(const SceneVersion& version) const;
 
   void update(const VersionPtr& version, Resources& resources);
   /// Whether a new copy would take far less memory, since tables only grow.

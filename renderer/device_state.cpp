@@ -48,7 +48,7 @@ DeviceScene& DeviceState::update(const RenderJob& job) {
 }
 
 bool DeviceState::has_trees(const RenderJob& job) {
-  return media_of(*job.version).empty() || passes_.request_trees(job, update(job));
+  return !scene_of(job).may_have_glass(*job.version) || passes_.request_trees(job, update(job));
 }
 
 bool DeviceState::has_company(const RenderJob& job) const {

@@ -228,12 +228,12 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
     weather_.draw_particles(views_, group.cameras(), options.set("PRECIPITATION", true));
     group.timer.mark("precipitation");
   }
-  gl::Options lights = options;
-  shadows_.add_options(lights, settings);
+  shadows_.add_options(options, settings);
+  const std::optional<gl::Options> fog_lights =
+      work.air.range > 0 ? std::optional(options) : std::nullopt;
   atmosphere_.add_options(pictures, options);
   effects_.add_shading_options(options, surroundings_.first != nullptr);
   surroundings_.bind();
-  shadows_.add_options(options, settings);
   add_glass_options(group, outputs.backdrop, options);
   options.set("PROBES", lighting_.features().probes && aside_ != Aside::probe)
       .set("GROUND_MIRROR", settings.ground_reflection.enabled && aside_ == Aside::none)
@@ -255,7 +255,7 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
     }
     shadows_are_bound_ = first == 0;
     for (int from = first, to = end; from < end; from = to) {
-      if (work.air.range > 0) to = atmosphere_.light_fog(pictures, lights, from, end, group.timer);
+      if (fog_lights) to = atmosphere_.light_fog(pictures, *fog_lights, from, end, group.timer);
       screen_.use("lighting/shade.pass.glsl", options);
       screen_.run(views_, from, to, {outputs.color, outputs.linear});
       group.timer.mark("shading");
@@ -279,6 +279,7 @@ gl::Options FramePasses::bind_shading(const Group& group) {
   block.lamp_shadow_size = static_cast<float>(shadows_.lamp_size(group.targets->size, settings));
   block.shadow_tile_size = static_cast<float>(ShadowSizes(group.targets->size).tile);
   block.picture_size = {whole.width, whole.height};
+  block.first_blended_layer = surroundings_.first_blended_layer;
   shading_.assign(std::span(&block, 1));
   shading_.bind_uniform(glsl::kShadingBlock, 0, sizeof block);
 

@@ -88,6 +88,8 @@ class FramePasses {
   // In frame_effects.cpp.
   /// Whether the surfaces that are shaded will also do for the survey of their surroundings.
   bool surveys_in_passing(const Group& group) const;
+  /// Whether the nearest blended surfaces get surroundings of their own.
+  bool surveys_blended(const SceneFeatures& features) const;
   void survey_beforehand(const Group& group);
   /// Of whole pictures whose surfaces are bound. Their group may lack some of the features.
   void survey(const Group& group, const SceneFeatures& all_features);

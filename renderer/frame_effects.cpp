@@ -19,6 +19,10 @@ bool FramePasses::surveys_in_passing(const Group& group) const {
          strip.camera.height == group.job.cameras[strip.camera_index].height;
 }
 
+bool FramePasses::surveys_blended(const SceneFeatures& features) const {
+  return features.has(Features::kBlended) && effects_.active().with(Effect::kShades) != nullptr;
+}
+
 void FramePasses::survey_beforehand(const Group& group) {
   // Later strips of a picture follow its first, and share its survey.
   if (group.strips.front().picture_row > 0) return;
@@ -26,9 +30,10 @@ void FramePasses::survey_beforehand(const Group& group) {
   Settings settings = group.job.settings;
   settings.msaa.samples = 1;
   Group scout{group.job, group.scene, group.timer, group.features, strips, &settings};
-  scout.features.all.remove(Features::kBlended);
+  if (!surveys_blended(group.features)) scout.features.all.remove(Features::kBlended);
   choose_targets(scout);
   find_surfaces(scout, glsl::kOpaquePass);
+  scout.features.all.remove(Features::kBlended);
   const auto look_around = [&] { survey(scout, group.features); };
   if (effects_.active().with(Effect::kReflects) == nullptr) return look_around();
   reflect(scout, look_around);
@@ -41,14 +46,29 @@ void FramePasses::survey(const Group& group, const SceneFeatures& all_features) 
   surroundings_ = {};
   Group lensless = group;
   lensless.lens = nullptr;
-  if (active.with(Effect::kUsesLattice) != nullptr) {
-    Group bare = lensless;
-    bare.features = {};
-    global_light_.apply(stage, {group.scene.instances(), all_features, views_, compute_,
-                                bind_shading(bare), group.timer});
+  Group bare = lensless;
+  bare.features = {};
+  const gl::Texture& opaque = group.targets->surfaces;
+  const auto look_around = [&](const gl::Texture& surfaces) {
+    if (active.with(Effect::kUsesLattice) != nullptr) {
+      surfaces.bind(glsl::kSurfaceUnit);
+      global_light_.apply(stage,
+                          {group.scene.instances(), all_features, views_, compute_,
+                           bind_shading(bare), group.timer},
+                          &surfaces != &opaque);
+      opaque.bind(glsl::kSurfaceUnit);
+    }
+    return survey.look_around(surfaces, bind_shading(lensless));
+  };
+
+  survey.find_depths();
+  int first_blended_layer = 0;
+  if (surveys_blended(all_features)) {
+    look_around(survey.find_blended());
+    first_blended_layer = survey.keep_as_blended();
   }
-  survey.look_around(0, group.cameras(), bind_shading(lensless));
-  surroundings_ = survey.smooth();
+  surroundings_ = look_around(opaque);
+  surroundings_.first_blended_layer = first_blended_layer;
   group.timer.mark("surroundings");
 }
 
@@ -62,7 +82,8 @@ void FramePasses::reflect(const Group& group, const std::function<void()>& look_
   shade(first_sample, {.linear = &radiance, .backdrop = true}, look_around);
   device_.make_mipmaps(radiance, group.cameras());
   const Stage stage = effects_.stage(group.pictures(views_));
-  surroundings_ = Survey(stage, effects_.active()).reflect(radiance);
+  const Surroundings reflected = Survey(stage, effects_.active()).reflect(radiance);
+  surroundings_ = {reflected.first, reflected.second, surroundings_.first_blended_layer};
   group.timer.mark("reflections");
 }
 

@@ -5,8 +5,9 @@
 #include <tuple>
 
 #include "protocol/lens.hpp"
-#include "renderer/annotations/annotations.hpp"
+#include "renderer/annotations/outline.hpp"
 #include "renderer/effects/fxaa.hpp"
+#include "renderer/effects/table.hpp"
 #include "renderer/weather/shelter.hpp"
 
 namespace oriel {
@@ -23,13 +24,19 @@ auto key_of(const Camera& camera, int picture_height) {
                     lens ? camera.K : std::array<double, 9>{}, camera.distortion);
 }
 
+/// The rows that a strip needs beyond its own.
+int margin_of(const RenderJob& job) {
+  return std::max(job.settings.fxaa.enabled ? kFxaaReach : 0, outline_reach(job));
+}
+
 }  // namespace
 
 std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
   const auto samples = static_cast<std::size_t>(job.settings.msaa.samples);
-  const int margin = std::max(job.settings.fxaa.enabled ? kFxaaReach : 0, annotation_margin(job));
-  // The ground's mirror takes two for each camera.
-  std::size_t most_layers = kMostLayers / (job.settings.ground_reflection.enabled ? 2 : 1);
+  // The ground's mirror and a survey take two for each camera.
+  const bool doubled =
+      job.settings.ground_reflection.enabled || ActiveEffects(job.settings).needs_survey();
+  std::size_t most_layers = kMostLayers / (doubled ? 2 : 1);
   if (Shelter::is_needed(job.settings)) most_layers = Shelter::kMostCameras * samples;
   std::vector<std::vector<Strip>> groups;
   std::map<decltype(key_of({}, 0)), std::size_t> open_groups;
@@ -37,6 +44,7 @@ std::vector<std::vector<Strip>> group_strips(const RenderJob& job) {
     const Camera& whole = job.cameras[index];
     const auto height = static_cast<int>(whole.height);
     const auto most_rows = static_cast<int>(kMostSamples / (samples * whole.width));
+    const int margin = height <= most_rows ? 0 : margin_of(job);
     // A multiple of four, so that each strip of three-byte pixels starts on a word.
     const int step = height <= most_rows ? height : (most_rows - 2 * margin) / 4 * 4;
     for (int row = 0; row < height; row += step) {

@@ -50,6 +50,7 @@ vec3 albedos(float cos_v, float roughness) {
 #include "shaders/gl/dialect.glsl"
 #include "shaders/lighting/gradient.glsl"
 // Which these use.
+#include "shaders/effects/tone_curves.glsl"
 #include "shaders/lighting/lamp.glsl"
 #include "shaders/materials/ambient.glsl"
 #include "shaders/materials/finish.glsl"
@@ -152,7 +153,7 @@ std::vector<float> predict_color(const Patch& fields, const SurfacePoints& point
 
     const glsl::Bsdf bsdf = glsl::make_bsdf(point, to_eye);
     glm::vec3 color = record.emissive * (exposure * (1 - bsdf.coat_albedo)) +
-                      glsl::reflect_environment(bsdf, normal);
+                      record.occlusion * glsl::reflect_environment(bsdf, normal);
     for (const Light& light : lights) {
       color += glsl::reflect_lamp(light_record(light, exposure), light.position - xyz[i], bsdf);
     }
@@ -160,6 +161,21 @@ std::vector<float> predict_color(const Patch& fields, const SurfacePoints& point
     colors.insert(colors.end(), {color.r, color.g, color.b});
   }
   return colors;
+}
+
+std::vector<float> to_display(const ArrayView& linear, const Patch& settings) {
+  const ToneSettings tone = resolve_settings(checked(settings_fields(), settings)).tone;
+  const std::size_t count = row_count(linear, 3);
+  const Rows rows(linear, "linear", count);
+  std::vector<float> shown;
+  shown.reserve(3 * count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const glm::vec3 color =
+        glsl::transferred(static_cast<int>(tone.transfer), 1 / tone.gamma,
+                          glsl::tone_mapped(static_cast<int>(tone.curve), rows[i]));
+    shown.insert(shown.end(), {color.r, color.g, color.b});
+  }
+  return shown;
 }
 
 }  // namespace oriel::inline client

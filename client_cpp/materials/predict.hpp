@@ -47,4 +47,8 @@ struct Illumination {
 std::vector<float> predict_color(const Patch& material, const SurfacePoints& points,
                                  const Illumination& illumination = {});
 
+/// What the colour channel shows, from 0 to 1, for rows of the linear one: the settings' tone curve
+/// and transfer, with no effect. The linear channel has the exposure already.
+std::vector<float> to_display(const ArrayView& linear, const Patch& settings = {});
+
 }  // namespace oriel::inline client

@@ -17,7 +17,7 @@ constexpr auto kConvertedFields = std::to_array<std::string_view>({
     "attenuation_distance", "base_color_texture", "opacity_texture", "emissive_texture",
     "roughness_texture", "metallic_texture", "metallic_roughness_texture", "orm_texture",
     // POV-Ray finds occlusion itself.
-    "occlusion_texture", "occlusion_strength"});
+    "occlusion", "occlusion_texture", "occlusion_strength"});
 // clang-format on
 
 std::array<std::string, 3> tinted(const glm::vec3& color) {

@@ -70,6 +70,7 @@ from ._oriel import (
     read_cube,
     record,
     shading_path,
+    to_display,
     weather_preset,
 )
 
@@ -139,6 +140,7 @@ __all__ = [
     "read_cube",
     "record",
     "shading_path",
+    "to_display",
     "weather_preset",
 ]
 

@@ -253,6 +253,7 @@ def predict_color(
     lights: Iterable[Mapping[str, object]] = (),
     tangents: ArrayLike | None = None,
 ) -> NDArray[np.float32]: ...
+def to_display(linear: ArrayLike, settings: _Settings | None = None) -> NDArray[np.float32]: ...
 
 class Light:
     @property

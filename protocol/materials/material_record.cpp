@@ -115,7 +115,8 @@ glsl::MaterialRecord record_of(const Material& m) {
           .back_diffuse = m.two_sided_lighting ? m.back_diffuse : 0,
           .rim = {m.rim, m.rim_tint, m.rim_power},
           .toon_softness = m.toon_softness,
-          .finish = {finish == glm::vec3(0) ? 0 : m.finish_size, finish}};
+          .finish = {finish == glm::vec3(0) ? 0 : m.finish_size, finish},
+          .occlusion = m.occlusion};
 }
 
 }  // namespace oriel

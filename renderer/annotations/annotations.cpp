@@ -44,11 +44,13 @@ class Annotations::State {
     shown_ = std::move(shown);
     legends_ = legends_of(shown_.legends);
     features_ = features;
+    has_outlines_ =
+        !job.selected.empty() || (features.has(Features::kOutlines) && outline_reach(job) > 0);
     if (typesetter_.trim()) atlas_words_ = 0;
   }
 
   bool needed() const {
-    return outline_reach(*job_) > 0 || has_marks() || !shown_.grids.empty() || has_exact_colors();
+    return has_outlines_ || has_marks() || !shown_.grids.empty() || has_exact_colors();
   }
 
   gl::Texture& draw(std::span<const Strip> strips, const ViewList& views, gl::Texture& color) {
@@ -57,8 +59,7 @@ class Annotations::State {
     gl::Options options;
     options.set("SAMPLES", job_->settings.msaa.samples)
         .set("BLENDING", features_.has(Features::kBlended));
-    const bool outline = outline_reach(*job_) > 0;
-    if (outline) {
+    if (has_outlines_) {
       seeds_.find(device_, screen_, *job_, views, cameras, static_cast<int>(whole.height), options);
     }
     if (has_marks() || !shown_.grids.empty()) upload_sheet(strips, views);
@@ -79,7 +80,7 @@ class Annotations::State {
     }
     screen_.use("annotations/overlay.pass.glsl", options.set("LENS", has_lens(whole))
                                                      .set("GRIDS", !shown_.grids.empty())
-                                                     .set("OUTLINE", outline)
+                                                     .set("OUTLINE", has_outlines_)
                                                      .set("MARKS", has_marks()));
     screen_.run(views, 0, cameras, {&result});
     return result;
@@ -145,6 +146,7 @@ class Annotations::State {
   ShownAnnotations shown_;
   std::vector<Legend> legends_;
   SceneFeatures features_;
+  bool has_outlines_ = false;
 };
 
 Annotations::Annotations(gl::Device& device) : state_(std::make_unique<State>(device)) {}
@@ -162,7 +164,5 @@ gl::Texture& Annotations::draw(std::span<const Strip> strips, const ViewList& vi
                                gl::Texture& color) {
   return state_->draw(strips, views, color);
 }
-
-int annotation_margin(const RenderJob& job) { return outline_reach(job); }
 
 }  // namespace oriel

@@ -33,7 +33,4 @@ class Annotations {
   std::unique_ptr<State> state_;
 };
 
-/// How many rows beyond its own a strip needs for this.
-int annotation_margin(const RenderJob& job);
-
 }  // namespace oriel

@@ -60,12 +60,14 @@ std::optional<RenderJob> Atmosphere::begin(const RenderJob& job, gl::PassTimer& 
       (asked.materials.debug_view != MaterialView::none && !is_fog_view(asked.debug.view)))
     return {};
 
-  const std::vector<glsl::FogVolume> volumes = fog_volumes(job);
+  // In any world, or else a camera's shaders, and so its bytes, would depend on the other cameras.
+  const bool has_volumes = has_fog_volumes(*job.version);
+  const auto volumes = has_volumes ? fog_volumes(job) : std::vector<glsl::FogVolume>();
   on_ = {.sky = asked.sky.enabled || asked.clouds.enabled,
          .clouds = asked.clouds.enabled,
          .aerial_perspective = asked.aerial_perspective.enabled,
-         .fog = asked.fog.enabled || asked.volumetric_fog.enabled || !volumes.empty(),
-         .volumes = !volumes.empty(),
+         .fog = asked.fog.enabled || asked.volumetric_fog.enabled || has_volumes,
+         .volumes = has_volumes,
          .volumetric = asked.volumetric_fog.enabled,
          .underwater = asked.underwater.enabled,
          .fog_view = is_fog_view(asked.debug.view)};

@@ -16,14 +16,6 @@ float density_for(float visibility) {
   return visibility > 0 ? std::log(50.0F) / std::max(visibility, 1e-6F) : 0;
 }
 
-bool has_fog_volumes(const SceneVersion& version) {
-  bool found = false;
-  version.lights.for_each([&](Slot, const SceneLight& light) {
-    found |= light.values->enabled && light.values->kind == LightKind::fog;
-  });
-  return found;
-}
-
 glsl::FogVolume fog_volume(const PlacedLight& placed, double time) {
   const Light& fog = placed.values;
   const double radius = fog.radius > 0 ? std::max<double>(fog.radius, 1e-6) : 1;
@@ -73,8 +65,15 @@ void add_water(glsl::Air& air, const UnderwaterSettings& water, double time) {
 
 }  // namespace
 
+bool has_fog_volumes(const SceneVersion& version) {
+  bool found = false;
+  version.lights.for_each([&](Slot, const SceneLight& light) {
+    found |= light.values->enabled && light.values->kind == LightKind::fog;
+  });
+  return found;
+}
+
 std::vector<glsl::FogVolume> fog_volumes(const RenderJob& job) {
-  if (!has_fog_volumes(*job.version)) return {};
   std::map<int, std::size_t> counts{{kEveryWorld, 0}};
   for (const Camera& camera : job.cameras) counts[static_cast<int>(camera.world)] = 0;
   std::vector<glsl::FogVolume> volumes;

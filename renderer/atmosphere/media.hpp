@@ -10,6 +10,8 @@ namespace oriel {
 /// In one world, counting those that are in every world.
 inline constexpr std::size_t kMostFogVolumes = 256;
 
+bool has_fog_volumes(const SceneVersion& version);
+
 /// Those that the job's cameras can see, by world. Throws if a world has too many.
 std::vector<glsl::FogVolume> fog_volumes(const RenderJob& job);
 

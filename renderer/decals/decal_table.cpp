@@ -104,7 +104,8 @@ Features DecalTable::features(const SceneVersion& version, std::span<const Scene
   Features needed;
   for (const Features::Feature feature :
        {Features::kTextures, Features::kNormalMaps, Features::kParallax, Features::kTriplanar,
-        Features::kMsdf, Features::kDetail, Features::kSplat, Features::kFinish}) {
+        Features::kMsdf, Features::kDetail, Features::kSplat, Features::kBakedLight,
+        Features::kFinish}) {
     needed.add(feature, used.has(feature));
   }
   return needed.add(Features::kDecals, !nodes.empty());

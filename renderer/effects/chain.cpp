@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "protocol/error.hpp"
+#include "renderer/effects/copy_rows.hpp"
 #include "renderer/effects/settings_block.hpp"
 #include "renderer/effects/survey.hpp"
 
@@ -76,19 +77,7 @@ void EffectChain::gather(const char* label, std::span<const Strip> strips,
   const gl::Texture& whole =
       scratch_.get({label, source.format(), whole_size(strip)}, layers).texture;
   if (&whole == &source) return;
-  if (device_.prefers_compute()) {
-    device_.programs().use({"effects/copy_rows.comp"},
-                           gl::Options().set("WORDS", source.format() == gl::Format::rgba32ui));
-    source.bind(glsl::kFirstInputUnit);
-    whole.bind_image(0);
-    glUniform3i(0, strip.own_row, strip.picture_row, strip.rows);
-    gl::dispatch({whole.size().x, strip.rows}, {32, 8}, layers);
-    gl::barrier();
-    return;
-  }
-  glCopyImageSubData(source.id(), GL_TEXTURE_2D_ARRAY, 0, 0, strip.own_row, 0, whole.id(),
-                     GL_TEXTURE_2D_ARRAY, 0, 0, strip.picture_row, 0, whole.size().x, strip.rows,
-                     layers);
+  copy_rows(device_, source, whole, {strip.own_row, strip.picture_row, strip.rows, 0, layers});
 }
 
 void EffectChain::keep_surfaces(std::span<const Strip> strips, const gl::Texture& surfaces) {

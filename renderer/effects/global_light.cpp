@@ -7,6 +7,7 @@
 
 #include "renderer/effects/sky_axes.hpp"
 #include "renderer/lighting/shading_inputs.hpp"
+#include "schemas/light.hpp"
 
 namespace oriel {
 namespace {
@@ -31,9 +32,22 @@ Settings lighting_of(const Settings& settings) {
   lighting.clouds = settings.clouds;
   lighting.materials = settings.materials;
   lighting.wind = settings.wind;
+  if (settings.wind.damping > 0) {
+    lighting.wetness = settings.wetness;
+    lighting.snow_cover = settings.snow_cover;
+  }
   lighting.tone.exposure = settings.tone.exposure;
   lighting.global_illumination = settings.global_illumination;
   return lighting;
+}
+
+bool has_fading_lights(const SceneVersion& version) {
+  bool found = false;
+  version.lights.for_each([&](Slot, const SceneLight& item) {
+    const Light& light = *item.values;
+    found |= light.enabled && light.fade_distance + light.shadow_distance > 0;
+  });
+  return found;
 }
 
 int axis_count(const Settings& settings) {
@@ -42,33 +56,34 @@ int axis_count(const Settings& settings) {
 
 }  // namespace
 
-void GlobalLight::apply(const Stage& stage, const Work& work) {
+void GlobalLight::apply(const Stage& stage, const Work& work, bool blended) {
   Kept& kept =
       kept_.try_emplace(stage.job.view, Kept{{device_, view_buffer_, block_}}).first->second;
   kept.used = Clock::now();
+  std::optional<CarriedLight>& carried = kept.carried[blended ? 1 : 0];
   const bool hurried = stage.history != nullptr && stage.history->still_time < kRestSeconds;
   if (!hurried) {
-    kept.carried.reset();
+    carried.reset();
     gather(kept, stage, work, false).bind();
     return;
   }
 
   stage.history->unsettled = true;
-  if (kept.carried && !kept.carried->reaches(stage)) kept.carried.reset();
+  if (carried && !carried->reaches(stage)) carried.reset();
   std::optional<GatheredLight> earlier;
-  if (kept.carried) {
-    earlier.emplace(kept.carried->carry(stage));
-    if (!kept.carried->is_spent()) {
+  if (carried) {
+    earlier.emplace(carried->carry(stage));
+    if (!carried->is_spent()) {
       earlier->bind();
       work.timer.mark("global illumination");
       return;
     }
   }
   const GatheredLight fresh = gather(kept, stage, work, true);
-  if (!kept.carried) kept.carried.emplace(fresh.light.size());
+  if (!carried) carried.emplace(fresh.light.size());
   const LatticePlace& finest = kept.plan.front();
-  kept.carried->keep(stage, fresh, earlier ? &earlier->light : nullptr,
-                     finest.cell * glsl::kBrickSide * glm::length(glm::dvec3(finest.bricks)));
+  carried->keep(stage, fresh, earlier ? &earlier->light : nullptr,
+                finest.cell * glsl::kBrickSide * glm::length(glm::dvec3(finest.bricks)));
 }
 
 GatheredLight GlobalLight::gather(Kept& kept, const Stage& stage, const Work& work, bool hurried) {
@@ -131,6 +146,7 @@ void GlobalLight::prepare(Kept& kept, const Stage& stage, const Work& work, int 
   const RenderJob& job = stage.job;
   Content content{work.features, job.scene,  stage.strips[camera].camera.world,
                   job.layers,    job.hidden, lighting_of(stage.settings)};
+  if (has_fading_lights(*job.version)) content.eye = eye_of(stage.views[camera]);
   bind_axes(content.settings);
   const Selection& selection = stage.views.selection(camera);
   const int pixels = std::max(stage.size().x, stage.size().y);
@@ -146,7 +162,7 @@ void GlobalLight::prepare(Kept& kept, const Stage& stage, const Work& work, int 
 
   kept.content.reset();
   kept.lattice.draw(plan, {stage.settings, work.scene, work.features, content.world, selection,
-                           work.rasterizer, work.lighting, hurried});
+                           work.rasterizer, work.lighting, content.eye, hurried});
   work.views.upload();
   kept.hurried = hurried;
   kept.plan = std::move(plan);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <map>
 #include <optional>
@@ -30,9 +31,9 @@ class GlobalLight {
   GlobalLight(gl::Device& device, gl::Buffer& view_buffer)
       : device_(device), view_buffer_(view_buffer) {}
 
-  /// For the surfaces of a stage's cameras, which are bound. Leaves the textures of gathered.glsl
-  /// bound.
-  void apply(const Stage& stage, const Work& work);
+  /// For the surfaces of a stage's cameras, which are bound: the opaque ones, or the nearest
+  /// `blended` ones. Leaves the textures of gathered.glsl bound.
+  void apply(const Stage& stage, const Work& work, bool blended);
 
   /// Frees what has not been used for a while.
   void trim();
@@ -49,6 +50,8 @@ class GlobalLight {
     std::vector<std::string> hidden;
     /// Only those that light the scene.
     Settings settings;
+    /// As in `Lattice::Work`.
+    std::optional<glm::dvec3> eye;
 
     bool operator==(const Content&) const = default;
   };
@@ -60,7 +63,8 @@ class GlobalLight {
     bool hurried = false;
     VersionPtr::weak_type version;
     Clock::time_point used;
-    std::optional<CarriedLight> carried;
+    /// For opaque surfaces, and for blended ones.
+    std::array<std::optional<CarriedLight>, 2> carried;
   };
 
   /// With fewer rays if it is `hurried`.

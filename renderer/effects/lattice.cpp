@@ -78,6 +78,7 @@ void Lattice::place(const LatticePlan& plan, const Work& work) {
   block_.cell = origin.cell;
   block_.offset = origin.offset;
   block_.exposure = work.settings.tone.exposure;
+  block_.eye = work.eye ? *work.eye - plan.front().corner : glm::dvec3(0);
   block_.level_count = 0;
   brick_count_ = 0;
   views_.clear();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "renderer/effects/lattice_plan.hpp"
 #include "renderer/geometry/rasterizer.hpp"
 #include "renderer/gl/device.hpp"
@@ -21,6 +23,8 @@ class Lattice {
     /// Those of the shading pass, with no material's and no lens. Its block is bound, and so are
     /// the sky's axes.
     const gl::Options& lighting;
+    /// Of the camera, if any light fades with the distance from that.
+    std::optional<glm::dvec3> eye;
     /// Light it with fewer rays.
     bool hurried;
   };

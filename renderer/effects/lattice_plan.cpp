@@ -93,7 +93,7 @@ Bodies find_bodies(std::span<const glsl::Instance> instances, const Selection& s
 
 /// The content, or the part of it that fills most of a view's picture.
 Region region_in_focus(const Bodies& bodies, const glsl::View& view) {
-  const glm::dvec3 eye = glm::dvec3(view.cell) + glm::dvec3(view.offset);
+  const glm::dvec3 eye = eye_of(view);
   const double across =
       std::max(view.size.x * glm::length(view.ray_x), view.size.y * glm::length(view.ray_y));
   struct Seen {

@@ -3,6 +3,7 @@ effect_sources = files(
   'carried_light.cpp',
   'chain.cpp',
   'color.cpp',
+  'copy_rows.cpp',
   'diagnostics.cpp',
   'fxaa.cpp',
   'global_light.cpp',

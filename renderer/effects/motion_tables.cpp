@@ -71,9 +71,7 @@ void MotionTables::describe(const SceneVersion& earlier, const SceneVersion& now
       for (std::uint32_t record = index; record < count; record += node.count) {
         records[record].is_new = back ? 0 : 1;
         if (!back) continue;
-        const glsl::Instance& placed = scene.instances()[first + record];
-        const glm::dvec3 origin =
-            glm::dvec3(placed.cell) + glm::dvec3(placed.origin_x, placed.origin_y, placed.origin_z);
+        const glm::dvec3 origin = origin_of(scene.instances()[first + record]);
         records[record].motion =
             motion_of(back->linear, back->linear * origin + back->position - origin);
       }

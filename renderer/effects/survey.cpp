@@ -2,13 +2,20 @@
 
 #include <glad/gl.h>
 
+#include "renderer/effects/copy_rows.hpp"
+
 namespace oriel {
 
-Surroundings Survey::textures(unsigned turn) const {
+Surroundings Survey::textures(unsigned turn, int layers) const {
   const auto texture = [&](const char* label) {
-    return &stage_.texture(label, gl::Format::rgba32ui, stage_.size(), turn);
+    const Scratch::Key key{label, gl::Format::rgba32ui, stage_.size(), turn};
+    return &stage_.scratch.get(key, std::max(layers, stage_.cameras)).texture;
   };
   return {texture("surroundings"), is_lit(active_) ? texture("surrounding light") : nullptr};
+}
+
+Surroundings Survey::doubled_result() const {
+  return textures(active_.with(Effect::kReflects) != nullptr ? 1 : 0, 2 * stage_.cameras);
 }
 
 const gl::Texture& Survey::depths() const {
@@ -19,25 +26,55 @@ void Survey::use(const std::string& name, gl::Options options) const {
   stage_.use(("surroundings/" + name).c_str(), options.set("LIT", is_lit(active_)));
 }
 
-void Survey::look_around(int first_camera, int end_camera, const gl::Options& shading) {
+void Survey::find_depths() {
   stage_.screen.use("effects/surroundings/depths.pass.glsl", {});
-  stage_.screen.run(stage_.views, first_camera, end_camera, {&depths()});
-  depths().bind(glsl::kThirdInputUnit);
+  stage_.run({&depths()});
+}
 
+const gl::Texture& Survey::find_blended() {
+  // Growing it later would lose what it holds.
+  doubled_result();
+  const gl::Texture& nearest =
+      stage_.texture("nearest blended", gl::Format::rgba32ui, stage_.size());
+  stage_.screen.use("effects/surroundings/blended.pass.glsl", {});
+  stage_.run({&nearest});
+  return nearest;
+}
+
+Surroundings Survey::look_around(const gl::Texture& surfaces, const gl::Options& shading) {
+  surfaces.bind(glsl::kFirstInputUnit);
+  depths().bind(glsl::kThirdInputUnit);
   // Only light needs materials, which take long to compile.
   gl::Options options = active_.options(Effect::kShades);
   if (is_lit(active_)) options.set("LOBES", true).add(shading);
   use("survey", options);
-  const auto [first, second] = textures(0);
-  stage_.screen.run(stage_.views, first_camera, end_camera, {first, second});
+  const Surroundings found = textures(0);
+  stage_.run({found.first, found.second});
+
+  const Settings& settings = stage_.settings;
+  if (active_.with(Effect::kShades) != nullptr && settings.ssao.denoise &&
+      settings.debug.view != DebugView::ambient_occlusion_raw) {
+    denoise(false);
+  }
+  return found;
+}
+
+int Survey::keep_as_blended() {
+  const Surroundings from = textures(0);
+  const Surroundings to = doubled_result();
+  const RowCopy all{
+      .rows = stage_.size().y, .target_layer = stage_.cameras, .layers = stage_.cameras};
+  copy_rows(stage_.device, *from.first, *to.first, all);
+  if (from.second != nullptr) copy_rows(stage_.device, *from.second, *to.second, all);
+  return all.target_layer;
 }
 
 void Survey::step(unsigned turn) {
-  const auto [first, second] = textures(turn);
-  first->bind(glsl::kFirstInputUnit);
-  if (second != nullptr) second->bind(glsl::kSecondInputUnit);
-  const auto [next_first, next_second] = textures(turn ^ 1);
-  stage_.run({next_first, next_second});
+  const Surroundings from = textures(turn);
+  from.first->bind(glsl::kFirstInputUnit);
+  if (from.second != nullptr) from.second->bind(glsl::kSecondInputUnit);
+  const Surroundings to = textures(turn ^ 1);
+  stage_.run({to.first, to.second});
 }
 
 void Survey::denoise(bool reflected) {
@@ -46,15 +83,6 @@ void Survey::denoise(bool reflected) {
     glUniform2i(1, 1 - axis, axis);
     step(axis ^ static_cast<int>(reflected));
   }
-}
-
-Surroundings Survey::smooth() {
-  const Settings& settings = stage_.settings;
-  if (active_.with(Effect::kShades) != nullptr && settings.ssao.denoise &&
-      settings.debug.view != DebugView::ambient_occlusion_raw) {
-    denoise(false);
-  }
-  return textures(0);
 }
 
 Surroundings Survey::reflect(const gl::Texture& radiance) {

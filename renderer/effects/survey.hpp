@@ -9,6 +9,8 @@ namespace oriel {
 struct Surroundings {
   const gl::Texture* first = nullptr;
   const gl::Texture* second = nullptr;
+  /// The cameras' layers are followed by those of their nearest blended surfaces, unless this is 0.
+  int first_blended_layer = 0;
 
   /// For the shading pass.
   void bind() const {
@@ -27,18 +29,27 @@ class Survey {
     return active.with(Effect::kReflects | Effect::kUsesLattice) != nullptr;
   }
 
-  /// What shades the surfaces of some cameras. `shading` is the options of the shading pass.
-  void look_around(int first_camera, int end_camera, const gl::Options& shading);
+  /// Comes first. The bound surfaces are all that can shade another.
+  void find_depths();
 
-  /// Once all cameras have been seen to.
-  Surroundings smooth();
+  /// A surface buffer of the nearest in each of the bound blend lists.
+  const gl::Texture& find_blended();
 
-  /// Adds indirect light and reflections to that, from the same surfaces, shaded and with mipmaps.
+  /// What shades some surfaces, until the next call. `shading` is the options of the shading pass.
+  Surroundings look_around(const gl::Texture& surfaces, const gl::Options& shading);
+
+  /// Keeps that beside whatever follows, if it was for `find_blended`'s. Gives their first layer.
+  int keep_as_blended();
+
+  /// Adds indirect light and reflections to the last, from the same surfaces, shaded and with
+  /// mipmaps.
   Surroundings reflect(const gl::Texture& radiance);
 
  private:
   /// Passes take turns at two sets. Shade ends up in the first, and reflections in the second.
-  Surroundings textures(unsigned turn) const;
+  Surroundings textures(unsigned turn, int layers = 0) const;
+  /// The set that shading will read, with a second layer for each camera.
+  Surroundings doubled_result() const;
   const gl::Texture& depths() const;
   void use(const std::string& name, gl::Options options) const;
   /// Runs the current pass from that set to the other.

@@ -24,7 +24,7 @@ gl::Texture& draw_velocity(const Stage& stage, const SceneVersion& earlier,
   stage.use("velocity");
   glUniform2f(1, share, longest);
   if (stage.features.has(Features::kWind)) {
-    const glsl::Wind wind = wind_at(stage.settings.wind, earlier.time);
+    const glsl::Wind wind = wind_at(stage.settings, earlier.time);
     glUniform4fv(2, 1, &wind.phases.x);
     glUniform1f(3, wind.flutter.y);
   }

@@ -25,4 +25,9 @@ inline glm::dvec3 eye_of(const glsl::View& view) {
   return glm::dvec3(view.cell) + glm::dvec3(view.offset);
 }
 
+inline glm::dvec3 origin_of(const glsl::Instance& instance) {
+  return glm::dvec3(instance.cell) +
+         glm::dvec3(instance.origin_x, instance.origin_y, instance.origin_z);
+}
+
 }  // namespace oriel

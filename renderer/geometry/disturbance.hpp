@@ -32,7 +32,7 @@ class Disturbance {
 
   /// Whether a view without a lens may see something else than before.
   bool touches(const glsl::View& view) const {
-    const glm::dvec3 eye = glm::dvec3(view.cell) + glm::dvec3(view.offset);
+    const glm::dvec3 eye = eye_of(view);
     const auto in_view = [&](const glm::dvec4& sphere) {
       const glm::dvec3 center = glm::dvec3(sphere) - eye;
       // The device rounds differently.

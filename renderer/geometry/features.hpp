@@ -53,6 +53,7 @@ class Features {
     kRefraction,
     kLods,
     kExactColors,
+    kOutlines,
     // These move vertices.
     kBillboards,
     kWind,

@@ -50,6 +50,7 @@ class InstanceTable {
     std::uint32_t count = 0;
   };
   Run run_of(Slot slot) const { return nodes_[slot].run; }
+  const SceneFeatures& features_of(Slot slot) const { return nodes_[slot].features; }
   /// Null for a node without one.
   const DeviceMesh* mesh_of(Slot slot) const { return nodes_[slot].mesh.get(); }
 

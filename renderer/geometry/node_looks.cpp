@@ -54,7 +54,8 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
   const std::uint32_t flags = static_cast<std::uint32_t>(kind) | (solid ? glsl::kSolid : 0) |
                               (stays_visible(node) ? glsl::kStaysVisible : 0) |
                               (patterned ? glsl::kPatterned : 0) | (extras ? glsl::kExtras : 0) |
-                              (vertex_scalars ? glsl::kVertexScalars : 0);
+                              (vertex_scalars ? glsl::kVertexScalars : 0) |
+                              (terrain ? glsl::kBareTerrain : 0);
   const std::array by_alpha{style.applied_to(flags | entry.flags_on(kind, pattern_has_alpha)),
                             style.applied_to(flags | entry.flags_on(kind, true))};
   const bool plain = own == nullptr && colors.empty() && !vertex_colors;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <optional>
 #include <tuple>
 
 #include "protocol/error.hpp"
@@ -15,6 +16,24 @@ namespace {
 
 /// Poses are rounded to this within their cell.
 constexpr double kPoseRounding = 2e-6;
+
+/// What a material of glass is to a ray.
+struct Medium {
+  /// Otherwise it is a thin sheet, and the rest means nothing.
+  bool solid = false;
+  std::uint32_t priority = 0;
+  std::uint32_t volume_id = 0;
+  float ior = 1;
+  glm::vec3 absorption{0};
+
+  bool operator==(const Medium&) const = default;
+};
+
+Medium medium_of(const Material& m) {
+  return {m.thickness > 0 && m.shading_model != ShadingModel::simple,
+          static_cast<std::uint32_t>(m.dielectric_priority),
+          static_cast<std::uint32_t>(m.dielectric_volume_id), m.ior, record_of(m).absorption};
+}
 
 const Shell& plane_shell() {
   static const Shell shell(std::to_array<glm::vec3>(
@@ -56,8 +75,7 @@ struct JoinedSolid {
 };
 
 void join_solid(JoinedSolid& solid, const PlacedBody& body, const glsl::Instance& instance) {
-  const glm::dvec3 origin = glm::dvec3(instance.cell) +
-                            glm::dvec3(instance.origin_x, instance.origin_y, instance.origin_z);
+  const glm::dvec3 origin = origin_of(instance);
   if (solid.node == kNoSlot) solid = {body.node, origin};
   // A shape that holds a cavity needs only to be larger than that.
   Shell shape;
@@ -69,22 +87,8 @@ void join_solid(JoinedSolid& solid, const PlacedBody& body, const glsl::Instance
 
 }  // namespace
 
-Media media_of(const SceneVersion& version) {
-  Media media;
-  version.materials.for_each([&](Slot slot, const SceneMaterial& material) {
-    const Material& m = *material.values;
-    if (m.transmission + m.refraction == 0 || m.shading_model == ShadingModel::unlit) return;
-    media.resize(version.materials.capacity());
-    media[slot] = {m.thickness > 0 && m.shading_model != ShadingModel::simple,
-                   static_cast<std::uint32_t>(m.dielectric_priority),
-                   static_cast<std::uint32_t>(m.dielectric_volume_id), m.ior,
-                   record_of(m).absorption};
-  });
-  return media;
-}
-
-void add_bodies(const SceneVersion& version, Slot slot, const InstanceTable& table,
-                const Media& media, MeshTree* tree, bool all, PlacedBodies& bodies) {
+void add_bodies(const SceneVersion& version, Slot slot, const InstanceTable& table, MeshTree* tree,
+                bool all, PlacedBodies& bodies) {
   const SceneNode& node = *version.nodes.get(slot);
   const InstanceTable::Run run = table.run_of(slot);
   const DeviceMesh* mesh = table.mesh_of(slot);
@@ -92,7 +96,8 @@ void add_bodies(const SceneVersion& version, Slot slot, const InstanceTable& tab
   for (std::size_t piece = 0; piece < piece_media.size(); ++piece) {
     const Slot material = material_of_piece({version, slot, node, mesh}, piece);
     const std::uint32_t flags = table.instances()[run.first + piece * node.count].flags;
-    if ((flags & glsl::kGlass) != 0) piece_media[piece] = media[material];
+    if ((flags & glsl::kGlass) != 0)
+      piece_media[piece] = medium_of(*version.materials.get(material)->values);
   }
 
   const FloatBounds whole = tree != nullptr ? tree->bounds() : shape_box(node.geometry);

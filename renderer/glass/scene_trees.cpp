@@ -70,16 +70,14 @@ SceneTrees::Cast& SceneTrees::cast_of(const Work& work) {
   Cast& cast = casts_.front();
   if (std::exchange(cast.current, true)) return cast;
 
-  cast.media = media_of(*job.version);
   cast.bodies.reset();
   cast.nodes.clear();
   std::erase_if(cast.worlds, [](const auto& entry) { return !entry.second.current; });
   for (auto& [number, world] : cast.worlds) world.current = false;
-  std::vector<bool> glass;
-  for (const auto& medium : cast.media) glass.push_back(medium.has_value());
   const std::vector<bool> hidden = work.table.subtrees(*job.version, job.hidden);
   job.version->nodes.for_each([&](Slot slot, const SceneNode& node) {
-    if (work.table.run_of(slot).count == 0 || (!work.whole && !uses_any(node, glass))) return;
+    if (work.table.run_of(slot).count == 0) return;
+    if (!work.whole && !work.table.features_of(slot).has(Features::kTransmission)) return;
     if (job.layers.shows(node.layer) && (hidden.empty() || !hidden[slot]))
       cast.nodes.push_back(slot);
   });
@@ -117,7 +115,7 @@ void SceneTrees::list_bodies(const Work& work, Cast& cast) {
       tree->update(*work.table.mesh_of(slot), *version.nodes.get(slot), work.meshes);
       cast.mesh_nodes += tree->node_count();
     }
-    add_bodies(version, slot, work.table, cast.media, tree, work.whole, bodies);
+    add_bodies(version, slot, work.table, tree, work.whole, bodies);
   }
   cast.bodies = std::move(bodies);
 }

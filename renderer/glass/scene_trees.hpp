@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 
 #include "protocol/status.hpp"
@@ -60,7 +61,6 @@ class SceneTrees {
     std::vector<std::string> hidden;
     bool whole = false;
     bool current = false;
-    Media media;
     std::vector<Slot> nodes;
     /// Listed once the meshes are ready.
     std::optional<PlacedBodies> bodies;

@@ -41,13 +41,15 @@ Features features_of(const Material& m) {
       .add(Features::kRim, m.rim > 0)
       .add(Features::kDetail, m.detail_color_texture.image || m.detail_normal_texture.image)
       .add(Features::kSplat, m.blend_texture.image || m.splat_texture.image)
-      .add(Features::kBakedLight, m.lightmap_texture.image || m.bent_normal_texture.image)
+      .add(Features::kBakedLight,
+           m.lightmap_texture.image || m.bent_normal_texture.image || m.occlusion < 1)
       .add(Features::kFades, m.alpha_mode == AlphaMode::hash ||
                                  (m.alpha_mode == AlphaMode::mask && m.alpha_to_coverage) ||
                                  m.sides == Sides::back ||
                                  m.distance_fade != DistanceFade::disabled || m.proximity_fade > 0)
       .add(Features::kBlendModes, m.blend_mode != BlendMode::mix)
       .add(Features::kDrawOrder, has_draw_order(m))
+      .add(Features::kOutlines, m.stencil_mode == StencilMode::outline)
       .add(Features::kBillboards, m.billboard != Billboard::disabled)
       .add(Features::kFinish, m.finish_roughness + m.finish_color + m.finish_bump > 0);
 }

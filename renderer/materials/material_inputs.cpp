@@ -34,7 +34,7 @@ SceneFeatures MaterialInputs::begin(const RenderJob& job, SceneFeatures features
       settings.textures.unit_limit);
 
   glsl::MaterialInputs block{
-      .wind = windy ? wind_at(settings.wind, job.version->time) : glsl::Wind{},
+      .wind = windy ? wind_at(settings, job.version->time) : glsl::Wind{},
       .debug_view = glm::uvec4(static_cast<unsigned>(settings.materials.debug_view))};
   wind_ = std::bit_cast<WindState>(block.wind);
   // Even a shader that reads none of it may count the block as active.

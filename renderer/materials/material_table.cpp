@@ -113,6 +113,8 @@ void MaterialTable::update(const SceneVersion& before, const SceneVersion& now,
   now.materials.for_each_change(before.materials, [&](Slot slot, auto*, const SceneMaterial* item) {
     entries_[slot + 1] = item != nullptr ? upload(*item->values, textures) : Entry{};
     note_edited(slot);
+    glass_.erase(slot);
+    if (entry(slot).features.has(Features::kTransmission)) glass_.insert(slot);
     linked_.erase(slot);
     if (item != nullptr && !item->values->next_pass.empty()) linked_.insert(slot);
     if (item != nullptr && gl::logs_shaders()) log_textures(*item);

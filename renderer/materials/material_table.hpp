@@ -49,6 +49,8 @@ class MaterialTable {
   /// By slot, the entries that the last update changed.
   const std::vector<bool>& edited() const { return edited_; }
 
+  bool has_glass() const { return !glass_.empty(); }
+
   void bind() const { table_.bind(glsl::kMaterialUnit); }
 
  private:
@@ -62,6 +64,7 @@ class MaterialTable {
   std::vector<bool> edited_;
   /// Those that name a next pass.
   std::set<Slot> linked_;
+  std::set<Slot> glass_;
 };
 
 }  // namespace oriel

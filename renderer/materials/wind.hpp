@@ -4,9 +4,9 @@
 
 namespace oriel {
 
-struct WindSettings;
+struct Settings;
 
 /// At a simulation time, in seconds.
-glsl::Wind wind_at(const WindSettings& settings, double time);
+glsl::Wind wind_at(const Settings& settings, double time);
 
 }  // namespace oriel

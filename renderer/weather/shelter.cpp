@@ -2,7 +2,7 @@
 
 #include "protocol/style.hpp"
 #include "renderer/effects/stage.hpp"
-#include "renderer/lighting/shadow_plan.hpp"
+#include "renderer/lighting/sun_frame.hpp"
 #include "schemas/material.hpp"
 
 namespace oriel {

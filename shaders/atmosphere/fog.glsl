@@ -78,15 +78,20 @@ int first_own_volume() {
 
 #endif
 
-// Between two distances. A volume's billows are sampled so many times.
-Fog fog_along(Sight sight, vec2 span, float steps) {
+// The optical depth between two distances, without the volumes.
+float open_fog_depth(Sight sight, vec2 span) {
   float rise = sight.direction.z;
   float top = rise > 0 ? air.fog_depth / max(rise, 1e-12) : kEndless;
   vec2 heights = height_above(sight.origin, air.ground_height) + rise * span;
-  float depth = air.fog_density * max(min(span.y, top) - span.x, 0.0) +
-                air.ground_density * (span.y - span.x) *
-                    mean_in_layer(heights.x, heights.y, air.ground_rate) +
-                air.mist_density * max(min(span.y, air.range) - span.x, 0.0);
+  return air.fog_density * max(min(span.y, top) - span.x, 0.0) +
+         air.ground_density * (span.y - span.x) *
+             mean_in_layer(heights.x, heights.y, air.ground_rate) +
+         air.mist_density * max(min(span.y, air.range) - span.x, 0.0);
+}
+
+// With them. A volume's billows are sampled so many times.
+Fog fog_along(Sight sight, vec2 span, float steps) {
+  float depth = open_fog_depth(sight, span);
   Fog fog = Fog(depth, vec4(air.fog_color, 1) * (depth * mean_decay(depth)));
 #if FOG_VOLUMES
   int skipped = first_own_volume() - air.shared_volumes;
@@ -113,4 +118,14 @@ vec3 sun_in_fog(vec3 direction) {
   if (SUN == 0) return vec3(0);
   return shading.sun_irradiance *
          (air.sun_strength * scattering_phase(dot(direction, shading.to_sun), air.anisotropy));
+}
+
+// What the recipient mirrors of the environment, whose lower half stands for the ground at the
+// fog's height. A rough lobe keeps its light, as diffuse light does.
+vec3 mirrored_through_fog(vec3 sky, vec3 direction, float alpha) {
+  float height = max(height_above(recipient.position, air.ground_height), 0.0);
+  float away = direction.z < 0 ? min(height / -direction.z, kEndless) : kEndless;
+  float depth = open_fog_depth(Sight(recipient.position, direction, 1.0), vec2(0, away));
+  vec3 glow = air.fog_color * (ambient_in_fog(direction) + sun_in_fog(direction));
+  return mix(sky, glow, (1 - exp(-depth)) * (1 - smoothstep(0.05, 0.25, alpha)));
 }

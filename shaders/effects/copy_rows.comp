@@ -12,11 +12,11 @@ layout(binding = 0) writeonly uniform uimage2DArray target;
 layout(binding = kFirstInputUnit) uniform sampler2DArray source;
 layout(binding = 0) writeonly uniform image2DArray target;
 #endif
-// The first in the source and in the target, and how many.
-layout(location = 0) uniform ivec3 rows;
+// The first in the source and in the target, how many, and the target's first layer.
+layout(location = 0) uniform ivec4 rows;
 
 void main() {
   ivec3 at = ivec3(gl_GlobalInvocationID);
   if (at.x >= imageSize(target).x || at.y >= rows.z) return;
-  imageStore(target, at + ivec3(0, rows.y, 0), texelFetch(source, at + ivec3(0, rows.x, 0), 0));
+  imageStore(target, at + ivec3(0, rows.yw), texelFetch(source, at + ivec3(0, rows.x, 0), 0));
 }

@@ -44,8 +44,8 @@ void run(ivec3 here) {
     if (wanted == kDebugViewId) color = id_color(look_at(hit.instance).id);
     if (wanted == kDebugViewNormal) color = 0.5 + 0.5 * unpack_normal(hit.normal);
 #if SURROUNDINGS
-    Surroundings s =
-        find_surroundings(vec2(here.xy), here.z, hit.t, unpack_normal(hit.normal), view.size);
+    Surroundings s = find_surroundings(vec2(here.xy), here.z, hit.t, unpack_normal(hit.normal),
+                                       view.size, false);
     if (wanted == kDebugViewIndirectLight) color = sqrt(max(s.bounce, 0.0));
     if (occlusion) color = vec3(s.unoccluded * s.open);
 #endif

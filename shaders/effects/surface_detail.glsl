@@ -5,8 +5,10 @@
 #include "shaders/effects/common.glsl"
 #include "shaders/effects/projection.glsl"
 #include "shaders/effects/surroundings/lookup.glsl"
+#include "shaders/lighting/shading.glsl"
 #include "shaders/materials/coverings.glsl"
 #include "shaders/materials/material.glsl"
+#include "shaders/styles/table.glsl"
 
 // The squared change of the normal to the next pixel along an axis, on the same smooth surface.
 float normal_change(ivec3 texel, ivec2 axis, Hit hit) {
@@ -93,9 +95,24 @@ bool mirrors_by_coat(MaterialPoint point) {
 }
 
 #if SURROUNDINGS
+bool is_blended(uint index) {
+  Instance instance = instance_at(index);
+  uint flags = instance.flags;
+#if STYLES
+  if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(index)));
+#endif
+  return (flags & kBlended) != 0u;
+}
+
 // Sets `around` for the surface that is about to be shaded.
 void surround(inout MaterialPoint point, vec2 pixel, int camera, Hit hit, vec2 whole_size) {
-  around = find_surroundings(pixel, camera, hit.t, unpack_normal(hit.normal), whole_size);
+  // Blended surfaces that lie behind the nearest share its surroundings.
+  int first = 0;
+#if BLENDING
+  if (is_blended(hit.instance)) first = shading.first_blended_layer;
+#endif
+  around = find_surroundings(pixel, first + camera, hit.t, unpack_normal(hit.normal), whole_size,
+                             first != 0);
   float roughness = mirrors_by_coat(point) ? point.values.clearcoat_roughness : point.roughness;
   around_alpha = roughness * roughness;
   // A material's own occlusion stands for some of the same surfaces.

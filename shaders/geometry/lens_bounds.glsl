@@ -2,7 +2,7 @@
 //
 // Directions are laid on a plane by stereographic projection, which turns a cone into a circle. A
 // pyramid of square grids over that plane holds the bounds of the pixels in each cell. See
-// renderer/geometry/lens.hpp.
+// renderer/geometry/lens_map.hpp.
 #include "shaders/geometry/views.glsl"
 
 layout(std430, binding = kLensStorage) readonly buffer LensPyramid {

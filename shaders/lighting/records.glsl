@@ -29,7 +29,9 @@ struct Shading {
   float background_alpha;
   float background_dither;  // 1 or 0
   vec2 picture_size;        // of the whole, if strips are being drawn
-  vec2 unused;
+  // Of the surroundings: where those of each camera's blended surfaces begin, or 0.
+  int first_blended_layer;
+  float unused;
   float lamp_shadow_size;
   float exposure;
   vec4 sample_offsets[kMaxSamples];  // from the first sample, in pixels

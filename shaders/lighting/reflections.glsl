@@ -25,7 +25,8 @@ void find_reflections(inout Bsdf bsdf, Surface surface, int camera, vec2 size) {
   own_environment = NodeEnvironment(node, words.y, found ? words.z : 0, intBitsToFloat(words.w));
 #endif
 #if GROUND_MIRROR
-  mirrored_camera = lies_on_ground(surface) && !bsdf.simple ? camera : -1;
+  bool dull = bsdf.simple || (flags_at(surface.hit.instance) & kBareTerrain) != 0u;
+  mirrored_camera = lies_on_ground(surface) && !dull ? camera : -1;
   mirrored_size = size;
   if (mirrored_camera >= 0) {
     cover(bsdf, 1 - ground.strength);
@@ -83,9 +84,15 @@ vec3 local_diffuse_environment(vec3 normal) {
   return diffuse_environment(normal);
 }
 
+// In atmosphere/fog.glsl.
+vec3 mirrored_through_fog(vec3 sky, vec3 direction, float alpha);
+
 vec3 local_specular_environment(vec3 mirrored, vec3 normal, float alpha) {
   vec3 sky = specular_environment(mirrored, normal, alpha);
   vec3 direction = normalize(lobe_direction(mirrored, normal, alpha));
+#if FOG
+  sky = mirrored_through_fog(sky, direction, alpha);
+#endif
 #if PROBES
   sky = with_probes(sky, direction, alpha);
 #endif
@@ -105,7 +112,7 @@ vec3 local_specular_environment(vec3 mirrored, vec3 normal, float alpha) {
   return sky;
 }
 
-#if PROBES || NODE_ENVIRONMENTS || GROUND_MIRROR
+#if PROBES || NODE_ENVIRONMENTS || GROUND_MIRROR || FOG
 #define diffuse_environment local_diffuse_environment
 #define specular_environment local_specular_environment
 #endif

@@ -52,7 +52,7 @@ struct Wind {
   float gusts;
   vec4 phases;   // of gusts, their meander, and a plant's swing along and across the wind
   vec2 flutter;  // its strength and phase
-  vec2 unused;
+  vec2 load;     // of water and of snow, times the damping
 };
 
 // What a picture's settings give all materials.

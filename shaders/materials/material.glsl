@@ -9,6 +9,7 @@ MaterialPoint material_point(Look look, Surface surface, bool only_alpha) {
   vec4 color = unpack_color(look.red_green, look.blue_alpha) * surface.color;
   MaterialPoint p = untextured_point(material_at(look.material), color,
                                      unpackUnorm2x16(look.metallic_roughness), surface.normal);
+  if (BAKED_LIGHT != 0) p.occlusion = p.values.occlusion;
   // How the UVs that anisotropy follows change from pixel to pixel.
   mat2 grain_steps = mat2(surface.uv_dx[0], surface.uv_dy[0]);
 #if TEXTURES

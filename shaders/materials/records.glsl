@@ -37,9 +37,11 @@ struct MaterialRecord {
   vec3 rim;  // strength, tint and power
   float toon_softness;
   vec4 finish;  // size, and how much roughness, colour and normal vary
+  vec3 unused;
+  float occlusion;  // read only with BAKED_LIGHT
 };
 
-const int kMaterialTexels = 14;
+const int kMaterialTexels = 15;
 
 // MaterialRecord::flags begins with two bits of diffuse mode, and two of specular mode.
 const uint kLambert = 0u;

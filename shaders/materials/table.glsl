@@ -17,7 +17,7 @@ MaterialRecord material_at(uint first) {
                         t[2].xyz, t[2].w, t[3].x, t[3].y, t[3].z, t[3].w, t[4].xyz, t[4].w,
                         t[5].xyz, t[5].w, t[6].x, t[6].y, t[6].zw, t[7].x, t[7].y, t[7].zw,
                         t[8].xyz, t[8].w, t[9].xyz, t[9].w, t[10].xyz, t[10].w, t[11].xyz, t[11].w,
-                        t[12].xyz, t[12].w, t[13]);
+                        t[12].xyz, t[12].w, t[13], vec3(0), t[14].w);
 }
 
 DrawRecord draw_at(uint material) {

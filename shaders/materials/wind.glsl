@@ -16,6 +16,10 @@ struct Plant {
 Plant plant_of(Instance instance, Look look) {
   DrawRecord draw = draw_at(look.material);
   vec3 axis = vec3(equal(uvec3(draw.state >> kWindAxisShift & 3u), uvec3(0, 1, 2)));
+  if (material_inputs.wind.load != vec2(0)) {
+    vec2 responses = weather_responses(material_at(look.material).flags);
+    draw.plant.zw /= 1 + dot(material_inputs.wind.load, responses);
+  }
   return Plant(draw.plant, axis, wrapped_origin(instance), material_inputs.wind);
 }
 

@@ -19,6 +19,7 @@ const uint kExactColor = 0x4000000u;
 const uint kShedsDecals = 0x80000000u;
 const uint kStaysVisible = 0x8000000u;  // see widened_to_show
 const uint kGlass = 0x10000000u;        // by its material; rays find its shadow, so no map has it
+const uint kBareTerrain = 0x20000000u;  // a height map without a material, which is no mirror
 
 struct StyleRecord {
   vec2 range;

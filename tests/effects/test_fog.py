@@ -94,6 +94,25 @@ def test_the_grounds_mirror_is_fogged_over_the_whole_way_once(scene):
     assert passed[0] == pytest.approx(np.exp(-K / 40 * 15), rel=0.01)
 
 
+def test_chrome_mirrors_the_sky_through_the_fog_above_it(scene):
+    chrome = scene.add_material("chrome", base_color=(1, 1, 1), metallic=1, roughness=0)
+    scene.add("mirror", oriel.Plane((10, 10)), chrome)
+    red_fog = FURNACE | on("fog", visibility=20, depth=4, color=(1, 0, 0))
+    # The ray runs 2 m down and 4 m up, each at 45 degrees.
+    passed = np.exp(-K / 20 * 6 * np.sqrt(2))
+    down = looking((0, 1, -1), eye=(0, -2, 2))
+    assert seen(scene, red_fog, down) == pytest.approx([1, passed, passed], rel=0.01)
+
+
+def test_a_fog_volume_changes_no_byte_of_another_world_in_its_batch(scene):
+    lens = scene.add_material("lens", transmission=1, roughness=0, thickness=2)
+    scene.add("lens", oriel.Sphere(1), lens, xyz=(0, 5, 0))
+    scene.add_light("mist", "fog", position=(0, 3, 0), world=1)
+    alone = shoot(scene, on("refraction"), looking())
+    beside = shoot(scene, on("refraction"), [looking(), looking(world=1)])[0]
+    assert alone.linear.tobytes() == beside.linear.tobytes()
+
+
 def test_a_fog_volume_is_a_ball_that_rides_on_its_parent_in_its_own_world(scene):
     add_wall(scene, 30, 1)
     carrier = scene.add("carrier", None, xyz=(0, 10, 0), scale=(1, 2, 1), world=1)

@@ -114,6 +114,52 @@ def test_a_lamp_s_light_bounces_only_where_it_arrives(scene):
     assert brightness(scene, DARK | BOUNCING, camera).max() < 1e-3
 
 
+def test_a_lamp_s_bounce_fades_and_has_shadows_as_the_lamp_does(scene):
+    add_room(scene, 4)
+    lamp = scene.add_light("lamp", "point", position=(0, 0, 0), intensity=10, shadows=True)
+    scene.add("card", oriel.Box((0.5, 0.01, 0.5)), material=matte(scene, 1), xyz=(0, -0.8, 0))
+    near, far = (
+        oriel.Camera.look_at((0, y, 0), (0, 0, 0), fov=10, size=(32, 32)) for y in (-1.2, -1.9)
+    )
+    lit = brightness(scene, DARK | BOUNCING, near)
+    lamp.set(fade_distance=1.8)
+    seen_near, seen_far = shoot(scene, DARK | BOUNCING, [near, far])
+    assert seen_near.linear[..., 0] == pytest.approx(lit, rel=0.01) and lit.min() > 0.3
+    assert seen_far.linear.max() == 0
+
+    lamp.set(fade_distance=0, position=(0, 4, 0))
+    assert brightness(scene, DARK | BOUNCING, near).max() < 1e-3
+    lamp.set(shadows=False)
+    unshadowed = brightness(scene, DARK | BOUNCING, near)
+    lamp.set(shadows=True)
+    switched_off = brightness(scene, DARK | BOUNCING | {"shadows.enabled": False}, near)
+    assert switched_off == pytest.approx(unshadowed, rel=0.01) and unshadowed.min() > 0.1
+
+
+def test_a_stack_of_tinted_panes_is_darker_than_one(scene):
+    add_floor(scene)
+    red = scene.add_material("glass", base_color=(1, 0.1, 0.1), transmission=1, roughness=0, ior=1)
+    scene.add("domes", oriel.Sphere(2), material=red, count=13)
+    below = oriel.Camera.orthographic((0, 0, 0.2), (0, 0, 0), 0.5, (32, 32))
+    floor = shoot(scene, FURNACE | GLOBAL, below).linear.mean(axis=(0, 1))
+    assert floor == pytest.approx([0.5, 0, 0], abs=0.02)
+
+
+def test_glass_and_blended_surfaces_are_dark_in_a_closed_room_but_not_before_it(scene):
+    add_room(scene, 4)
+    veil = scene.add_material("veil", base_color=(1, 1, 1, 0.5), ior=1)
+    glass = scene.add_material("glass", transmission=1, roughness=0, ior=3)
+    scene.add("veils", oriel.Box((0.3, 0.3, 0.3)), veil, xyz=[(-0.3, 0, 0), (-0.3, 1, 0)])
+    scene.add("glass", oriel.Sphere(0.2), glass, xyz=(0.3, 0, 0))
+    inside = oriel.Camera.look_at((0, -1.5, 0), (0, 0, 0), size=(32, 32))
+    assert brightness(scene, FURNACE | GLOBAL, inside).max() < 0.01
+    # A pane mirrors a quarter of the sky, whatever lies behind it.
+    scene.add("rug", oriel.Plane((1, 1)), matte(scene, 0), xyz=(0, 0, 2.1))
+    scene.add("window", oriel.Plane((1, 1)), glass, xyz=(0, 0, 2.6))
+    above = oriel.Camera.orthographic((0, 0, 5), (0, 0, 0), 0.5, (32, 32))
+    assert brightness(scene, FURNACE | GLOBAL, above) == pytest.approx(0.25, abs=0.01)
+
+
 def test_sunlight_bounces_and_tinted_glass_colours_the_sky(scene):
     add_floor(scene)
     scene.add("sign", oriel.Box((1, 0.1, 1)), material=matte(scene, 1), xyz=(0, 0, 1))

@@ -49,6 +49,20 @@ def test_a_corner_hides_half_the_sky_and_none_of_the_sun(scene, effect):
     ).all()
 
 
+@pytest.mark.parametrize("more", [{}, on("ssr")], ids=["alone", "with reflections"])
+def test_a_blended_surface_is_shaded_as_an_opaque_one_in_its_place(scene, more):
+    scene.add("wall", oriel.Box((50, 2, 50)), material=matte(scene, 0.6), xyz=(0, 1, 25))
+    paint = matte(scene, 0.5)
+    scene.add("floor", oriel.Plane((100, 100)), material=paint)
+    cameras = [oriel.Camera.look_at((0, -4, z), (0, 0, 0), size=(96, 64)) for z in (4, 3)]
+    settings = FURNACE | on("ssao", radius=1.5, samples=48, falloff=0.1) | more
+    opaque = shoot(scene, settings, cameras)
+    paint.set(alpha_mode="blend")
+    for solid, blended in zip(opaque, shoot(scene, settings, cameras), strict=True):
+        assert blended.linear[33:] == pytest.approx(solid.linear[33:], abs=0.015)
+        assert blended.linear[33:].min() < 0.35
+
+
 def test_the_debug_views_show_occlusion_before_and_after_the_denoiser(scene):
     add_floor(scene)
     scene.add("wall", oriel.Box((50, 2, 50)), xyz=(0, 1, 25))

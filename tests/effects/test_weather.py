@@ -157,7 +157,7 @@ def test_rain_makes_rings_on_puddles(scene):
     assert unevenness({"wetness.ripples": 2}) == pytest.approx(2 * unevenness({}), rel=0.15)
 
 
-def test_water_and_snow_leave_the_bend_of_foliage_alone(scene):
+def test_water_and_snow_change_the_bend_of_foliage_only_by_the_wind_s_damping(scene):
     blade = oriel.Mesh(
         [(-0.05, 0, 0), (0.05, 0, 0), (0.05, 0, 1), (-0.05, 0, 1)], [(0, 1, 2), (0, 2, 3)]
     )
@@ -173,6 +173,13 @@ def test_water_and_snow_leave_the_bend_of_foliage_alone(scene):
     # The push is a tenth of the speed.
     assert lean({}) == pytest.approx(0.7 * 0.5 / 1.5, abs=0.015)
     assert lean(on("snow_cover", amount=1)) == lean(on("wetness", amount=1)) == lean({})
+    assert lean({"wind.damping": 2}) == lean({})
+    leaf.set(snow_response=0.5)
+    laden = {"wind.damping": 2} | on("wetness", amount=0.5) | on("snow_cover", amount=1)
+    push = 0.5 / (1 + 2 * (0.5 + 0.5))
+    assert lean(laden) == pytest.approx(0.7 * push / (1 + push), abs=0.015)
+    leaf.set(weather_response=False)
+    assert lean(laden) == lean({})
 
 
 @pytest.mark.parametrize("settings", [RAIN, FLAKES])

@@ -46,6 +46,7 @@ FIELDS = {
     "sides": (["front", "both", "back"], FAINT),
     "normal_scale": ([(1, 1), (0, 1), (1, 0)], BUMPY),
     "normal_convention": (["opengl", "directx"], BUMPY),
+    "occlusion": ([0.2, 1], {}),
     "occlusion_strength": ([0.2, 1], {"occlusion_texture": NOISE}),
     "specular": ([0, 1], DARK),
     "specular_color": ([(1, 1, 1), (9, 1, 1)], DARK),

@@ -165,6 +165,7 @@ def test_pictures_show_the_predicted_colours(scene, simple):
     cases["leaf"] = oriel.Materials.foliage() | {
         "backlight": (0.2, 0.1, 0),
         "emissive": (0, 0, 0.2),
+        "occlusion": 0.4,
     }
     settings = {"shadows.enabled": False, "tone.exposure": 0.8, "environment.up": (0, 1, 1)}
     settings["materials.simple"] = simple
@@ -191,6 +192,27 @@ def test_pictures_show_the_predicted_colours(scene, simple):
             cases[name], points, points, eye, settings, [lamp | {"kind": "spot"}]
         )
         assert_allclose(frame.linear[on_ball], predicted, rtol=0.01, atol=2e-3, err_msg=name)
+
+
+def test_occlusion_takes_its_share_of_the_environment_and_none_of_the_sun():
+    assert_allclose(
+        oriel.predict_color({"occlusion": 0.4}, ORIGIN, UP, UP, FURNACE), 0.4, atol=0.01
+    )
+    sunlit = [oriel.predict_color({"occlusion": share}, ORIGIN, UP, UP, SUN) for share in (0, 1)]
+    assert_allclose(*sunlit)
+
+
+def test_display_values_follow_the_curve_and_match_a_picture(scene):
+    radiances = np.array([(0, 0.18, 1), (3, 0.5, 9)])
+    plain = {"tone.curve": "reinhard", "tone.transfer": "gamma"}
+    expected = (radiances / (radiances + 1)) ** (1 / 2.2)
+    assert_allclose(oriel.to_display(radiances, plain), expected, atol=1e-6)
+
+    scene.add("ball", oriel.Sphere(1), color=BASE)
+    camera = oriel.Camera.look_at((0.5, -4, 1), ORIGIN, 15, (24, 24))
+    frame = scene.capture(camera, ("color", "linear"))
+    shown = oriel.to_display(frame.linear.reshape(-1, 3))
+    assert_allclose(frame.color.reshape(-1, 3), 255 * shown, atol=0.51)
 
 
 def test_a_prediction_refuses_what_it_cannot_know(scene):

@@ -171,6 +171,17 @@ def test_the_ground_blurs_by_roughness_and_by_distance(scene):
         assert_allclose(radiance(scene, camera)[48, :, 0], expected, atol=0.07)
 
 
+def test_terrain_is_no_mirror_unless_it_has_a_material(scene):
+    flat = oriel.HeightMap(np.zeros((3, 3)), size=(9, 9))
+    scene.add("bare", flat, world=0)
+    scene.add("painted", flat, scene.add_material("paint"), world=1)
+    glow(scene, "lid", oriel.Plane((30, 30)), (1, 1, 1), xyz=(0, 0, 1))
+    scene.set(DARK | MIRROR | {"ground_reflection.strength": 0.5})
+    for world, least, most in [(0, 0, 0.001), (1, 0.5, 0.55)]:
+        camera = oriel.Camera.orthographic((0, 0, 0.5), (0, 0, 0), 1, (8, 8), world=world)
+        assert least <= radiance(scene, camera).mean() <= most
+
+
 def test_only_the_ground_mirrors_and_each_camera_has_its_own_picture(scene):
     add_floor(scene).set(**CHROME)
     scene.set(MIRROR)

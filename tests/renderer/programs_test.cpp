@@ -31,4 +31,51 @@ TEST_CASE("past the limit, the program that was used longest ago is dropped") {
   }).join();
 }
 
+// Drawing with it would take llvmpipe a minute to compile, and linking tells its units.
+TEST_CASE("shading with every feature that reads a table or an image takes 16 texture units") {
+  std::jthread([] {
+    const gl::Context context("auto");
+    gl::Options options;
+    for (const char* name : {"LINEAR",
+                             "LENS",
+                             "PATTERNED_MESHES",
+                             "TEXTURES",
+                             "FULL_SHADING",
+                             "STYLES",
+                             "BLENDING",
+                             "TRANSMISSION",
+                             "REFRACTION",
+                             "SUN",
+                             "SHADOWS",
+                             "LIGHTS",
+                             "LAMP_SHADOWS",
+                             "PROJECTORS",
+                             "ENVIRONMENT_IMAGE",
+                             "PROBES",
+                             "NODE_ENVIRONMENTS",
+                             "GROUND_MIRROR",
+                             "DECALS",
+                             "WETNESS",
+                             "SHELTER",
+                             "PRECIPITATION",
+                             "SURROUNDINGS",
+                             "LIT",
+                             "SKY",
+                             "CLOUDS",
+                             "FOG",
+                             "FOG_VOLUMES",
+                             "VOLUMETRIC_FOG",
+                             "RAY_SHADOWS"}) {
+      options.set(name, true);
+    }
+    gl::Programs programs;
+    const auto use_with = [&](int units) {
+      programs.require({}, units);
+      programs.use({"lighting/shade.pass.glsl"}, options);
+    };
+    CHECK_NOTHROW(use_with(16));
+    CHECK_THROWS_WITH(use_with(15), doctest::Contains("needs 16 texture units"));
+  }).join();
+}
+
 }  // namespace oriel

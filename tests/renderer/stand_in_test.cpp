@@ -2,6 +2,7 @@
 #include <future>
 #include <semaphore>
 
+#include "protocol/style.hpp"
 #include "renderer/workshop.hpp"
 #include "tests/renderer/support.hpp"
 
@@ -179,6 +180,20 @@ TEST_CASE("a view keeps its light until a new environment is ready, unless that 
     CHECK(w.frame().provisional);
     w.scene.settings.environment.image = uniform_sky(4);
     CHECK(w.frame().picture.linear(0, 0).g == doctest::Approx(4).epsilon(0.01));
+  });
+}
+
+TEST_CASE("a new body shows while its own environment is prepared") {
+  while_watched([](Watched& w) {
+    SceneNode floor = shape(ShapeKind::plane, glm::vec3(9), {0, 0, 0});
+    auto style = std::make_shared<NodeStyle>();
+    style->values.environment = uniform_sky(2);
+    floor.style = std::move(style);
+    w.scene.add(floor);
+    const Watched::Frame first = w.frame();
+    CHECK(first.provisional);
+    CHECK(first.picture.id(2, 2) == 2);
+    CHECK(w.settled().linear(2, 2).g > first.picture.linear(2, 2).g);
   });
 }
 

@@ -6,6 +6,7 @@
 #include "shaders/lighting/shadows.glsl"
 
 float light_through_lattice(LightRecord light, vec3 center) {
+  if (!settings.shadows_enabled) return 1.0;
   vec3 offset = center - to_eye_space(lattice.cell, lattice.offset) - wall.position;
   bool distant = light.kind == kDirectionalLight;
   // A lamp's own fitting is too near to it for the lattice to tell its shadow.
@@ -42,6 +43,8 @@ vec3 direct_light() {
 
 void main() {
   if (!find_wall()) return;
+  view.cell = lattice.cell;
+  view.offset = lattice.offset + lattice.eye;
   vec3 light = unpack_glow(lattice_word(wall.first_word + kGlowWord));
   if (settings.global_illumination_bounces > 0) light += wall.albedo * direct_light();
   set_lattice_word(wall.first_word + kGlowWord, pack_radiance(light));

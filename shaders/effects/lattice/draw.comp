@@ -58,6 +58,15 @@ Crossing crossing_at(ivec2 pixel, Hit hit) {
                   1 - alpha + alpha * crossing.through);
 }
 
+// A sum that wrapped around would turn many dark layers into a clear one.
+void add_stops(int index, uvec3 stops) {
+  for (uint found = 0u, expected = 1u; found != expected;) {
+    expected = found;
+    uvec3 sum = min(unpack_stops(expected) + stops, uvec3(1023u));
+    found = imageAtomicCompSwap(lattice_words, index, expected, sum.r | sum.g << 10 | sum.b << 20);
+  }
+}
+
 void add_to_lattice(ivec3 texel, Hit hit) {
   int axis = texel.z % 3;
   ivec4 bricks = lattice.levels[texel.z / 3].bricks;
@@ -86,8 +95,7 @@ void add_to_lattice(ivec3 texel, Hit hit) {
                        uint(8 * cell + side));
     }
     if (!is_wall) {
-      imageAtomicAdd(lattice_words, side_word(cell, side, kLightWord),
-                     stops.r | stops.g << 10 | stops.b << 20);
+      add_stops(side_word(cell, side, kLightWord), stops);
       continue;
     }
     float away = abs(beyond - fract(along));

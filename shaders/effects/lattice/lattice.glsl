@@ -22,6 +22,8 @@ const uint kFilter = 64u;
 // A filter's light word holds three sums of 10 bits: the stops that it takes, times this.
 const float kStepsInStop = 24;
 
+uvec3 unpack_stops(uint word) { return uvec3(word, word >> 10, word >> 20) & 1023u; }
+
 uint lattice_word(int index) { return texelFetch(lattice_texels, index).x; }
 void set_lattice_word(int index, uint word) { imageStore(lattice_words, index, uvec4(word)); }
 

@@ -39,6 +39,9 @@ struct LatticeBlock {
   int cells;
   int sides;
   int list;
+  // From its origin to where lights that fade with distance are seen from.
+  vec3 eye;
+  float unused;
   LatticeLevel levels[kMostLatticeLevels];
 };
 

@@ -120,8 +120,7 @@ void walk_level(inout Walk walk, ivec4 bricks, vec3 origin, vec3 direction, floa
         origin -= stride;
         stride = ivec3(0);
       } else if ((walls & kFilter) != 0u) {
-        uint word = lattice_word(first + kLightWord);
-        walk.stops += uvec3(word, word >> 10, word >> 20) & 1023u;
+        walk.stops += unpack_stops(lattice_word(first + kLightWord));
       }
     }
     walk.cell += stride;

@@ -22,8 +22,9 @@ float unlikeness(uvec4 texel, float t, vec3 normal, float tolerance) {
 }
 
 // Those of the pixel itself, or else of the neighbour whose surface is most like this one. A
-// surface that none of them sees, such as a blended one, is alone.
-Surroundings find_surroundings(vec2 pixel, int camera, float t, vec3 normal, vec2 whole_size) {
+// surface that none of them sees is alone, unless it takes the pixel's `anyway`.
+Surroundings find_surroundings(vec2 pixel, int layer, float t, vec3 normal, vec2 whole_size,
+                               bool anyway) {
   ivec2 size = imageSize(first_around).xy;
   vec2 scale = vec2(size) / whole_size;
   ivec2 middle = ivec2((pixel + vec2(0.5, view.top_row + 0.5)) * scale);
@@ -32,13 +33,13 @@ Surroundings find_surroundings(vec2 pixel, int camera, float t, vec3 normal, vec
   float width = distance(ray.origin + t * ray.direction, next.origin + t * next.direction);
   float tolerance = 4 * width / (scale.y * max(abs(dot(normal, ray.direction)), 0.02));
 
-  ivec3 best = ivec3(clamp(middle, ivec2(0), size - 1), camera);
+  ivec3 best = ivec3(clamp(middle, ivec2(0), size - 1), layer);
   uvec4 texel = imageLoad(first_around, best);
   float least = unlikeness(texel, t, normal, tolerance);
   for (int i = 0; i < 8 && least > 0.4; ++i) {
     // The sides, and then the corners.
     int place = int(0x86207531u >> 4 * i & 15u);
-    ivec3 at = ivec3(clamp(middle + ivec2(place % 3, place / 3) - 1, ivec2(0), size - 1), camera);
+    ivec3 at = ivec3(clamp(middle + ivec2(place % 3, place / 3) - 1, ivec2(0), size - 1), layer);
     uvec4 other = imageLoad(first_around, at);
     float unlike = unlikeness(other, t, normal, tolerance);
     if (unlike >= least) continue;
@@ -46,7 +47,7 @@ Surroundings find_surroundings(vec2 pixel, int camera, float t, vec3 normal, vec
     best = at;
     texel = other;
   }
-  if (least >= kUnrelated) return kAlone;
+  if (least >= kUnrelated && !anyway) return kAlone;
   return unpack_surroundings(texel, LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
 }
 

@@ -10,6 +10,9 @@
 #include "shaders/effects/surroundings/march.glsl"
 #include "shaders/lighting/shading.glsl"
 
+// Of the surfaces that are surveyed. What shades them is in the surface buffer.
+Hit surveyed_at(ivec3 texel) { return unpack_hit(texelFetch(first_source, texel, 0)); }
+
 // Of the two neighbours along an axis, the step to the one that is nearer in depth.
 vec3 surface_step(Site site, float t, ivec2 axis) {
   vec3 best = point_at(vec2(site.texel.xy + axis), t) - site.position;
@@ -17,7 +20,7 @@ vec3 surface_step(Site site, float t, ivec2 axis) {
   for (int side = -1; side <= 1; side += 2) {
     vec2 at = vec2(site.texel.xy + side * axis);
     if (!in_picture(at)) continue;
-    Hit hit = hit_at(ivec3(at, site.texel.z));
+    Hit hit = surveyed_at(ivec3(at, site.texel.z));
     if (hit.instance == kNothing || abs(hit.t - t) >= least) continue;
     least = abs(hit.t - t);
     best = side * (point_at(at, hit.t) - site.position);
@@ -61,7 +64,7 @@ float remaining(float hidden, float strength) {
 void run(ivec3 here) {
   load_shading();
   Surroundings s = kAlone;
-  Hit hit = hit_at(here);
+  Hit hit = surveyed_at(here);
   if (hit.instance != kNothing) {
     s.t = hit.t;
     s.normal = unpack_normal(hit.normal);
