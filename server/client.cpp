@@ -104,7 +104,7 @@ void Client::dispatch(Message& message, std::size_t packet_bytes) {
       message.body);
   const bool optional = std::holds_alternative<Done>(body) || std::holds_alternative<StepAck>(body);
   if (message.request != 0 || !optional) outlet_.reply(message.request, std::move(body));
-  hosted_.steering.update_demand();
+  update_demand();
 }
 
 void Client::capture(std::uint64_t request, Picture picture, bool lenient) {
@@ -144,7 +144,7 @@ void Client::on_removal() { playhead_->go_live(); }
 void Client::resume() {
   playhead_->resume();
   views_.update();
-  hosted_.steering.update_demand();
+  update_demand();
 }
 
 // A producer that commits other things all the while leaves no view idle, so each frame counts too.

@@ -60,9 +60,11 @@ class Client final : public SceneMember {
   }
   std::uint64_t process() const override { return process_; }
   bool steer(const Body& input) override;
+  bool heeds_demand() const override { return steered_; }
   void on_demand(bool wanted) override;
 
  private:
+  void update_demand();
   void answer_here(Message message, std::size_t packet_bytes);
   void dispatch(Message& message, std::size_t packet_bytes);
   Done answer(const AcceptSharedMemory& accept);

@@ -17,6 +17,13 @@ bool Client::steer(const Body& input) {
   return true;
 }
 
+// What a viewer does changes only whether it is due itself. Asking all the others each time would
+// cost the square of their number.
+void Client::update_demand() {
+  if (has_edited_ || views_.size() == 0) return hosted_.steering.update_demand();
+  if (is_due()) hosted_.steering.announce_demand(true);
+}
+
 void Client::on_demand(bool wanted) {
   if (!steered_ || demand_ == wanted || !link_.keeps_up()) return;
   demand_ = wanted;

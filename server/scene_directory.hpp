@@ -52,6 +52,8 @@ class SceneMember {
   virtual std::uint64_t process() const { return 0; }
   /// Passes a viewer's input on. False if it is no producer that wants it, or is not reading.
   virtual bool steer(const Body& /*input*/) { return false; }
+  /// Whether `on_demand` is of any use to it.
+  virtual bool heeds_demand() const { return false; }
   virtual void on_demand(bool /*wanted*/) {}
 
  protected:

@@ -162,13 +162,18 @@ Point Steering::drag(const SceneMember& from, Drag drag) {
 void Steering::update_demand() {
   bool watched = false;
   bool due = false;
+  heeding_.clear();
   for (SceneMember* member : scene_.members) {
+    if (member->heeds_demand()) heeding_.push_back(member);
     due = member->is_due() || due;
     watched = watched || member->view_count() > 0;
   }
   // While views are busy, a demand that has not been met stands.
-  if (watched && !due) return;
-  for (SceneMember* member : scene_.members) member->on_demand(due);
+  if (due || !watched) announce_demand(due);
+}
+
+void Steering::announce_demand(bool wanted) {
+  for (SceneMember* member : heeding_) member->on_demand(wanted);
 }
 
 void Steering::leave(const SceneMember& member) {

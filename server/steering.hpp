@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "protocol/messages.hpp"
 #include "protocol/sample_log.hpp"
@@ -63,6 +64,8 @@ class Steering {
   /// Tells the producers when a view is due a frame, and when nobody is watching any more. Whatever
   /// else needs their steps has only to be a `SceneMember` that is due.
   void update_demand();
+  /// Tells them without asking the members.
+  void announce_demand(bool wanted);
   void leave(const SceneMember& member);
 
  private:
@@ -73,6 +76,8 @@ class Steering {
   std::map<std::string, Console> consoles_;
   /// Connections whose console another has taken.
   std::set<const SceneMember*> superseded_;
+  /// The members that heed demand, as of `update_demand`, which each login and `leave` calls.
+  std::vector<SceneMember*> heeding_;
   const SceneMember* dragger_ = nullptr;
 };
 

@@ -41,7 +41,7 @@ void Views::acknowledge(const FrameAck& ack) {
   const auto entry = audience_->viewers.find(ack.view);
   if (entry == audience_->viewers.end()) return;
   entry->second.acknowledge(ack);
-  entry->second.stream->update();
+  entry->second.stream->update(&entry->second);
 }
 
 void Views::on_ping() { audience_->estimate.on_ping_returned(Clock::now()); }
@@ -80,7 +80,7 @@ void Views::reseat() {
 
 void Views::update() {
   for (auto& [number, viewer] : audience_->viewers) {
-    viewer.stream->update();
+    viewer.stream->update(&viewer);
     // The timer may have been used up by something earlier.
     if (const auto time = viewer.stream->wake_at()) audience_->link.set_timer(*time);
   }
@@ -89,7 +89,7 @@ void Views::update() {
 std::optional<Clock::time_point> Views::next_due() const {
   std::optional<Clock::time_point> earliest;
   for (const auto& [number, viewer] : audience_->viewers) {
-    const std::optional<Clock::time_point> due = viewer.stream->next_due();
+    const std::optional<Clock::time_point> due = viewer.stream->next_due(viewer);
     if (due && (!earliest || *due < *earliest)) earliest = due;
   }
   return earliest;

@@ -31,6 +31,7 @@ class MirroredScene final : public SceneMember {
   void update_views() override {}
   bool is_producer(const std::string& name) const override { return connected_.contains(name); }
   bool steer(const Body& input) override { return send_(input); }
+  bool heeds_demand() const override { return true; }
   void on_demand(bool wanted) override;
 
  private:

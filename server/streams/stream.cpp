@@ -23,7 +23,7 @@ Stream::~Stream() {
   }
 }
 
-void Stream::update() {
+void Stream::update(const Viewer* cause) {
   if (viewers_.empty()) return;
   const std::shared_ptr<Stream> self = shared_from_this();
   const Clock::time_point now = Clock::now();
@@ -35,18 +35,18 @@ void Stream::update() {
     provisional_.reset();
     ++revision_;
   }
+  // One that is up to date is no reason to look at all the others.
+  const bool is_early = !wake_at_ || now < *wake_at_;
+  if (cause != nullptr && viewers_.size() > 1 && !lacks(*cause) && is_early) return;
   const std::optional<Clock::time_point> wake_at = advance(now);
   if (std::exchange(wake_at_, wake_at) == wake_at || !wake_at) return;
   // Any of them may leave before then.
   for (const Viewer* viewer : viewers_) viewer->audience().link.set_timer(*wake_at);
 }
 
-std::optional<Clock::time_point> Stream::next_due() const {
+std::optional<Clock::time_point> Stream::next_due(const Viewer& viewer) const {
   const bool busy = takes_.size() == 2 || (!takes_.empty() && takes_.back().shot);
-  const auto is_ready = [&](const Viewer* viewer) {
-    return !lacks(*viewer) && has_room(*viewer, 0);
-  };
-  if (busy || std::none_of(viewers_.begin(), viewers_.end(), is_ready)) return std::nullopt;
+  if (busy || lacks(viewer) || !has_room(viewer, 0)) return std::nullopt;
   return pacer_.next_start(interval(), false);
 }
 

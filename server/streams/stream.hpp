@@ -49,12 +49,13 @@ class Stream : public std::enable_shared_from_this<Stream> {
   const std::shared_ptr<const Picture>& picture() const { return request_.picture; }
   Clock::time_point started_at() const { return started_at_; }
 
-  /// Starts a frame if there is something new to show and it may be shown.
-  void update();
+  /// Starts a frame if there is something new to show and it may be shown. `cause` is the viewer
+  /// whose link or timer has given the occasion, if one has.
+  void update(const Viewer* cause = nullptr);
   /// When to call `update` again, if nothing else happens.
   std::optional<Clock::time_point> wake_at() const { return wake_at_; }
-  /// When it would begin to draw a new step; none while it is busy or its viewers are behind.
-  std::optional<Clock::time_point> next_due() const;
+  /// When it would begin to draw a new step for that viewer; none while either is busy.
+  std::optional<Clock::time_point> next_due(const Viewer& viewer) const;
 
  private:
   /// A frame that is being drawn, then waits for the encoder, then is encoded.
