@@ -63,7 +63,7 @@ constexpr std::array<Row, kLimitCount> kRows{
   ORIEL_LIMIT(image_side,          count, kMaxImageSide,    kMaxImageSide,    "pixels along a camera's side"),
   ORIEL_LIMIT(cameras,             count, 16384,            kMaxCameras,      "cameras in one capture"),
   ORIEL_LIMIT(picture_size,        bytes, 0,                kMaxCaptureBytes, "of pixels in one capture or frame", 1),
-  ORIEL_LIMIT(views,               count, 256,              1 << 16,          "views on one connection"),
+  ORIEL_LIMIT(views,               count, 256,              4096,             "views on one connection"),
   ORIEL_LIMIT(connections,         count, 1024,             1 << 20,          "connections"),
   ORIEL_LIMIT(snapshots,           count, 16,               1024,             "HTTP snapshots under way"),
   ORIEL_LIMIT(playheads,           count, 128,              1 << 16,          "viewers in the past of recordings"),

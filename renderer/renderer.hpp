@@ -12,6 +12,7 @@
 #include "protocol/channels.hpp"
 #include "protocol/color_layout.hpp"
 #include "protocol/layer_filter.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/scene_version.hpp"
 #include "protocol/status.hpp"
 #include "renderer/device.hpp"
@@ -71,6 +72,8 @@ struct RendererOptions {
   std::string device = "auto";
   /// A folder under which large meshes are kept with their levels of detail; or empty.
   std::filesystem::path cache;
+  /// Compiled programs that are kept.
+  std::size_t shader_variants = Limits::configured()[Limit::shader_variants];
   /// Whether screen passes and read-back use compute shaders; by default, on a GPU.
   std::optional<bool> compute_passes;
   /// Called, on another thread, when something that `prepare` waited for is done.

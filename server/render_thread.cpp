@@ -21,9 +21,12 @@ void RenderThread::send_mail(Change change) {
   mail_came_.notify_one();
 }
 
-RenderThread::RenderThread(std::string device_choice, Executor encoders)
+RenderThread::RenderThread(std::string device_choice, std::size_t shader_variants,
+                           Executor encoders)
     : encoders_(std::move(encoders)),
-      thread_([this, choice = std::move(device_choice)] { run(choice); }) {}
+      thread_([this, choice = std::move(device_choice), shader_variants] {
+        run(choice, shader_variants);
+      }) {}
 
 RenderThread::~RenderThread() {
   send_mail([](Mail& mail) { mail.halt = true; });
@@ -71,7 +74,7 @@ RenderThread::Mail RenderThread::take_mail(Clock::time_point until) {
   return std::exchange(mail_, {});
 }
 
-void RenderThread::run(const std::string& device_choice) {
+void RenderThread::run(const std::string& device_choice, std::size_t shader_variants) {
   const auto on_prepared = [this] {
     send_mail([this](Mail&) {
       ++prepared_;
@@ -87,6 +90,7 @@ void RenderThread::run(const std::string& device_choice) {
   try {
     renderer.emplace(RendererOptions{.device = device_choice,
                                      .cache = cache_directory(),
+                                     .shader_variants = shader_variants,
                                      .on_prepared = on_prepared,
                                      .on_restart = on_restart,
                                      .watchdog = &watchdog_});

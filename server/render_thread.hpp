@@ -31,7 +31,7 @@ class RenderThread {
   using Lane = const void*;
 
   /// Returns at once; the device starts in the background. If it cannot, every shot fails.
-  RenderThread(std::string device_choice, Executor encoders);
+  RenderThread(std::string device_choice, std::size_t shader_variants, Executor encoders);
   ~RenderThread();
   RenderThread(const RenderThread&) = delete;
   RenderThread& operator=(const RenderThread&) = delete;
@@ -74,7 +74,7 @@ class RenderThread {
     bool halt = false;
   };
 
-  void run(const std::string& device_choice);
+  void run(const std::string& device_choice, std::size_t shader_variants);
   void draw(Renderer& renderer);
   /// Gives the time at which to call again.
   Clock::time_point look_after(Renderer& renderer);

@@ -69,7 +69,7 @@ class Threads {
  public:
   /// The device starts first, since it takes longest.
   Threads(const ServeOptions& options, const Limits& limits)
-      : render_(options.device, on_workers()),
+      : render_(options.device, limits[Limit::shader_variants], on_workers()),
         workers_(std::clamp(usable_cores(), 2U, 64U)),
         daemon_(tokens_for(options), limits, render_, on_network(), on_workers(), on_timer()) {}
 

@@ -112,7 +112,7 @@ void Programs::use(std::initializer_list<std::string_view> files, const Options&
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     const std::vector<std::string> samplers = samplers_of(object.id());
     if (logs_shaders()) log_build(main_file, defines, taken.count(), samplers);
-    if (built_.size() == kMostKept) {
+    if (built_.size() >= most_kept_) {
       built_.erase(std::ranges::min_element(
           built_, {}, [](const auto& entry) { return entry.second.last_use; }));
     }

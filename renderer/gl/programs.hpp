@@ -40,7 +40,7 @@ bool logs_shaders();
 class Programs {
  public:
   /// Past this, the one that was used longest ago is dropped. A picture needs under a hundred.
-  static constexpr std::size_t kMostKept = 512;
+  void keep_at_most(std::size_t count) { most_kept_ = count; }
 
   /// Makes a program current. `files` are paths under shaders/: a compute shader, or a vertex and
   /// a fragment shader.
@@ -58,6 +58,7 @@ class Programs {
   };
 
   std::unordered_map<std::string, Program> built_;
+  std::size_t most_kept_ = SIZE_MAX;
   std::uint64_t uses_ = 0;
   Options common_;
   int unit_limit_ = 0;

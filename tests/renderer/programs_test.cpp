@@ -13,7 +13,9 @@ TEST_CASE("past the limit, the program that was used longest ago is dropped") {
   // On a thread of its own, which leaves the other tests their context.
   std::jthread([] {
     const gl::Context context("auto");
+    constexpr std::size_t kMostKept = 4;
     gl::Programs programs;
+    programs.keep_at_most(kMostKept);
     const auto use = [&](std::size_t variant) {
       programs.use({"gl/clear.comp"}, gl::Options().set("VARIANT", variant));
       GLint current = 0;
@@ -22,10 +24,10 @@ TEST_CASE("past the limit, the program that was used longest ago is dropped") {
     };
     const GLuint first = use(0);
     const GLuint second = use(1);
-    for (std::size_t i = 2; i < gl::Programs::kMostKept; ++i) use(i);
+    for (std::size_t i = 2; i < kMostKept; ++i) use(i);
     CHECK(use(0) == first);
     CHECK(glIsProgram(second) == GL_TRUE);
-    use(gl::Programs::kMostKept);
+    use(kMostKept);
     CHECK(glIsProgram(first) == GL_TRUE);
     CHECK(glIsProgram(second) == GL_FALSE);
   }).join();
