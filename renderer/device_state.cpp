@@ -17,7 +17,9 @@ DeviceState::DeviceState(const RendererOptions& options, Understudy& understudy)
       on_prepared_(options.on_prepared),
       understudy_(understudy),
       resources_(options),
-      passes_(compute_passes_, resources_) {}
+      passes_(compute_passes_, resources_) {
+  passes_.programs().keep_at_most(options.shader_variants);
+}
 
 DeviceScene& DeviceState::scene_of(const RenderJob& job) {
   const auto found = scenes_.find(job.scene);

@@ -41,6 +41,7 @@ class FramePasses {
   /// Starts on the trees that the job's glass needs. True if `draw` will not wait long for them.
   bool request_trees(const RenderJob& job, DeviceScene& scene);
   const GlassStatus& glass_status() const { return glass_status_; }
+  gl::Programs& programs() { return device_.programs(); }
 
  private:
   /// Strips that are drawn together.

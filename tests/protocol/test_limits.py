@@ -123,7 +123,9 @@ SENDERS = {
     "node_depth": lambda c, n: c.step(
         *(new("AddNode", name=str(i), parent=str(i - 1) if i else None) for i in range(n))
     ),
-    "instances": lambda c, n: c.step(new("AddNode", name="a"), new("AddNode", name="b", count=n - 1)),
+    "instances": lambda c, n: c.step(
+        new("AddNode", name="a"), new("AddNode", name="b", count=n - 1)
+    ),
     "materials": lambda c, n: c.step(*(new("SetMaterial", name=x, add=True) for x in names(n))),
     "lights": lambda c, n: c.step(*(new("SetLight", name=x, add=True) for x in names(n))),
     "mesh_vertices": lambda c, n: send_mesh(c, n, 1),
@@ -131,8 +133,10 @@ SENDERS = {
     "texture_side": send_texture,
     "image_side": lambda c, n: c.ask(new("Capture", picture=depths((1, 1), (1, n)))),
     "cameras": lambda c, n: c.ask(new("Capture", picture=depths(*[(1, 1)] * n))),
-    "picture_size": lambda c, n: c.ask(new("Capture", picture=depths((128, 128), *[(1, 1)] * (n % 2)))),
-}  # fmt: skip
+    "picture_size": lambda c, n: c.ask(
+        new("Capture", picture=depths((128, 128), *[(1, 1)] * (n % 2)))
+    ),
+}
 
 
 @pytest.mark.parametrize("way", ["strict", "replica"])
@@ -203,6 +207,7 @@ def test_the_handshake_has_a_deadline_that_dribbling_does_not_put_off(tmp_path):
                 return peer.recv(4096)
             with contextlib.suppress(ConnectionError):
                 peer.send(b"\0")
+            return None
 
         assert b"--limit handshake_time=" in wait_until(answer)
 
@@ -220,6 +225,38 @@ def test_scenes_are_counted_until_they_are_deleted(tmp_path):
                 return True
 
         wait_until(is_taken)
+
+
+def test_with_room_for_one_shader_it_is_built_again_and_the_picture_is_the_same(tmp_path):
+    with (
+        Daemon(tmp_path, flags(shader_variants=1), ORIEL_LOG_SHADERS="1") as daemon,
+        oriel.connect(daemon.address) as scene,
+    ):
+        scene.add("ball", oriel.Sphere(1), xyz=(4, 0, 0))
+        builds = []
+        for _ in range(2):
+            assert scene.capture(camera(1), "depth").depth[0, 0] == pytest.approx(3)
+            builds.append(daemon.log.read_text().count("linked in"))
+        assert builds[1] > builds[0]
+
+
+def test_a_chain_as_deep_as_the_limit_carries_its_poses_and_worlds(daemon):
+    """Each link turns by a quarter and goes 1 m ahead and 1 mm up, so four go round a square."""
+    turn = (0.5**0.5, 0, 0, 0.5**0.5)
+    above = [
+        oriel.Camera.orthographic((0, 0, 9), (0, 0, 0), 1, (1, 1), (0, 1, 0), world=w)
+        for w in (0, 1)
+    ]
+    with oriel.connect(daemon, scene="chain") as scene:
+        link = root = scene.add("root", count=2, world=[0, 1], xyz=[(0, 0, 0), (0, 0, 2)])
+        for i in range(1020):
+            link = scene.add(f"{i}", parent=link, xyz=(1, 0, 0.001), wxyz=turn)
+        link = scene.add("wrist", parent=scene.add("arm", parent=link))
+        scene.add("ball", oriel.Sphere(0.5), parent=link)
+        for heights in ([0, 2], [3, 1]):
+            root.set_poses([(0, 0, z) for z in heights])
+            depths = [frame.depth[0, 0] for frame in scene.capture(above, "depth")]
+            assert depths == pytest.approx([9 - 0.5 - 1.02 - z for z in heights], abs=1e-3)
 
 
 def test_the_manual_has_the_table_that_the_help_has():
