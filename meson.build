@@ -68,6 +68,7 @@ if get_option('fuzz')
   subdir_done()
 endif
 if has_daemon
+  subdir('protocol/typesetter')
   subdir('shaders')
   subdir('renderer')
   subdir('server')

@@ -62,7 +62,7 @@ renderer_sources = files(
 renderer_deps = [
   protocol_dep,
   glad_dep,
-  font_dep,
+  typesetter_dep,
   dependency('egl'),
   dependency('fmt'),
   cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),

@@ -49,7 +49,6 @@ oriel_exe = executable(
     glm_dep,
     dependency('CLI11'),
     dependency('fmt'),
-    dependency('nlohmann_json'),
   ],
   cpp_args: join_args,
   # No hot loop is here, and CLI11 compiles in half the time.

@@ -5,7 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "renderer/annotations/typesetter.hpp"
+#include "protocol/typesetter/typesetter.hpp"
 
 namespace oriel::viewer {
 namespace {

@@ -2,7 +2,6 @@ viewer_dep = declare_dependency(
   link_with: static_library(
     'oriel_viewer',
     files(
-      '../../renderer/annotations/typesetter.cpp',
       'actions.cpp',
       'cards.cpp',
       'controls.cpp',
@@ -16,10 +15,10 @@ viewer_dep = declare_dependency(
     ),
     dependencies: [
       client_dep,
-      font_dep,
       glfw_dep,
       glm_dep,
       image_files_dep,
+      typesetter_dep,
       dependency('fmt'),
       dependency('gl'),
     ],

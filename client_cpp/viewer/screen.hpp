@@ -8,7 +8,7 @@
 #include "client_cpp/frame.hpp"
 #include "client_cpp/viewer/cards.hpp"
 #include "client_cpp/viewer/orbit.hpp"
-#include "renderer/annotations/typesetter.hpp"
+#include "protocol/typesetter/typesetter.hpp"
 
 struct GLFWwindow;
 

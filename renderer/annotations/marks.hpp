@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "protocol/typesetter/typesetter.hpp"
 #include "renderer/annotations/records.hpp"
-#include "renderer/annotations/typesetter.hpp"
 
 namespace oriel {
 

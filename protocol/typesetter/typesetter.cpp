@@ -1,4 +1,4 @@
-#include "renderer/annotations/typesetter.hpp"
+#include "protocol/typesetter/typesetter.hpp"
 
 #include <stb_truetype.h>
 
