@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <tuple>
 #include <utility>
 
 #include "protocol/error.hpp"
+#include "protocol/parsing.hpp"
 
 namespace oriel {
 namespace {
@@ -17,19 +17,6 @@ namespace {
 [[noreturn]] void refuse(std::string_view reason) {
   throw Error(ErrorCode::invalid_argument, "address",
               fmt::format("{}; the form is oriel://HOST:PORT/SCENE?token=T", reason));
-}
-
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
-
-template <class Number>
-bool parse_number(std::string_view digits, int base, Number& number) {
-  const char* end = digits.data() + digits.size();
-  const auto result = std::from_chars(digits.data(), end, number, base);
-  return result.ec == std::errc{} && result.ptr == end;
 }
 
 bool is_unreserved(char letter) {
@@ -65,9 +52,10 @@ void parse_authority(std::string_view authority, Address& address) {
     refuse("the host is neither a name nor an IP address");
   }
   address.host = host;
-  if (!port.empty() && !parse_number(port, 10, address.port)) {
-    refuse("the port is not a number from 0 to 65535");
-  }
+  if (port.empty()) return;
+  const auto number = parse_number<std::uint16_t>(port);
+  if (!number) refuse("the port is not a number from 0 to 65535");
+  address.port = *number;
 }
 
 /// Browsers and `openssl x509 -fingerprint` print capitals, and colons between the bytes.
@@ -111,7 +99,9 @@ std::optional<std::string> percent_decoded(std::string_view text) {
     auto byte = static_cast<unsigned char>(text[at]);
     if (byte == '%') {
       const std::string_view digits = text.substr(at + 1, 2);
-      if (digits.size() != 2 || !parse_number(digits, 16, byte)) return std::nullopt;
+      const auto escaped = parse_number<unsigned char>(digits, 16);
+      if (digits.size() != 2 || !escaped) return std::nullopt;
+      byte = *escaped;
       at += 2;
     }
     result += static_cast<char>(byte);

@@ -12,8 +12,7 @@ namespace {
 Bounds bounds_of(const Array<float>& vertices) {
   Bounds bounds;
   for (std::size_t i = 0; i < vertices.size(); i += 3) {
-    const glm::dvec3 point{vertices[i], vertices[i + 1], vertices[i + 2]};
-    bounds.add({point, point});
+    bounds.add_point({vertices[i], vertices[i + 1], vertices[i + 2]});
   }
   return bounds;
 }

@@ -6,6 +6,7 @@
 #include "protocol/field_table.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/mirror.hpp"
+#include "protocol/motion.hpp"
 #include "protocol/node_vertices.hpp"
 #include "protocol/style.hpp"
 
@@ -51,11 +52,10 @@ Array<T> if_changed(const Array<T>& before, const Array<T>& now) {
 
 Array<std::uint8_t> teleports(const SceneNode& before, const SceneNode& now) {
   if (now.jumps.same_as(before.jumps) || now.count != before.count) return {};
-  const auto jumps = [](const SceneNode& node, std::uint32_t i) {
-    return node.jumps.empty() ? 0 : node.jumps[i];
-  };
   Buffer<std::uint8_t> mask(now.count);
-  for (std::uint32_t i = 0; i < now.count; ++i) mask[i] = jumps(now, i) != jumps(before, i) ? 1 : 0;
+  for (std::uint32_t i = 0; i < now.count; ++i) {
+    mask[i] = jumps_of(now, i) != jumps_of(before, i) ? 1 : 0;
+  }
   return std::move(mask).freeze();
 }
 

@@ -3,34 +3,28 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <optional>
 
+#include "protocol/address.hpp"
 #include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
 namespace {
 
-std::string_view trimmed(std::string_view text, std::string_view junk = " \t\r\n") {
-  const std::size_t first = text.find_first_not_of(junk);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(junk) - first + 1);
-}
-
 /// Numbers between commas, with or without brackets around them.
 std::optional<Value::Numbers> parse_numbers(std::string_view text) {
   Value::Numbers numbers;
-  text = trimmed(text, "()[] ");
+  text = trim(text, "()[] ");
   while (true) {
     const std::size_t comma = text.find(',');
-    std::string_view item = trimmed(text.substr(0, comma));
+    std::string_view item = trim(text.substr(0, comma));
     if (item.starts_with('+')) item.remove_prefix(1);
-    const char* const end = item.data() + item.size();
-    const auto result = std::from_chars(item.data(), end, numbers.emplace_back());
-    if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+    const auto number = parse_number<double>(item);
+    if (!number) return std::nullopt;
+    numbers.push_back(*number);
     if (comma == std::string_view::npos) return numbers;
     text.remove_prefix(comma + 1);
   }
@@ -45,10 +39,8 @@ std::string number_text(double number) {
 }  // namespace
 
 Value parse_value(const Field& field, std::string_view text) {
-  text = trimmed(text);
-  std::string word(text);
-  std::transform(word.begin(), word.end(), word.begin(),
-                 [](unsigned char letter) { return std::tolower(letter); });
+  text = trim(text);
+  const std::string word = case_folded(text);
   if (std::count(field.choices.begin(), field.choices.end(), word) != 0) return word;
   if (word.empty() || word == "none" || word == "null") return {};
   if (field.type == FieldType::text) return checked(field, std::string(text));
@@ -68,7 +60,7 @@ std::pair<std::string, Value> parse_assignment(const FieldTable& table, std::str
     throw Error(ErrorCode::invalid_argument, "",
                 "expected PATH=VALUE with no spaces, as in preset=high, not " + in_quotes(text));
   }
-  const Field& field = table.at(trimmed(text.substr(0, equals)));
+  const Field& field = table.at(trim(text.substr(0, equals)));
   return {std::string(field.path), parse_value(field, text.substr(equals + 1))};
 }
 

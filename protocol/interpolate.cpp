@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "protocol/buffer.hpp"
+#include "protocol/motion.hpp"
 #include "protocol/parallel.hpp"
 #include "protocol/transforms.hpp"
 #include "schemas/light.hpp"
@@ -59,11 +60,9 @@ class Passage {
 
  private:
   bool continues(std::uint32_t index) const {
-    const auto jumps = [&](const SceneNode& node) {
-      return node.jumps.empty() ? 0 : node.jumps[index];
-    };
     const glm::vec3 from = glm::sign(scale_in(from_.instances, index));
-    return jumps(from_) == jumps(to_) && from == glm::sign(scale_in(to_.instances, index));
+    return jumps_of(from_, index) == jumps_of(to_, index) &&
+           from == glm::sign(scale_in(to_.instances, index));
   }
 
   /// `row(index, share)` for each instance.

@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <string>
 #include <string_view>
 
 #include "protocol/error.hpp"
+#include "protocol/parsing.hpp"
 
 namespace oriel {
 
@@ -57,8 +57,8 @@ std::chrono::steady_clock::duration spin_time(bool renders_on_cpu) {
   const char* value = std::getenv(kVariable);
   unsigned microseconds = renders_on_cpu || usable_cores() < 12 ? 0 : 1000;
   if (const std::string_view text = value != nullptr ? value : ""; !text.empty()) {
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), microseconds);
-    if (error != std::errc{} || end != text.end() || microseconds > 100'000) {
+    microseconds = parse_number<unsigned>(text).value_or(~0U);
+    if (microseconds > 100'000) {
       throw Error(ErrorCode::out_of_range, kVariable, "must be a whole number from 0 to 100000");
     }
   }

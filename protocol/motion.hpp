@@ -9,6 +9,11 @@
 
 namespace oriel {
 
+/// How often an instance has been teleported.
+inline std::uint32_t jumps_of(const SceneNode& node, std::uint32_t index) {
+  return node.jumps.empty() ? 0 : node.jumps[index];
+}
+
 /// Whether a node or one of its ancestors differs between two versions.
 inline bool may_have_moved(const SceneVersion& earlier, const SceneVersion& now, Slot slot) {
   for (; slot != kNoSlot; slot = now.nodes.get(slot)->parent) {
@@ -25,11 +30,8 @@ inline std::optional<Transform> earlier_from_now(const SceneVersion& earlier,
   Slot at_slot = slot;
   for (Rider at{now.nodes.get(slot), index}; at.node != nullptr; at = at.up(now)) {
     const SceneNode* was = earlier.nodes.get(at_slot);
-    const auto jumps = [&](const SceneNode& node) {
-      return node.jumps.empty() ? 0 : node.jumps[at.index];
-    };
     if (was == nullptr || was->serial != at.node->serial || was->count != at.node->count ||
-        jumps(*was) != jumps(*at.node)) {
+        jumps_of(*was, at.index) != jumps_of(*at.node, at.index)) {
       return std::nullopt;
     }
     at_slot = at.node->parent;

@@ -7,6 +7,7 @@
 
 #include "protocol/buffer.hpp"
 #include "protocol/checks.hpp"
+#include "protocol/motion.hpp"
 #include "protocol/node_vertices.hpp"
 #include "protocol/transforms.hpp"
 
@@ -111,7 +112,7 @@ void count_jumps(SceneNode& node, const Mask& teleport) {
   if (!any(teleport)) return;
   Buffer<std::uint32_t> jumps(node.count);
   for (std::uint32_t i = 0; i < node.count; ++i) {
-    jumps[i] = (node.jumps.empty() ? 0 : node.jumps[i]) + (flagged(teleport, i) ? 1 : 0);
+    jumps[i] = jumps_of(node, i) + (flagged(teleport, i) ? 1 : 0);
   }
   node.jumps = std::move(jumps).freeze();
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <sstream>
@@ -11,6 +10,7 @@
 #include "protocol/error.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -22,10 +22,8 @@ namespace {
 }
 
 double seconds_in(const std::string& word, const std::string& item) {
-  double seconds = 0;
-  const char* end = word.data() + word.size();
-  const auto result = std::from_chars(word.data(), end, seconds);
-  if (result.ec != std::errc() || result.ptr != end || !(std::abs(seconds) <= 1e15)) {
+  const double seconds = parse_number<double>(word).value_or(NAN);
+  if (!(std::abs(seconds) <= 1e15)) {
     refuse_change(item, in_quotes(word) + " is not a number of seconds");
   }
   return seconds;

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "protocol/error.hpp"
+#include "protocol/parsing.hpp"
 
 namespace oriel {
 namespace {
@@ -34,13 +34,6 @@ std::string normalized(std::string_view text) {
   return result;
 }
 
-std::optional<std::size_t> parse_index(std::string_view text) {
-  std::size_t index = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return index;
-}
-
 /// The GPU whose UUID starts so, if there is just one; two drivers may both list it.
 std::vector<std::size_t> with_uuid(const Candidates& candidates, const std::string& prefix) {
   auto found = indices_where(candidates, [&](const DeviceCandidate& candidate) {
@@ -61,7 +54,7 @@ std::vector<std::size_t> allowed_cuda_gpus(const Candidates& candidates,
   const std::string list = normalized(*cuda.visible_devices);
   const std::string first = list.substr(0, list.find(','));
   if (first.starts_with("gpu-")) return with_uuid(candidates, first);
-  const std::optional<std::size_t> index = parse_index(first);
+  const std::optional<std::size_t> index = parse_number<std::size_t>(first);
   if (index == 0U && all.size() == 1) return all;
   if (!index && !first.starts_with("mig-")) return {};
   return with_uuid(candidates, normalized(cuda.first_uuid()));
@@ -103,7 +96,7 @@ DevicePlan plan_devices(std::string_view choice, const Candidates& candidates,
     if (cpus.empty()) refuse("EGL lists no CPU renderer; install Mesa's (libegl-mesa0)");
     return {.order = cpus};
   }
-  if (const auto index = parse_index(name)) {
+  if (const auto index = parse_number<std::size_t>(name)) {
     return {.order = indices_where(candidates, [](const DeviceCandidate&) { return true; }),
             .skip = *index};
   }

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "protocol/address.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/field_table.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
 #include "server/client.hpp"
 #include "server/web/background.hpp"
@@ -22,11 +21,9 @@ std::array<T, N> numbers(const std::string& key, std::string_view text, char sep
   std::array<T, N> result{};
   for (std::size_t i = 0; i < N; ++i) {
     const auto [word, rest] = i + 1 < N ? split(text, separator) : std::pair(text, text);
-    const char* end = word.data() + word.size();
-    const auto parsed = std::from_chars(word.data(), end, result[i]);
-    if (parsed.ec != std::errc{} || parsed.ptr != end) {
-      throw Error(ErrorCode::invalid_argument, key, fmt::format("expected {}", form));
-    }
+    const std::optional<T> number = parse_number<T>(word);
+    if (!number) throw Error(ErrorCode::invalid_argument, key, fmt::format("expected {}", form));
+    result[i] = *number;
     text = rest;
   }
   return result;

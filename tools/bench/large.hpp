@@ -17,7 +17,7 @@ inline constexpr auto kLargeWorkloads = std::to_array<std::string_view>(
 /// Makes the edits of one of `kPoseFrames` steps, and gives its camera.
 using Advance = std::function<Camera(std::size_t frame)>;
 
-/// Adds one of the first five, with `fraction` of its content and pixels.
+/// Adds one of those that come before "memory", with `fraction` of its content and pixels.
 Advance add_large_workload(const Client& scene, std::string_view name, double fraction);
 
 /// What the bodies of bodies_1m cost the daemon, for one version that it has drawn: in resident

@@ -52,7 +52,7 @@ struct TableModel {
   bool is_slot() const { return type_name == "TextureSlot"; }
 };
 
-/// Settings, Material or Light.
+/// Settings, Material, Light or Style.
 struct RootModel {
   TableModel root;
   std::vector<TableModel> groups;

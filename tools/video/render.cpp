@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <charconv>
 #include <csignal>
 
 #include "client_cpp/image_files/image_files.hpp"
@@ -12,6 +11,7 @@
 #include "protocol/address.hpp"
 #include "protocol/discovery.hpp"
 #include "protocol/limit_table.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/scene_queries.hpp"
 #include "protocol/text.hpp"
 #include "tools/video/images.hpp"
@@ -45,18 +45,14 @@ struct Shard {
   std::uint32_t count = 1;
 
   static Shard parse(const std::string& text) {
-    const auto read = [](std::string_view word, std::uint32_t& number) {
-      const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-      return error == std::errc{} && end == word.end();
-    };
-    Shard shard;
-    const auto [index, count] = split(text, '/');
-    if (!read(index, shard.index) || !read(count, shard.count) || shard.index >= shard.count) {
+    const auto index = parse_number<std::uint32_t>(split(text, '/').first);
+    const auto count = parse_number<std::uint32_t>(split(text, '/').second);
+    if (!index || !count || *index >= *count) {
       throw Error(ErrorCode::invalid_argument, "--shard",
                   "expected I/N, with I from 0 to N - 1, not " + in_quotes(text));
     }
-    check_shard_count(shard.count, "--shard");
-    return shard;
+    check_shard_count(*count, "--shard");
+    return {*index, *count};
   }
 };
 

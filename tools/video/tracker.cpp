@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "protocol/bodies.hpp"
 #include "protocol/error.hpp"
 #include "protocol/motion.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::video {
@@ -81,9 +80,8 @@ Tracker::Bodies Tracker::find(const SceneVersion& version) const {
   Bodies bodies{slot_called(version, name_)};
   if (const std::size_t open = name_.rfind('[');
       bodies.slot == kNoSlot && open != std::string::npos && name_.ends_with(']')) {
-    std::uint32_t index = 0;
-    const auto [end, error] = std::from_chars(&name_[open + 1], &name_.back(), index);
-    if (error == std::errc{} && end == &name_.back()) {
+    const std::string digits = name_.substr(open + 1, name_.size() - open - 2);
+    if (const auto index = parse_number<std::uint32_t>(digits)) {
       bodies = {slot_called(version, name_.substr(0, open)), index};
     }
   }
