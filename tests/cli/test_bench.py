@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from cli_helpers import refusal
 from harness import DEADLINE, ROOT, output_of
 
 QUICK = ("--seconds", "0", "--png", "out")
@@ -112,3 +113,8 @@ def test_the_recording_workloads_write_every_pose_and_seek_in_the_file():
         assert 100 < row["kb_per_step"] < 500
         assert 0 < row["seek_median_ms"] <= row["seek_max_ms"]
     assert " steps, steps_per_s" in output_of("bench", "recording", "--gigabytes", "0.001")
+
+
+@pytest.mark.parametrize("size", ["-1", "nan"])
+def test_a_recording_of_no_size_is_refused(size):
+    assert "--gigabytes: must be" in refusal("bench", "recording", f"--gigabytes={size}")

@@ -61,6 +61,7 @@ def test_a_recording_of_version_1_is_whole(old):
         (10, 0, 0.9),
     ]
     assert "episode    1: steps 31 to 40, from 0 to 0.9 s" in output_of("info", VERSION_1)
+    assert "are for models, not for a recording" in run("info", VERSION_1, "--unit=0.001").stderr
 
 
 def test_seeking_by_time_step_and_episode(old):

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <deque>
 #include <map>
 
@@ -169,6 +170,9 @@ void check(const std::vector<std::string>& workloads, const Options& options) {
   }
   if (!(options.fraction > 0 && options.fraction <= 1)) {
     throw Error(ErrorCode::out_of_range, "--fraction", "must be above 0 and at most 1");
+  }
+  if (!std::isfinite(options.gigabytes) || options.gigabytes < 0) {
+    throw Error(ErrorCode::out_of_range, "--gigabytes", "must be finite, and 0 or more");
   }
   if (options.robot.empty() && std::ranges::count(workloads, "robot") != 0) {
     throw Error(ErrorCode::invalid_argument, "--robot", "the workload `robot` needs a URDF file");

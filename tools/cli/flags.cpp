@@ -119,6 +119,12 @@ ImportOptions parse_import(const ImportFlags& flags) {
   return options;
 }
 
+void check_suits_a_recording(const ImportFlags& flags) {
+  if (flags.packages.empty() && !flags.unit && !flags.up && flags.variant.empty()) return;
+  throw Error(ErrorCode::invalid_argument, "FILE",
+              "--package, --unit, --up and --variant are for models, not for a recording");
+}
+
 PictureRequest parse_picture(const PictureFlags& flags) {
   const Framing framing = parse_framing(flags);
   CaptureOptions options{.channels = parse_channels(flags)};

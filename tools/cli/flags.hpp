@@ -34,6 +34,8 @@ struct ImportFlags {
 };
 
 ImportOptions parse_import(const ImportFlags& flags);
+/// Throws if any is given, since a recording has no use for them.
+void check_suits_a_recording(const ImportFlags& flags);
 
 struct PictureRequest {
   Framing framing;

@@ -113,8 +113,10 @@ void print(const FileInfo& info) {
 }  // namespace
 
 void info(const std::string& file, const ImportFlags& flags, bool json) {
-  const FileInfo about = is_recording(file) ? info_of(RecordingReader(file))
-                                            : info_of(read_asset(file, parse_import(flags)));
+  const bool recorded = is_recording(file);
+  if (recorded) check_suits_a_recording(flags);
+  const FileInfo about =
+      recorded ? info_of(RecordingReader(file)) : info_of(read_asset(file, parse_import(flags)));
   if (json) {
     fmt::print("{}\n", json_text(about));
   } else {
