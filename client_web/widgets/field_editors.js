@@ -21,7 +21,7 @@ import { number, title } from './format.js';
 /** @typedef {(field: Field, label: string, change: (value: any) => void) => Editor} MakeEditor */
 
 /** @type {Record<string, string>} */
-const SYMBOLS = { degrees: '°', metres: 'm', pixels: 'px', seconds: 's', kelvins: 'K' };
+const SYMBOLS = { degrees: '°', pixels: 'px', kelvins: 'K' };
 
 /**
  * What is being typed stays, whatever it is told to show.
@@ -67,7 +67,7 @@ function numberBox(label, change) {
  */
 function sliderScale(field) {
   const [min, max] = [field.min ?? 0, field.max ?? 1];
-  const reach = 20 * (Math.abs(field.default) || (field.unit === 'metres' ? 5 : 0.5));
+  const reach = 20 * (Math.abs(field.default) || (field.unit === 'm' && min >= 0 ? 5 : 0.5));
   const wide = field.default !== undefined && field.unit !== 'degrees' && max > reach;
   const [low, high] = wide ? [Math.max(min, -reach), Math.max(reach, min + reach)] : [min, max];
   const power = wide && low >= 0 ? 3 : 1;
