@@ -3,7 +3,7 @@ import { toggled } from '../viewer.js';
 import { button, fill, h, iconButton, section, setText } from '../widgets/dom.js';
 import { count } from '../widgets/format.js';
 import { icon } from '../widgets/icons.js';
-import { Signal, remembered, watch } from '../widgets/signal.js';
+import { Signal, changeDetector, remembered, watch } from '../widgets/signal.js';
 import { Tree } from './tree.js';
 
 /** @import { Viewer } from '../viewer.js' */
@@ -46,8 +46,9 @@ class Places {
     this.element.firstElementChild?.after(
       iconButton('plus', 'Bookmark this view', () => this.add(), 'B'),
     );
+    const isNew = changeDetector();
     viewer.connection.hello.listen((hello) => {
-      if (!hello) return;
+      if (!hello || !isNew(hello.scene)) return;
       this.#saved = remembered(`bookmarks.${hello.scene}`, this.#saved.value);
       watch([this.#saved], () => this.#build());
     });

@@ -100,8 +100,10 @@ function tokenForm() {
   const onsubmit = (event) => {
     event.preventDefault();
     const text = input.value.trim();
-    const scene = new URLSearchParams(location.hash.slice(1)).get('scene') ?? undefined;
-    location.href = linkTo(/token=([^&]*)/.exec(text)?.[1] ?? text, scene);
+    // A link has its keys after a #, and an address after a ?.
+    const pasted = new URLSearchParams(/[#?](.*)/.exec(text)?.[1] ?? text);
+    const scene = pasted.get('scene') ?? new URLSearchParams(location.hash.slice(1)).get('scene');
+    location.href = linkTo(pasted.get('token') ?? text, scene ?? undefined);
   };
   return h('form', { onsubmit }, input, h('button', 'button primary', 'Connect'));
 }

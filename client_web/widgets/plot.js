@@ -1,10 +1,12 @@
 // A line plot on a canvas, with a legend that gives the latest values or those under the pointer.
+import { clamp } from '../camera/vector.js';
 import { fill, h, oncePerPaint, setText } from './dom.js';
 import { number } from './format.js';
 
 /** @typedef {{name: string, x: number[], y: number[]}} Series `x` ascends; a NaN in `y` is a gap. */
 
 export const COLORS = ['#6cb6ff', '#f5a35c', '#6fd6a0', '#e98ac6', '#b79cff', '#e6d36a', '#5fd4dc'];
+/** The left one grows with its labels. */
 const MARGIN = { left: 40, right: 6, top: 6, bottom: 17 };
 
 /**
@@ -25,16 +27,38 @@ function ticks(low, high, most) {
  */
 function widened(low, high) {
   if (!(high - low < Infinity && low <= high)) return [0, 1];
-  if (high - low > Math.abs(high) * 1e-6) return [low, high];
+  if (high - low > Math.abs(high) * 1e-12) return [low, high];
   return high === 0 ? [0, 1] : [low - Math.abs(low) / 10, high + Math.abs(high) / 10];
 }
 
-/** @param {number} value */
-function tickLabel(value) {
+/**
+ * The significant digits that tell apart values which are a share of this range from each other.
+ * @type {(low: number, high: number, share: number) => number}
+ */
+function digitsWithin(low, high, share) {
+  const decade = (/** @type {number} */ size) => Math.floor(Math.log10(size));
+  return 1 + decade(Math.max(-low, high)) - decade((high - low) * share);
+}
+
+/** @type {(value: number, digits: number) => string} */
+function tickLabel(value, digits) {
   const size = Math.abs(value);
-  if (size >= 1e9) return number(value, 2);
-  if (size >= 1e6) return `${number(value / 1e6)}M`;
-  return size >= 1e4 ? `${number(value / 1e3)}k` : number(value);
+  if (size >= 1e9) return number(value, digits);
+  if (size >= 1e6) return `${number(value / 1e6, digits)}M`;
+  return size >= 1e4 ? `${number(value / 1e3, digits)}k` : number(value, digits);
+}
+
+/**
+ * Times of many digits, as a calendar clock has, are counted from the first mark.
+ * @type {(start: number, end: number, most: number) => {time: number, text: string}[]}
+ */
+function timeMarks(start, end, most) {
+  const digits = digitsWithin(start, end, 1 / 5);
+  return ticks(start, end, most).map((time, index, [first]) => {
+    if (digits <= 6) return { time, text: `${number(time, digits)} s` };
+    const text = index === 0 ? Number(time.toPrecision(digits)) : `+${number(time - first, 2)}`;
+    return { time, text: `${text} s` };
+  });
 }
 
 /**
@@ -140,26 +164,34 @@ export class Plot {
     context.scale(devicePixelRatio, devicePixelRatio);
 
     const [x0, x1, y0, y1] = this.#ranges();
-    const [left, right, bottom] = [MARGIN.left, width - MARGIN.right, height - MARGIN.bottom];
+    context.font = `10px ${getComputedStyle(this.#canvas).fontFamily}`;
+    const widthOf = (/** @type {string} */ text) => context.measureText(text).width;
+    const yLabel = (/** @type {number} */ y) => tickLabel(y, digitsWithin(y0, y1, 1 / 5));
+    const levels = ticks(y0, y1, 5);
+    const left = Math.max(MARGIN.left, ...levels.map((y) => widthOf(yLabel(y)) + 8));
+    const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
     const toX = (/** @type {number} */ x) => left + ((x - x0) / (x1 - x0)) * (right - left);
     const toY = (/** @type {number} */ y) =>
       bottom - ((y - y0) / (y1 - y0)) * (bottom - MARGIN.top);
 
-    context.font = `10px ${getComputedStyle(this.#canvas).fontFamily}`;
     context.textBaseline = 'middle';
     context.textAlign = 'right';
-    for (const y of ticks(y0, y1, 5)) {
+    for (const y of levels) {
       context.fillStyle = '#ffffff12';
       context.fillRect(left, Math.round(toY(y)), right - left, 1);
       context.fillStyle = '#8b93a1';
-      context.fillText(tickLabel(y), left - 6, toY(y));
+      context.fillText(yLabel(y), left - 6, toY(y));
     }
     context.textAlign = 'center';
     const origin = this.#options.window ? x1 : 0;
-    for (const x of ticks(x0 - origin, x1 - origin, 5)) {
-      context.fillText(`${number(x, 7)} s`, Math.min(toX(x + origin), width - 14), height - 6);
+    const [start, end] = [x0 - origin, x1 - origin];
+    const room = 8 + Math.max(...timeMarks(start, end, 5).map(({ text }) => widthOf(text)));
+    for (const { time, text } of timeMarks(start, end, clamp((right - left) / room, 2.5, 5))) {
+      const half = widthOf(text) / 2;
+      context.fillText(text, clamp(toX(time + origin), half, width - half), height - 6);
     }
 
+    const digits = this.#options.digits ?? Math.max(4, digitsWithin(y0, y1, 1 / 100));
     const pointer = this.#pointer ?? Infinity;
     const at = x0 + ((pointer - left) / (right - left)) * (x1 - x0);
     context.fillStyle = '#ffffff40';
@@ -178,8 +210,7 @@ export class Plot {
       context.beginPath();
       context.arc(toX(x[shown]), toY(y[shown]), 2.5, 0, 2 * Math.PI);
       context.fill();
-      const text =
-        `${number(y[shown] ?? NaN, this.#options.digits)} ${this.#options.unit ?? ''}`.trim();
+      const text = `${number(y[shown] ?? NaN, digits)} ${this.#options.unit ?? ''}`.trim();
       setText(this.#readouts[index], Number.isFinite(y[shown]) ? text : '–');
     });
   }

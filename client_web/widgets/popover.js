@@ -6,7 +6,7 @@ import { fill, h } from './dom.js';
 /**
  * Makes `opener` show what `content` builds. The browser closes it on Escape or a click elsewhere.
  * @param {HTMLButtonElement} opener
- * @param {(close: () => void, refresh: () => void) => Child[]} content
+ * @param {(close: () => void) => Child[]} content
  */
 export function attachPopover(opener, content) {
   const label = opener.getAttribute('aria-label') ?? opener.textContent ?? '';
@@ -16,13 +16,12 @@ export function attachPopover(opener, content) {
     role: 'dialog',
     'aria-label': label,
   });
-  const refresh = () => fill(panel, ...content(() => panel.hidePopover(), refresh));
   document.body.append(panel);
   opener.popoverTargetElement = panel;
   opener.setAttribute('aria-haspopup', 'dialog');
   panel.addEventListener('beforetoggle', (event) => {
     if (/** @type {ToggleEvent} */ (event).newState !== 'open') return;
-    refresh();
+    fill(panel, ...content(() => panel.hidePopover()));
     const box = opener.getBoundingClientRect();
     panel.style.setProperty('--x', `${(box.left + box.right) / 2}px`);
     panel.style.setProperty('--y', `${box.bottom + 8}px`);

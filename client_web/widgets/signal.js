@@ -38,21 +38,29 @@ export function watch(signals, listener) {
 }
 
 /**
- * A signal that this browser remembers. Where storage is off or full it lasts as long as the page.
+ * A signal that this browser remembers, and keeps alike in all its tabs. Where storage is off or
+ * full it lasts as long as the page.
  * @template T
  * @param {string} key
  * @param {T} initial
  */
 export function remembered(key, initial) {
   const signal = new Signal(initial);
-  try {
-    signal.value = JSON.parse(localStorage.getItem(`oriel.${key}`) ?? 'null') ?? initial;
-  } catch (error) {
-    console.warn(error);
+  const name = `oriel.${key}`;
+  /** What is read is not written back, or two tabs could undo each other's changes. */
+  let stored = initial;
+  function read() {
+    try {
+      signal.value = stored = JSON.parse(localStorage.getItem(name) ?? 'null') ?? initial;
+    } catch (error) {
+      console.warn(error);
+    }
   }
+  read();
+  window.addEventListener('storage', (event) => event.key === name && read());
   signal.listen((value) => {
     try {
-      localStorage.setItem(`oriel.${key}`, JSON.stringify(value));
+      if (value !== stored) localStorage.setItem(name, JSON.stringify((stored = value)));
     } catch (error) {
       console.warn(error);
     }

@@ -4,7 +4,7 @@ import numpy as np
 import oriel
 from pytest import approx
 
-from viewer_page import BLACK, BLUE, FROM_ABOVE, GREEN, RED, link, paint
+from viewer_page import BLACK, BLUE, FROM_ABOVE, GREEN, RED, ViewerPage, link, paint
 
 
 def test_the_mouse_pans_zooms_toward_the_pointer_and_orbits(viewer):
@@ -148,3 +148,16 @@ def test_worlds_one_at_a_time_and_side_by_side(visit, scene, cubes):
     viewer.button("World 2").click()
     viewer.shows(BLUE, 3, 2)
     assert viewer.page.locator(".pane").count() == 1
+
+
+def test_two_tabs_keep_each_others_bookmarks(viewer):
+    second = ViewerPage(viewer.page.context.new_page())
+    second.page.goto(viewer.page.url)
+    second.shows(RED, -2, 0)
+    viewer.button("Bookmark this view").click()
+    second.button("View 1").wait_for()
+    second.button("Bookmark this view").click()
+    viewer.button("View 2").wait_for()
+    viewer.page.reload()
+    for name in ("View 1", "View 2"):
+        viewer.button(name).wait_for()

@@ -121,6 +121,20 @@ def test_a_bad_token_a_bad_link_and_the_scene_list(visit, scene, cubes, daemon):
         viewer.until(lambda: viewer.view().get("target") == [-0.5, -0.5, 0])
 
 
+def test_a_pasted_link_keeps_its_scene_and_the_escapes_in_its_token(visit, tmp_path):
+    (tmp_path / "token.txt").write_text("s3cret/+=")
+    with (
+        Daemon(tmp_path, ["--token-file", tmp_path / "token.txt"]) as daemon,
+        oriel.connect(daemon.address, scene="lab") as scene,
+    ):
+        scene.add("bench")
+        scene.commit()
+        viewer = visit(f"http://127.0.0.1:{daemon.port}/")
+        viewer.enter("Link or token", scene.url)
+        viewer.node("bench").wait_for()
+        viewer.page.close()
+
+
 def test_a_link_through_a_camera_that_is_gone_says_so_and_can_be_left(visit, scene, cubes):
     viewer = visit(link(scene.address, FROM_ABOVE | {"camera": "wrist"}))
     viewer.shows_text("no camera is called")

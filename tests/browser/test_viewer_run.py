@@ -2,7 +2,7 @@ import math
 
 from pytest import approx
 
-from viewer_page import RED
+from viewer_page import RED, link
 
 
 def test_controls_reach_the_producer_and_show_its_values(viewer, scene):
@@ -74,6 +74,28 @@ def test_scalars_are_plotted_against_simulation_time(viewer, scene):
     viewer.until(lambda: legend() == ["kinetic", "9", "potential", "\N{EN DASH}"])
     log([2])
     viewer.until(lambda: legend() == ["kinetic", "4", "potential", "98"])
+
+
+# Keeps the texts of the canvas that was last drawn.
+NOTE_LABELS = """
+  const {fillText, scale} = CanvasRenderingContext2D.prototype;
+  Object.assign(CanvasRenderingContext2D.prototype, {
+    scale(...given) { window.labels = []; scale.apply(this, given); },
+    fillText(...given) { window.labels.push(given[0]); fillText.apply(this, given); },
+  });"""
+
+
+def test_a_plot_shows_small_changes_of_large_numbers_on_a_calendar_clock(visit, scene, cubes):
+    for second in range(11):
+        scene.log("energy", 1000 + second / 1e4)
+        scene.commit(time=1.7e9 + second)
+    viewer = visit(link(scene.address), NOTE_LABELS)
+    viewer.button("Run").click()
+    viewer.until(lambda: viewer.page.locator(".run .plot output").inner_text() == "1000.001")
+    labels = viewer.page.evaluate("window.labels")
+    values = [float(text) - 1000 for text in labels if not text.endswith(" s")]
+    assert [text for text in labels if text.endswith(" s")] == ["1700000000 s", "+5 s", "+10 s"]
+    assert values == approx([0, 5e-4, 1e-3])
 
 
 def test_diagnostics_show_measured_values(viewer, scene):
