@@ -7,9 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import DEADLINE, ORIEL, ROOT, output_of, run  # noqa: F401
-
-oriel = output_of
+from harness import output_of, run
 
 # Seen by FRONT, a red ball's nearest point is at the middle pixel, (32, 24), 3 m away.
 BALL = {"shape": "sphere", "radius": 1, "color": [0.8, 0.02, 0.02], "label": 7}

@@ -6,17 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from cli_helpers import ORIEL, ROOT, oriel, refusal
+from cli_helpers import refusal
+from harness import ORIEL, ROOT, output_of
 
 
 def test_version_is_the_projects():
     (version,) = re.findall(r"\n  version: '(.*)'", (ROOT / "meson.build").read_text())
-    assert oriel("--version") == f"oriel {version}\n"
+    assert output_of("--version") == f"oriel {version}\n"
 
 
 def test_help_is_also_a_command():
-    assert oriel("help") == oriel("--help")
-    assert oriel("help", "render") == oriel("render", "--help")
+    assert output_of("help") == output_of("--help")
+    assert output_of("help", "render") == output_of("render", "--help")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_output_that_cannot_be_written_is_a_failure():
 
 
 def test_settings_give_defaults_and_ranges():
-    settings = {entry["path"]: entry for entry in json.loads(oriel("settings", "--json"))}
+    settings = {entry["path"]: entry for entry in json.loads(output_of("settings", "--json"))}
     assert settings["preset"]["choices"] == ["fast", "balanced", "high", "ultra"]
     assert settings["preset"]["default"] == "balanced"
     assert settings["sun.enabled"]["default"] is True
@@ -110,16 +111,16 @@ def test_settings_give_defaults_and_ranges():
     samples = settings["msaa.samples"]
     assert (samples["min"], samples["max"], samples["default"]) == (1, 8, 1)
     assert samples["presets"]["high"] > 1
-    assert re.findall(r"^(\S+) = ", oriel("settings"), re.MULTILINE) == list(settings)
-    assert oriel("settings", "msaa.s").startswith("msaa.samples = 1  (int, 1 to 8)\n")
+    assert re.findall(r"^(\S+) = ", output_of("settings"), re.MULTILINE) == list(settings)
+    assert output_of("settings", "msaa.s").startswith("msaa.samples = 1  (int, 1 to 8)\n")
 
 
 def test_doctor_renders_and_finds_the_daemon(daemon, monkeypatch):
-    report = oriel("doctor", "--device", "cpu")
+    report = output_of("doctor", "--device", "cpu")
     assert re.search(r"^device \d+ +CPU", report, re.MULTILINE)
     assert re.search(r"^rendering +works on .* CPU", report, re.MULTILINE)
     assert daemon["address"].split("/")[2] in report
     assert daemon["address"].split("token=")[1] not in report
     assert "through shared memory" in report
     monkeypatch.setenv("ORIEL_SHARED_MEMORY", "0")
-    assert "through TCP" in oriel("doctor")
+    assert "through TCP" in output_of("doctor")

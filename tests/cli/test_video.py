@@ -178,7 +178,9 @@ def test_a_terminal_shows_a_progress_bar(slide):
     reader, writer = pty.openpty()
     words = [ORIEL, "render", slide, "-o", "a.mkv", "--fps=4", *map(str, ABOVE)]
     subprocess.run(words, stderr=writer, check=True, timeout=DEADLINE)
-    shown = os.read(reader, 4096).decode()
+    shown = ""
+    while "\n" not in shown.partition("4/4")[2]:
+        shown += os.read(reader, 4096).decode()
     os.close(reader)
     os.close(writer)
     assert f"\r[{'#' * 6}{' ' * 18}] 1/4 frames" in shown

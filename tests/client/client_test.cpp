@@ -144,7 +144,7 @@ TEST_CASE("only resources that the daemon lacks are sent") {
 
 TEST_CASE("a frozen daemon delays no commit: steps merge, and are counted") {
   const Daemon daemon;
-  const Client scene = connect({.timeout = 0.2});
+  const Client scene = connect_patiently({.timeout = 0.2});
   const Node floor = scene.add("floor", Plane({9, 9}), {.count = 1000});
   std::vector<Row> xyz(1000, {50, 0, 0});
   daemon.freeze();
@@ -168,10 +168,10 @@ TEST_CASE("a lossless commit waits for room, is interruptible, and loses nothing
   struct Interrupt {};
   int slices_left = -1;
   const Client scene =
-      connect({.lossless = true, .timeout = 1, .wait_hook = [&](const auto& slice) {
-                 slice();
-                 if (--slices_left == 0) throw Interrupt{};
-               }});
+      connect_patiently({.lossless = true, .timeout = 1, .wait_hook = [&](const auto& slice) {
+                           slice();
+                           if (--slices_left == 0) throw Interrupt{};
+                         }});
   const Node points = scene.add("points", Shape{}, {.count = 10'000});
   const std::vector<Row> xyz(10'000);
   std::uint64_t steps = 0;

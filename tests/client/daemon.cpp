@@ -51,6 +51,16 @@ void Daemon::freeze() const {
 
 void Daemon::thaw() const { ::kill(pid_, SIGCONT); }
 
+Client connect_patiently(const ConnectOptions& options) {
+  for (int tries = 1;; ++tries) {
+    try {
+      return connect(options);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::timeout || tries == 100) throw;
+    }
+  }
+}
+
 Camera from_above() { return Camera::orthographic({0, 0, 10}, {0, 0, 0}, 4.1, {41, 41}); }
 
 std::size_t pixel_at(double x, double y) {

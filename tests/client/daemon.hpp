@@ -32,6 +32,9 @@ class Daemon {
   pid_t pid_ = 0;
 };
 
+/// For a short timeout, which a busy machine may miss while it connects.
+Client connect_patiently(const ConnectOptions& options);
+
 /// Looks down from z = 10, with +X to the right, at 41 by 41 pixels of 0.1 m.
 Camera from_above();
 /// The pixel of that camera that shows a point.

@@ -85,7 +85,7 @@ TEST_CASE("a client that a newer one superseded does not come back") {
 
 TEST_CASE("with the daemon gone, waits end and closing says what was not sent") {
   Daemon daemon;
-  const Client scene = connect({.lossless = true, .timeout = 0.5});
+  const Client scene = connect_patiently({.lossless = true, .timeout = 0.5});
   scene.commit();
   while (scene.statistics().steps_pending > 0) std::this_thread::yield();
   daemon.kill();

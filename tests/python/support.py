@@ -1,7 +1,5 @@
 import oriel
 
-from harness import raises  # noqa: F401
-
 
 def from_above(size=(41, 41), height=4.1, **options):
     """Looks down from z = 10 with +X to the right. By default a pixel is 0.1 m."""

@@ -85,7 +85,7 @@ def test_a_view_follows_the_scene_its_camera_and_its_settings(scene):
         for k in range(50):
             slab.set_poses((0, 0, k / 10))
             last = scene.commit()
-        frame = next(frame for frame in view if frame.step == last)
+        frame = next(frame for frame in view if frame.step == last and not frame.stream.provisional)
         assert frame.depth[20, 20] == pytest.approx(4.1)
         assert view.next(timeout=0.1) is None
 
@@ -103,7 +103,7 @@ def test_a_view_follows_the_scene_its_camera_and_its_settings(scene):
 @pytest.mark.parametrize("closed", ["view", "scene"])
 def test_closing_ends_a_loop_over_a_view(scene, closed):
     view = scene.view(from_above())
-    next(view)
+    next(frame for frame in view if not frame.stream.provisional)
     threading.Timer(0.05, (view if closed == "view" else scene).close).start()
     assert list(view) == []
 

@@ -8,7 +8,8 @@ import numpy as np
 import oriel
 import pytest
 
-from support import from_above, raises, seen_at
+from harness import raises
+from support import from_above, seen_at
 
 BOX = oriel.Box((0.5, 0.5, 0.5))
 # The linear channel is then the base colour.

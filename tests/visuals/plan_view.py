@@ -1,10 +1,7 @@
 """A camera that looks straight down, so that a pixel is a place and its depth a height."""
 
-import contextlib
-
 import numpy as np
 import oriel
-import pytest
 
 PIXEL = 0.02
 # X and Y are each pixel's place.
@@ -37,11 +34,3 @@ def bytes_of_step(scene):
     scene.commit()
     scene.flush()
     return scene.statistics()["bytes_sent"] - before
-
-
-@contextlib.contextmanager
-def refused(code, *words):
-    with pytest.raises(oriel.Error) as caught:
-        yield
-    assert caught.value.code == code, caught.value
-    assert all(word in str(caught.value) for word in words), caught.value

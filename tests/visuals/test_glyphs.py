@@ -4,7 +4,8 @@ import numpy as np
 import oriel
 import pytest
 
-from plan_view import NONE, PIXEL, X, Y, at, refused, shoot, unlit
+from harness import raises
+from plan_view import NONE, PIXEL, X, Y, at, shoot, unlit
 
 RASTERIZERS = pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
 OBLIQUE = oriel.Camera.look_at((2, -2.5, 1.5), (0, 0, 0), 45, (160, 120))
@@ -157,11 +158,11 @@ def test_wrong_arrays_are_refused_and_change_nothing(scene):
         ("invalid_argument", "starts, ends, width", {"radius": 1}),
         ("unknown_name", "starts", {"start": NONE}),
     ]:
-        with refused(code, word):
+        with raises(code, word):
             lines.set(**arrays)
     lines.set(width=0.1)
     assert np.array_equal(shoot(scene).linear, before.linear)
-    with refused("invalid_argument", "xyz", "parent"):
+    with raises("invalid_argument", "xyz", "parent"):
         scene.add("moved", oriel.Lines(NONE, NONE), xyz=(1, 0, 0))
-    with refused("limit_exceeded", "xyz"):
+    with raises("limit_exceeded", "xyz"):
         oriel.Trails(np.zeros((1000, 3)), length=10**6)

@@ -4,7 +4,8 @@ import numpy as np
 import oriel
 import pytest
 
-from plan_view import NONE, at, bytes_of_step, refused, shoot, unlit
+from harness import raises
+from plan_view import NONE, at, bytes_of_step, shoot, unlit
 
 ROW = np.array([(x, 0, 0) for x in (-0.8, -0.4, 0, 0.4, 0.8)])
 
@@ -62,7 +63,7 @@ def test_a_parent_moves_a_cloud_but_cannot_change_its_own_count(scene):
     points = scene.add("points", oriel.Points(ROW[:1], 0.1), parent=base)
     points.set(ROW[:2])
     assert along_row(shoot(scene)).nonzero()[0].tolist() == [1, 2]
-    with refused("invalid_argument", "base", "count"):
+    with raises("invalid_argument", "base", "count"):
         base.set(ROW)
 
 

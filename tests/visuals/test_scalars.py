@@ -4,7 +4,8 @@ import numpy as np
 import oriel
 import pytest
 
-from plan_view import X, Y, at, refused, shoot, unlit
+from harness import raises
+from plan_view import X, Y, at, shoot, unlit
 from srgb import to_bytes
 
 GREY = [0.2] * 3
@@ -46,9 +47,9 @@ def test_ranges_and_scalars_that_are_not_finite(scene):
     boxes.set_style(scalar_range=(4, 0), nan_color=(0, 0.7, 0))
     assert shades([0, 1, 4, 5, -1, np.nan]) == [1, 0.75, 0, 0, 1, 0.7]
     assert shades(None) == [0] * 6
-    with refused("invalid_argument", "scalars", "(6,)"):
+    with raises("invalid_argument", "scalars", "(6,)"):
         boxes.set_scalars([1, 2])
-    with refused("invalid_argument", "scalars", "no shape"):
+    with raises("invalid_argument", "scalars", "no shape"):
         scene.add("group").set_scalars(1)
 
 
@@ -78,7 +79,7 @@ def test_a_vertex_without_a_number_greys_its_own_corner_and_none_restores_the_co
     assert linear[at(0.3, -0.3)] == pytest.approx((1, 1, 1), abs=1e-3)
     square.set_scalars(None)
     assert shoot(scene).linear[at(0, 0)] == pytest.approx((1, 0, 0))
-    with refused("invalid_argument", "scalars", "(4,)"):
+    with raises("invalid_argument", "scalars", "(4,)"):
         square.set_scalars([1, 2, 3])
 
 

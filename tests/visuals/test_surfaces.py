@@ -4,7 +4,8 @@ import numpy as np
 import oriel
 import pytest
 
-from plan_view import X, Y, at, bytes_of_step, refused, shoot
+from harness import raises
+from plan_view import X, Y, at, bytes_of_step, shoot
 
 # A map of these places has a sample under every pixel of columns 10 to 90 and rows 20 to 80.
 UNDER = np.s_[80:19:-1, 10:91]
@@ -70,13 +71,13 @@ def test_heights_that_are_not_finite_or_do_not_fit(scene):
     terrain.set([[np.inf, 1]], row=5, column=5)
     heights[5, 6] = 1
     terrain.set(np.empty((0, 81)), row=3)
-    with refused("invalid_argument", "heights", "(61, 81)"):
+    with raises("invalid_argument", "heights", "(61, 81)"):
         terrain.set(heights.T)
-    with refused("out_of_range", "heights"):
+    with raises("out_of_range", "heights"):
         terrain.set(heights[:2], row=60)
     assert_shows(shoot(scene), heights)
     for bad in ([], [1, 2, 3], np.ones((5, 1)), np.ones((2, 2, 2))):
-        with refused("invalid_argument", "heights"):
+        with raises("invalid_argument", "heights"):
             oriel.HeightMap(bad, SIZE)
 
 
@@ -114,15 +115,15 @@ def test_a_cloth_that_diverges_keeps_its_shape_and_is_named_until_it_recovers(sc
     cloth = scene.add("cloth", oriel.Mesh(corners, [(0, 1, 2)]), world=0)
     cloth.set_vertices(corners * (1, np.nan, 1))
     cloth.set_poses((0, 0, 1))
-    with refused("diverged", "cloth"):
+    with raises("diverged", "cloth"):
         shoot(scene)
     assert not shoot(scene, world=1).id.any()
     cloth.set_poses((0, 0, np.inf))
     cloth.set_vertices(np.add(corners, (0, 0, 2)))
-    with refused("diverged", "cloth"):
+    with raises("diverged", "cloth"):
         shoot(scene)
     cloth.set(xyz=(0, 0, 3), vertices=np.add(corners, (0, 0, np.inf)))
-    with refused("diverged", "cloth"):
+    with raises("diverged", "cloth"):
         shoot(scene)
     cloth.set_vertices(np.add(corners, (0, 0, 1)))
     assert shoot(scene).depth[at(0, 0)] == pytest.approx(6)
