@@ -29,6 +29,11 @@ def error(code: str, path: str, reason: str) -> Error:
     return made
 
 
+def valid_name(name: str) -> str:
+    """A simulator's name, as part of a node's."""
+    return "".join(letter if letter.isprintable() else "_" for letter in name[:200])
+
+
 def linear(rgba: ArrayLike) -> Floats:
     """Simulators give colours as a screen shows them. A fourth component, alpha, stays."""
     color: Floats = np.clip(np.asarray(rgba, np.float32), 0, 1)

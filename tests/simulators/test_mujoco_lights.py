@@ -79,3 +79,14 @@ def test_a_reflective_floor_mirrors_what_is_above_it(scene, floor):
     assert redness(reflections=False)[40:].max() < 0.01
     assert (redness()[47, 31] < 0.01) == scene.software
     scene.commit()
+
+
+def test_a_reflective_floor_is_recorded_to_a_file(tmp_path):
+    model = mujoco.MjModel.from_xml_string(
+        """<mujoco><asset><material name="shiny" reflectance=".1"/></asset><worldbody>
+        <geom name="floor" type="plane" size="1 1 1" material="shiny"/></worldbody></mujoco>"""
+    )
+    with oriel.record(tmp_path / "run.oriel") as scene:
+        oriel.mujoco.Mirror(model, scene).sync(mujoco.MjData(model))
+    with oriel.open(tmp_path / "run.oriel") as recording:
+        assert len(recording.ids("mujoco/floor")) == 1

@@ -104,6 +104,9 @@ def test_bodies_come_go_and_change_colour(scene):
     mirror.sync()
     assert assert_agrees(mirror) == {-1}
     mirror.remove()
+    usual = {"background.intensity": 1}
+    sky = oriel.Framing((4, 4))
+    assert (scene.capture(sky).color == scene.capture(sky, settings=usual).color).all()
     oriel.pybullet.Mirror(scene=scene)
 
 

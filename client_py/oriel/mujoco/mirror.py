@@ -6,7 +6,7 @@ from mujoco import MjData, MjModel, mjtObj
 from numpy.typing import ArrayLike
 
 from .._mirroring import Ints, error, wait_for_step
-from .._oriel import Camera, Scene, connect
+from .._oriel import Camera, Error, Scene, connect
 from .cameras import Cameras
 from .contacts import ContactMarks
 from .deformables import deformables_of
@@ -21,6 +21,15 @@ from .state import State, rest_state
 
 class _Part(Protocol):
     def sync(self, state: State) -> None: ...
+
+
+def _is_drawn_on_cpu(scene: Scene) -> bool:
+    try:
+        return scene.software
+    except Error as problem:
+        if problem.code != "invalid_argument":
+            raise
+        return False  # it goes straight to a file, and has no device
 
 
 class Mirror:
@@ -57,7 +66,9 @@ class Mirror:
         self._name, self._spacing, self._groups = name, spacing, frozenset(groups)
         self._shows = {"sites": sites, "tendons": tendons, "contacts": contacts, "lights": lights}
         if reflections is None:  # asking for the device waits for the daemon
-            reflections = lights and model.mat_reflectance.any() and not self.scene.software
+            reflections = (
+                lights and model.mat_reflectance.any() and not _is_drawn_on_cpu(self.scene)
+            )
         self._reflections = bool(reflections)
         self._state = rest_state(model)
         self._puller = Puller()

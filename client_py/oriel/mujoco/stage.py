@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._mirroring import Floats, Ints
+from .._mirroring import Floats, Ints, valid_name
 from .._oriel import Node, Scene, Shape
 
 Kind: TypeAlias = Any
@@ -57,7 +57,7 @@ class Stage:
         return points + self.offsets[:, None] if self.side_by_side else points
 
     def free_name(self, name: str) -> str:
-        name = "".join(letter if letter.isprintable() else "_" for letter in name[:200])
+        name = valid_name(name)
         self._uses[name] = uses = self._uses.get(name, 0) + 1
         return f"{self.root.name}/{name}" if uses == 1 else self.free_name(f"{name}-{uses}")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pybullet
 
-from .._mirroring import linear
+from .._mirroring import linear, valid_name
 from .._oriel import Box, Capsule, Cylinder, Error, HeightMap, Material, Node, Plane, Scene, Sphere
 from .physics import Physics, Visual
 
@@ -48,14 +48,17 @@ def _scale(visual: Visual) -> tuple[float, ...]:
     return scales.get(visual.kind, visual.size)
 
 
+def _shows_own_materials(visual: Visual) -> bool:
+    """A file's do, unless it has no texture and has been given a colour."""
+    return bool(visual.file) and (visual.textured or visual.rgba[:3] == _WHITE)
+
+
 def likeness(visual: Visual) -> Hashable:
     """Visuals with the same can be instances of one node."""
     if visual.kind == pybullet.GEOM_HEIGHTFIELD:
         return visual.kind, visual.body, visual.link, visual.size
-    # A file's own materials show, unless it has no texture and has been given a colour.
-    own_materials = bool(visual.file) and (visual.textured or visual.rgba[:3] == _WHITE)
     size = visual.size if visual.kind == pybullet.GEOM_CAPSULE else None
-    return visual.kind, visual.file, size, own_materials
+    return visual.kind, visual.file, size, _shows_own_materials(visual)
 
 
 class BatchMaker:
@@ -69,7 +72,7 @@ class BatchMaker:
 
     def free_name(self, name: str) -> str:
         self._count += 1
-        name = "".join(letter if letter.isprintable() else "_" for letter in name[:200])
+        name = valid_name(name)
         try:
             self._scene.node(f"{self._root.name}/{name}")
         except Error:
@@ -116,8 +119,7 @@ class BatchMaker:
         if visual.file:
             places = (folder / visual.file for folder in self._folders)
             path = next(filter(Path.is_file, places), Path(visual.file))
-            own = visual.textured or visual.rgba[:3] == _WHITE
-            paint = None if own else self.material
+            paint = None if _shows_own_materials(visual) else self.material
             # PyBullet ignores a file's up axis.
             return self._scene.load(
                 path, count=count, name=name, up="z", parent=self._root, material=paint

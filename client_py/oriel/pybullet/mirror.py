@@ -25,6 +25,12 @@ from .physics import BASE, Physics, Visual, multiply
 
 # Bodies whose shapes are read again at each step, in turn, to notice new colours and reused ids.
 _CHECKS = 16
+_LIGHTING = {
+    **DAYLIGHT,
+    **PALE_BACKGROUND,
+    "sun.intensity": FULL_LIGHT,
+    "sun.color": (1, 0.97, 0.92),
+}
 
 
 class Mirror:
@@ -33,8 +39,7 @@ class Mirror:
     `client` is what `pybullet.connect` gave, or a BulletClient. With no `scene`, it connects to the
     running daemon. All that it adds is named `name/...`. Mesh files with relative names are sought
     in the working folder, `search_paths` and pybullet_data. Contact arrows are `force_scale` metres
-    for each newton. With `lights=False` the scene's
-    lighting is left alone.
+    for each newton. With `lights=False` the scene's lighting is left alone.
     """
 
     def __init__(
@@ -53,15 +58,8 @@ class Mirror:
         self._root = self.scene.add(name)
         folders = [Path(), *map(Path, search_paths), Path(pybullet_data.getDataPath())]
         self._maker = BatchMaker(self.scene, self._root, self._physics, folders)
-        if lights:
-            self.scene.set(
-                {
-                    **DAYLIGHT,
-                    **PALE_BACKGROUND,
-                    "sun.intensity": FULL_LIGHT,
-                    "sun.color": (1, 0.97, 0.92),
-                }
-            )
+        self._settings = _LIGHTING if lights else {}
+        self.scene.set(self._settings)
         self._contacts = None
         if contacts:
             marks = Contacts(np.empty((0, 3)), scale=force_scale)
@@ -169,6 +167,7 @@ class Mirror:
             batch.node.remove()  # with a file's materials
         self._root.remove()
         self._maker.material.remove()
+        self.scene.set(dict.fromkeys(self._settings))
 
     def _notice_changes(self, check: bool) -> None:
         link_counts = self._physics.bodies()
