@@ -50,11 +50,15 @@ const char* foliage_type_in(std::string_view name) {
 }
 
 /// From a node's frame to the model's, without the shift.
-glm::dmat3 model_axes(const Model& model, const ModelNode& node) {
-  const auto [x, y, z, w] = node.xyzw;
-  glm::dmat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(w, x, y, z)));
-  for (int i = 0; i < 3; ++i) axes[i] *= node.scale[i];
-  return node.parent ? model_axes(model, model.nodes[*node.parent]) * axes : axes;
+glm::dmat3 model_axes(const Model& model, const ModelNode& start) {
+  glm::dmat3 whole(1);
+  for (const ModelNode* node = &start;; node = &model.nodes[*node->parent]) {
+    const auto [x, y, z, w] = node->xyzw;
+    glm::dmat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(w, x, y, z)));
+    for (int i = 0; i < 3; ++i) axes[i] *= node->scale[i];
+    whole = axes * whole;
+    if (!node->parent) return whole;
+  }
 }
 
 /// It bends from the bottom of its meshes to their top, along the axis that is most nearly up. A

@@ -1,7 +1,10 @@
+import subprocess
+
 import numpy as np
 import pytest
 
 from gltf_files import Gltf, encode_image, load, refusal
+from harness import DEADLINE, ORIEL
 
 # It is 4 m tall along glTF's up axis, from 1 m.
 BLADE = np.float32([(0, 1, 0), (1, 1, 0), (0, 5, 0)])
@@ -63,3 +66,17 @@ def test_names_tell_of_foliage(tmp_path, folder, name, alpha, kind, mode):
     path = plant(tmp_path / folder / "a.glb", name=name, alpha=alpha, alphaMode="BLEND")
     (fields,) = load(path)["materials"]
     assert (fields.get("foliage_type"), fields["alpha_mode"]) == (kind, mode)
+
+
+def test_foliage_at_the_end_of_a_long_chain_of_nodes_is_no_crash(tmp_path):
+    file = Gltf()
+    leaf = file.primitive(BLADE, material=file.add("materials", name="leaf"))
+    node = file.node(leaf, root=False)
+    for above in range(4999, -1, -1):
+        node = file.node(children=[node], root=above == 0)
+    path = file.save(tmp_path / "a.glb")
+    # A small stack stands for a far longer chain.
+    limited = ["prlimit", "--stack=500000", ORIEL, "info", path]
+    result = subprocess.run(limited, capture_output=True, text=True, timeout=DEADLINE, check=False)
+    assert result.returncode == 0, result.stderr
+    assert "is foliage" in result.stdout
