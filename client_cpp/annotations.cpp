@@ -1,6 +1,6 @@
 #include "client_cpp/annotations.hpp"
 
-#include "client_cpp/oriel.hpp"
+#include "client_cpp/client.hpp"
 #include "client_cpp/session.hpp"
 #include "client_cpp/visuals/visual.hpp"
 #include "protocol/field_table.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "client_cpp/arrays.hpp"
-#include "client_cpp/oriel.hpp"
+#include "client_cpp/client.hpp"
 #include "client_cpp/session.hpp"
 #include "protocol/handshake.hpp"
 

@@ -98,11 +98,4 @@ std::vector<Frame> decode_frames(const Frames& frames, VideoDecoder* video) {
   return result;
 }
 
-const Bytes& Frame::image(Channel channel) const {
-  const Bytes& pixels = images[static_cast<std::size_t>(channel)];
-  if (!pixels.empty()) return pixels;
-  throw Error(ErrorCode::invalid_argument, std::string(to_string(channel)),
-              "this frame lacks that channel; ask for it in `channels`");
-}
-
 }  // namespace oriel::inline client

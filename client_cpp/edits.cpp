@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "client_cpp/arrays.hpp"
-#include "client_cpp/oriel.hpp"
+#include "client_cpp/client.hpp"
 #include "client_cpp/session.hpp"
 #include "client_cpp/visuals/node_set.hpp"
 #include "protocol/limits.hpp"
@@ -144,7 +144,7 @@ std::vector<std::uint32_t> Node::ids() const {
   if (session_->is_guest()) {
     throw Error(ErrorCode::forbidden, "ids", "the daemon chooses a guest's ids; use names()");
   }
-  const std::uint32_t base = session_->link().welcome().id_base;
+  const std::uint32_t base = session_->sink().id_base();
   const Session::Editor editor = session_->inspect();
   const SceneNode& node = living(editor, name_, serial_);
   std::vector<std::uint32_t> ids(node.count);

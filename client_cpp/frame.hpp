@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -18,7 +20,7 @@ struct Frame {
   /// Simulation time, in seconds.
   double time = 0;
   std::uint64_t episode = 0;
-  /// Posed in the world. It has the frame's size, `K` and `world_from_camera`.
+  /// Posed in the world. It has the frame's size.
   Camera camera;
   /// The colour channel has four components.
   bool alpha = false;
@@ -32,6 +34,15 @@ struct Frame {
   StreamInfo stream;
   std::uint64_t encoded_bytes = 0;
 
+  /// Row by row.
+  const std::array<double, 9>& K() const { return camera.K; }
+  const std::array<double, 16>& world_from_camera() const { return camera.world_from_camera; }
+
+  /// Writes PNG, JPEG, EXR or NPY, and gives the paths. With several channels, out.png becomes
+  /// out.color.png, out.depth.png and so on.
+  std::vector<std::filesystem::path> save(const std::filesystem::path& path) const;
+
+  bool has(Channel channel) const { return !images[static_cast<std::size_t>(channel)].empty(); }
   /// Laid out as `Channel` says. Throws if the channel was not asked for.
   const Bytes& image(Channel channel) const;
   Array<std::uint8_t> color() const { return image(Channel::color).as<std::uint8_t>(); }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client_cpp/client.hpp"
 #include "client_cpp/decode.hpp"
-#include "client_cpp/oriel.hpp"
 #include "client_cpp/session.hpp"
 #include "protocol/field_table.hpp"
 
@@ -39,7 +39,7 @@ Frame only(std::vector<Frame> frames) {
 std::vector<Frame> decoded(Session& session, const Frames& frames) {
   if (!is_compressed(frames)) return decode_frames(frames);
   std::vector<Frame> result;
-  session.link().run_unlocked([&] { result = decode_frames(frames); });
+  session.sink().run_unlocked([&] { result = decode_frames(frames); });
   return result;
 }
 
@@ -74,7 +74,7 @@ Exported export_own(Session& session, const std::filesystem::path& path,
   if (session.inspect().mirror().has_edits()) session.commit({});
   const VersionPtr version = session.inspect().mirror().version();
   Exported exported;
-  session.link().run_unlocked([&] { exported = oriel::export_povray(*version, picture, path); });
+  session.sink().run_unlocked([&] { exported = oriel::export_povray(*version, picture, path); });
   return exported;
 }
 
@@ -131,8 +131,9 @@ Future Client::capture_async(std::span<const Camera> cameras, const CaptureOptio
 bool Future::done() const { return reply_->settled || session_->link().faults().ended(); }
 
 std::vector<Frame> Future::result(std::optional<double> timeout) const {
-  const Patience patience{
-      .disconnected = session_->timeout(), .total = seconds_or_forever(timeout), .spins = true};
+  const Patience patience{.disconnected = session_->daemon().timeout(),
+                          .total = seconds_or_forever(timeout),
+                          .spins = true};
   const auto settled = [this] { return reply_->settled.load(); };
   if (!settled() && !session_->link().wait(settled, patience, "capture")) {
     throw Error(ErrorCode::timeout, "", fmt::format("the capture took over {} s", patience.total));

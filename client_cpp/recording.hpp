@@ -1,7 +1,7 @@
 // Recording to a file, and replaying one: see docs/recording.md.
 #pragma once
 
-#include "client_cpp/oriel.hpp"
+#include "client_cpp/client.hpp"
 #include "protocol/recording/moment.hpp"
 
 namespace oriel::inline client {
@@ -49,11 +49,22 @@ class Recording {
   /// Goes to the next step that is not lost. False at the end.
   bool next() const;
   Moment moment() const;
+  std::uint64_t index() const { return moment().index; }
+  std::uint64_t step() const { return moment().step; }
+  double time() const { return moment().time; }
+  std::uint64_t episode() const { return moment().episode; }
 
-  /// As `Client::capture`, of the current step and with its settings.
+  /// As a `Client`'s, of the current step and with its settings.
   template <class Cameras = Framing>
   auto capture(const Cameras& cameras = {}, const CaptureOptions& options = {}) const {
     return scene()->capture(cameras, options);
+  }
+  template <class Cameras = Framing>
+  Future capture_async(const Cameras& cameras = {}, const CaptureOptions& options = {}) const {
+    return scene()->capture_async(cameras, options);
+  }
+  std::map<std::uint32_t, NamedInstance> names(const ArrayView& ids) const {
+    return scene()->names(ids);
   }
   /// A client of a private daemon, which the first call starts, that shows the current step until
   /// this is called again. It takes pictures and answers `names`, but edits nothing.
@@ -62,7 +73,10 @@ class Recording {
   std::vector<std::uint32_t> ids(const std::string& node) const;
 
   /// Of what the file held when it was opened, or at the last `refresh`.
-  Stretch all() const;
+  Moment first() const;
+  Moment last() const;
+  /// In steps.
+  std::uint64_t size() const { return last().index + 1; }
   std::vector<Stretch> episodes() const;
   std::vector<RecordedSeries> plots() const;
   void refresh() const;

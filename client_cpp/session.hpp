@@ -5,15 +5,11 @@
 #include <mutex>
 #include <optional>
 
-#include "client_cpp/link/link.hpp"
-#include "client_cpp/link/private_daemon.hpp"
+#include "client_cpp/link/daemon_sink.hpp"
 #include "client_cpp/visuals/visual.hpp"
 #include "protocol/mirror.hpp"
 
 namespace oriel::inline client {
-
-class FileSink;
-struct RecordOptions;
 
 /// All that a client and its handles share. Any thread may use it, and none waits with a lock held.
 class Session {
@@ -41,23 +37,20 @@ class Session {
     std::lock_guard<std::mutex> lock_;
   };
 
+  static std::shared_ptr<Session> make(std::unique_ptr<Sink> sink, bool is_guest = false);
   static std::shared_ptr<Session> connect(const ConnectOptions& options);
   /// `command` is as for `PrivateDaemon`.
   static std::shared_ptr<Session> local(const LocalOptions& options,
                                         const std::vector<std::string>& command = {"serve"});
-  static std::shared_ptr<Session> record(const std::filesystem::path& path,
-                                         const RecordOptions& options);
-  ~Session();
 
-  /// False in a forked child, where `link` and all that needs it throw.
+  /// False in a forked child, where `sink` and all that needs it throw.
   bool usable() const { return process_ == process_id(); }
-  Link& link();
-  /// Throws if its steps go to a file, as `submit` does.
-  const Address& address() const;
-  /// Whether every step is wanted, by a daemon's recording or its own.
-  bool is_recorded() const { return file_ || link_->queue().recording(); }
-  bool is_guest() const { return producer_.empty(); }
-  double timeout() const { return timeout_; }
+  Sink& sink();
+  /// These throw if its steps go to a file. A forked child may ask for the address.
+  DaemonSink& daemon() { return sink().daemon(); }
+  Link& link() { return daemon().link(); }
+  const Address& address() const { return sink_->daemon().link().address(); }
+  bool is_guest() const { return is_guest_; }
 
   /// These two throw if this client cannot edit.
   void check_can_edit();
@@ -65,49 +58,37 @@ class Session {
   Editor inspect();
   std::uint64_t commit(const CommitOptions& options);
   void flush();
-  std::uint64_t steps_committed();
   Statistics statistics();
 
-  /// Queues a request behind the steps committed so far, and a capture behind pending edits too.
-  /// The caller goes on to wait, or to `Link::send_now`.
-  std::shared_ptr<Reply> submit(Body request);
-
-  /// Submits a request that the daemon answers at once, and waits for that.
+  /// As `DaemonSink::submit`, but behind pending edits too.
+  std::shared_ptr<Reply> submit(Capture capture);
   template <class Answer>
   Answer ask(Body request, std::string_view what) {
-    const std::shared_ptr<Reply> reply = submit(std::move(request));
-    link_->wait([&] { return reply->settled.load(); }, {timeout_, timeout_}, what);
-    return reply->get<Answer>();
+    return daemon().ask<Answer>(std::move(request), what);
   }
 
   void close();
 
  private:
-  Session(std::shared_ptr<Link> link, const ConnectOptions& options);
-  static std::shared_ptr<Session> make(std::shared_ptr<Link> link, const ConnectOptions& options);
+  Session(std::unique_ptr<Sink> sink, bool is_guest)
+      : sink_(std::move(sink)), is_guest_(is_guest) {}
 
-  void require_daemon() const;
   void wait_for_room(std::string_view what);
   void count_wait(double seconds);
-  /// Needs the lock. True if the sender must be woken.
+  /// Needs the lock. True if the sink must be woken.
   bool commit_locked(const CommitOptions& options);
-  void take_over_producer();
-  std::optional<Error> drain();
+  void warn_of_uncommitted();
 
   const std::uint64_t process_ = process_id();
-  const std::string producer_;
-  const double timeout_;
-  std::unique_ptr<PrivateDaemon> daemon_;
-  const std::shared_ptr<Link> link_;
-  std::unique_ptr<FileSink> file_;
-  const bool may_edit_;
+  const std::unique_ptr<Sink> sink_;
+  const bool is_guest_;
   std::atomic<double> seconds_waited_ = 0;
   std::atomic<bool> closing_ = false;
 
   std::mutex mutex_;
   Mirror mirror_;
   VisualTable visuals_;
-  Checkpoint committed_;
+  std::uint64_t steps_committed_ = 0;
   std::size_t edit_bytes_ = 0;
   std::optional<double> next_time_;
 };

@@ -1,6 +1,6 @@
 // The client's side of docs/steering.md.
 
-#include "client_cpp/oriel.hpp"
+#include "client_cpp/client.hpp"
 #include "client_cpp/session.hpp"
 
 namespace oriel::inline client {
@@ -9,21 +9,21 @@ namespace {
 /// Lends the state for one expression, after which what has changed is on its way to the daemon.
 class Steered {
  public:
-  explicit Steered(Session& session) : link_(session.link()) {
+  explicit Steered(Session& session) : sink_(session.sink()) {
     session.check_can_edit();
     if (!session.is_guest()) return;
     throw Error(ErrorCode::forbidden, "producer", "a guest cannot be steered, and logs nothing");
   }
   ~Steered() {
-    if (link_.steering().take_wake()) link_.wake();
+    if (sink_.steering().take_wake()) sink_.wake();
   }
   Steered(const Steered&) = delete;
   Steered& operator=(const Steered&) = delete;
 
-  SteeringState* operator->() const { return &link_.steering(); }
+  SteeringState* operator->() const { return &sink_.steering(); }
 
  private:
-  Link& link_;
+  Sink& sink_;
 };
 
 }  // namespace
@@ -81,7 +81,7 @@ void Client::log(const std::string& name, double value, std::optional<double> ti
 }
 
 bool Client::wants_update() const {
-  return Steered(*session_)->wants_update() || session_->is_recorded();
+  return Steered(*session_)->wants_update() || session_->sink().is_recorded();
 }
 
 }  // namespace oriel::inline client

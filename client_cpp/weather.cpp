@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "client_cpp/oriel.hpp"
+#include "client_cpp/client.hpp"
 #include "client_cpp/session.hpp"
 #include "protocol/weather_changes.hpp"
 

@@ -28,6 +28,11 @@ inline void raise_warning(const std::string& text) {
   if (PyErr_WarnEx(PyExc_UserWarning, text.c_str(), 1) != 0) throw py::error_already_set();
 }
 
+/// Python need not destroy what is alive at exit, so `close` is called then on what still is, the
+/// newest first: a video before its scene.
+void close_at_exit(std::weak_ptr<void> item, void (*close)(void*));
+
+const Frame& to_frame(py::handle object);
 const Camera& to_camera(py::handle object);
 /// Whether it is `None`, a `Framing` or a camera's name, which `to_framing` takes.
 bool is_framing(py::handle object);
@@ -51,7 +56,8 @@ void bind_node_style(py::class_<Owned<Node>>& node);
 void bind_color(py::module_& module);
 void bind_weather(py::module_& module, SceneClass& scene);
 void bind_cameras(py::module_& module);
-/// Frames, futures and views, and the scene's methods that make them.
+void bind_frames(py::module_& module);
+/// Futures and views, and the scene's methods that make them.
 void bind_pictures(py::module_& module, SceneClass& scene);
 /// What `open` gives.
 void bind_recording(py::module_& module);

@@ -76,6 +76,31 @@ const char* projection_name(const Camera& camera) {
 
 }  // namespace
 
+const Camera& to_camera(py::handle object) {
+  py::detail::make_caster<Camera> caster;
+  if (object.is_none() || !caster.load(object, false))
+    refuse_type(object, "camera", "an oriel.Camera");
+  return py::detail::cast_op<const Camera&>(caster);
+}
+
+bool is_framing(py::handle object) {
+  return object.is_none() || py::isinstance<Framing>(object) || py::isinstance<py::str>(object);
+}
+
+Framing to_framing(py::handle object) {
+  if (py::isinstance<py::str>(object)) return {.camera = to_camera_name(object)};
+  return object.is_none() ? Framing{} : object.cast<Framing>();
+}
+
+std::vector<Camera> to_cameras(py::handle cameras) {
+  if (py::isinstance<Camera>(cameras)) return {to_camera(cameras)};
+  if (!py::isinstance<py::iterable>(cameras)) refuse_type(cameras, "cameras", "cameras");
+  std::vector<Camera> list;
+  list.reserve(py::len_hint(cameras));
+  for (const py::handle camera : cameras) list.push_back(to_camera(camera));
+  return list;
+}
+
 void bind_cameras(py::module_& module) {
   using Self = const Camera&;
   const py::none none;
@@ -140,6 +165,12 @@ void bind_cameras(py::module_& module) {
       .def_readonly("world", &Camera::world, "The index of the world that it sees.")
       .def(
           "__eq__", [](Self self, Self other) { return self == other; }, py::is_operator())
+      .def("__hash__",
+           [](Self self) {
+             const auto& pose = self.world_from_camera;
+             return py::hash(py::make_tuple(self.width, self.K[0], pose[0], pose[1], pose[3],
+                                            pose[7], pose[11], self.parent, self.world));
+           })
       .def(py::pickle(&to_state, &from_state))
       .def("__repr__", [](Self self) {
         return py::str("<oriel.Camera {} {}x{}>")

@@ -5,16 +5,8 @@
 #include "client_py/bindings.hpp"
 
 namespace oriel::python {
-namespace {
 
 using namespace py::literals;
-
-const Frame& to_frame(py::handle object) {
-  if (!py::isinstance<Frame>(object)) refuse_type(object, "frame", "an oriel.Frame");
-  return object.cast<const Frame&>();
-}
-
-}  // namespace
 
 void bind_color(py::module_& module) {
   py::class_<ChartPatch>(module, "ChartPatch", "One patch of the calibration chart.")
@@ -31,10 +23,8 @@ void bind_color(py::module_& module) {
   module.def(
       "luminance_histogram",
       [](py::handle frame, py::handle bins, py::handle low, py::handle high) {
-        auto counts = luminance_histogram(to_frame(frame), to_uint32(bins, "bins"),
-                                          to_number(low, "low"), to_number(high, "high"));
-        const std::size_t size = counts.size();
-        return to_numpy(std::move(counts), "I", {size});
+        return to_numpy(luminance_histogram(to_frame(frame), to_uint32(bins, "bins"),
+                                            to_number(low, "low"), to_number(high, "high")));
       },
       "frame"_a, "bins"_a = 64, "low"_a = -10, "high"_a = 6,
       "Counts of the linear channel's pixels in equal steps of log2(luminance), from `low` to\n"

@@ -208,6 +208,12 @@ py::str lenient_text(std::string_view text) {
       PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
 }
 
+bool to_flag(py::handle object, const char* argument) {
+  py::detail::make_caster<bool> caster;
+  if (!caster.load(object, true)) refuse_type(object, argument, "True or False");
+  return py::detail::cast_op<bool>(caster);
+}
+
 double to_number(py::handle object, const char* argument) {
   if (PyFloat_Check(object.ptr())) return PyFloat_AS_DOUBLE(object.ptr());
   return Numbers(object, argument).values({})[0];
@@ -247,12 +253,26 @@ std::vector<std::string> to_texts(py::handle object, const char* argument) {
   return texts;
 }
 
+std::optional<std::vector<std::string>> to_layers(py::handle object) {
+  if (object.is_none()) return {};
+  return to_texts(object, "layers");
+}
+
 std::filesystem::path to_path(py::handle object) {
   const py::module_ os = py::module_::import("os");
   if (!py::isinstance<py::str>(object) && !py::isinstance(object, os.attr("PathLike"))) {
     refuse_type(object, "path", "a str or a Path");
   }
-  return std::string(py::bytes(os.attr("fsencode")(object)));
+  std::string path = py::bytes(os.attr("fsencode")(object));
+  // The system would take it to end there, and so read or write another file.
+  if (path.find('\0') == std::string::npos) return path;
+  throw Error(ErrorCode::invalid_argument, "path", in_quotes(path) + " has a null character");
+}
+
+py::list to_list(const std::vector<std::string>& texts) {
+  py::list list;
+  for (const std::string& text : texts) list.append(lenient_text(text));
+  return list;
 }
 
 py::dict to_dict(const Patch& patch) {

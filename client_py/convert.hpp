@@ -69,6 +69,7 @@ std::array<double, Size> to_numbers(py::handle object, const char* argument,
   return result;
 }
 
+bool to_flag(py::handle object, const char* argument);
 double to_number(py::handle object, const char* argument);
 std::optional<double> to_optional_number(py::handle object, const char* argument);
 std::uint32_t to_uint32(py::handle object, const char* argument);
@@ -77,10 +78,13 @@ std::string to_text(py::handle object, const char* argument);
 std::string to_camera_name(py::handle object);
 /// One string, or any number.
 std::vector<std::string> to_texts(py::handle object, const char* argument);
+/// The same; nothing for `None`.
+std::optional<std::vector<std::string>> to_layers(py::handle object);
 std::filesystem::path to_path(py::handle object);
 /// From a mapping, in which a group's fields may be a mapping too; or from `None`.
 Patch to_patch(py::handle object);
 py::dict to_dict(const Patch& patch);
+py::list to_list(const std::vector<std::string>& texts);
 
 [[noreturn]] void refuse_type(py::handle object, const char* argument, const char* expected);
 
@@ -94,6 +98,11 @@ py::object to_numpy(Elements elements, const char* format,
                     std::initializer_list<std::size_t> shape) {
   const auto owner = std::make_shared<const Elements>(std::move(elements));
   return to_numpy(owner, owner->data(), format, shape);
+}
+
+inline py::object to_numpy(std::vector<std::uint32_t> numbers) {
+  const std::size_t count = numbers.size();
+  return to_numpy(std::move(numbers), "I", {count});
 }
 
 template <class Item>

@@ -20,7 +20,8 @@ Patch to_fields(py::handle material) {
 }
 
 py::object predict(py::handle material, py::handle xyz, py::handle normals, py::handle eye,
-                   py::handle settings, const py::iterable& lights, py::handle tangents) {
+                   py::handle settings, py::handle lights, py::handle tangents) {
+  if (!py::isinstance<py::iterable>(lights)) refuse_type(lights, "lights", "a list of dicts");
   Illumination illumination{.settings = to_patch(settings)};
   for (const py::handle light : lights) illumination.lights.push_back(to_patch(light));
   std::vector<float> colors =

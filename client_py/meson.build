@@ -6,6 +6,7 @@ if pybind11_dep.found()
     'color.cpp',
     'content.cpp',
     'convert.cpp',
+    'frames.cpp',
     'materials.cpp',
     'models.cpp',
     'module.cpp',

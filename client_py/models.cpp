@@ -13,12 +13,6 @@ struct OwnedModel : Owned<Node> {
   ModelHandle model;
 };
 
-py::list to_list(const std::vector<std::string>& texts) {
-  py::list list;
-  for (const std::string& text : texts) list.append(lenient_text(text));
-  return list;
-}
-
 py::object items_of(py::handle mapping, const char* argument) {
   if (!py::hasattr(mapping, "items")) refuse_type(mapping, argument, "a dict");
   return mapping.attr("items")();
@@ -95,10 +89,13 @@ Texture add_environment(const Client& self, py::handle image) {
 }
 
 py::object set_environment(const Client& self, py::handle image) {
-  py::object texture = image.is_none() || py::isinstance<Texture>(image)
-                           ? py::reinterpret_borrow<py::object>(image)
-                           : py::cast(add_environment(self, image));
-  self.set(to_patch(py::dict("environment.image"_a = texture)));
+  if (image.is_none()) {
+    self.set_environment(TexturePtr());
+    return py::none();
+  }
+  py::object texture = py::isinstance<Texture>(image) ? py::reinterpret_borrow<py::object>(image)
+                                                      : py::cast(add_environment(self, image));
+  self.set_environment(texture.cast<const Texture&>().data);
   return texture;
 }
 

@@ -1,7 +1,6 @@
 #include <string>
 #include <vector>
 
-#include "client_cpp/recording.hpp"
 #include "client_py/bindings.hpp"
 
 namespace oriel::python {
@@ -45,27 +44,32 @@ void bind_error(py::module_& module) {
   });
 }
 
-// Python need not destroy what is alive at exit, so these are closed then. The GIL guards the list.
-std::vector<std::weak_ptr<Client>>& open_clients() {
-  static std::vector<std::weak_ptr<Client>> clients;
-  return clients;
-}
+struct OpenItem {
+  std::weak_ptr<void> item;
+  void (*close)(void*);
+};
 
-ClientPtr remember(Client opened) {
-  auto client = std::make_shared<Client>(std::move(opened));
-  std::erase_if(open_clients(), [](const auto& other) { return other.expired(); });
-  open_clients().push_back(client);
-  return client;
+// The GIL guards the list.
+std::vector<OpenItem>& open_items() {
+  static std::vector<OpenItem> items;
+  return items;
 }
 
 void close_all() {
-  for (const auto& remembered : std::exchange(open_clients(), {})) {
+  const std::vector<OpenItem> items = std::exchange(open_items(), {});
+  for (auto at = items.rbegin(); at != items.rend(); ++at) {
     try {
-      if (const ClientPtr client = remembered.lock()) client->close();
+      if (const std::shared_ptr<void> item = at->item.lock()) at->close(item.get());
     } catch (const Error& error) {
       PySys_FormatStderr("oriel: %s\n", error.what());
     }
   }
+}
+
+ClientPtr remember(Client opened) {
+  auto client = std::make_shared<Client>(std::move(opened));
+  close_at_exit(client, [](void* item) { static_cast<Client*>(item)->close(); });
+  return client;
 }
 
 py::dict to_dict(const SceneStatus& scene) {
@@ -139,8 +143,9 @@ void bind_scene(SceneClass& scene) {
       }))
       .def(
           "commit",
-          [](const Client& self, py::handle time, bool cut) {
-            return self.commit({.time = to_optional_number(time, "time"), .cut = cut});
+          [](const Client& self, py::handle time, py::handle cut) {
+            return self.commit(
+                {.time = to_optional_number(time, "time"), .cut = to_flag(cut, "cut")});
           },
           "time"_a = py::none(), "cut"_a = false,
           "End the step, and return its number. `time` is in seconds, by default the last one;\n"
@@ -161,9 +166,12 @@ void bind_scene(SceneClass& scene) {
                              "For another client of this scene. It holds this client's token.")
       .def_property_readonly("view_address", &Client::view_address,
                              "For another client of this scene that may only look.")
-      .def("invite", &Client::invite, py::kw_only(), "edit"_a = false,
-           "A token for someone who is to look at this scene only or, with `edit`, to change and\n"
-           "steer it too.")
+      .def(
+          "invite",
+          [](const Client& self, py::handle edit) { return self.invite(to_flag(edit, "edit")); },
+          py::kw_only(), "edit"_a = false,
+          "A token for someone who is to look at this scene only or, with `edit`, to change and\n"
+          "steer it too.")
       .def_property_readonly("device", &Client::device, "What the daemon renders on.")
       .def_property_readonly("software", &Client::software, "Whether that is the CPU.")
       .def("close", &Client::close,
@@ -188,8 +196,8 @@ LocalOptions local_options(py::handle device, py::handle executable, py::handle 
 void bind_files(py::module_& module) {
   module.def(
       "record",
-      [](py::handle path, bool overwrite, py::handle timeout) {
-        return remember(record(to_path(path), {.overwrite = overwrite,
+      [](py::handle path, py::handle overwrite, py::handle timeout) {
+        return remember(record(to_path(path), {.overwrite = to_flag(overwrite, "overwrite"),
                                                .timeout = to_number(timeout, "timeout"),
                                                .wait_hook = wait_without_gil}));
       },
@@ -209,9 +217,9 @@ void bind_files(py::module_& module) {
 void bind_connect(py::module_& module) {
   module.def(
       "connect",
-      [](py::handle address, py::handle scene, py::handle producer, bool lossless,
+      [](py::handle address, py::handle scene, py::handle producer, py::handle lossless,
          py::handle timeout, py::handle temporary) {
-        ConnectOptions options{.lossless = lossless,
+        ConnectOptions options{.lossless = to_flag(lossless, "lossless"),
                                .timeout = to_number(timeout, "timeout"),
                                .wait_hook = wait_without_gil};
         if (!address.is_none()) options.address = to_text(address, "address");
@@ -237,9 +245,9 @@ void bind_connect(py::module_& module) {
       "deleted once nobody has been connected for so many seconds, or for 60 if it is True.");
   module.def(
       "local",
-      [](bool lossless, py::handle device, py::handle executable, py::handle timeout) {
+      [](py::handle lossless, py::handle device, py::handle executable, py::handle timeout) {
         LocalOptions options = local_options(device, executable, timeout);
-        options.lossless = lossless;
+        options.lossless = to_flag(lossless, "lossless");
         return remember(local(options));
       },
       "lossless"_a = false, py::kw_only(), "device"_a = LocalOptions{}.device,
@@ -252,6 +260,11 @@ void bind_connect(py::module_& module) {
 }
 
 }  // namespace
+
+void close_at_exit(std::weak_ptr<void> item, void (*close)(void*)) {
+  std::erase_if(open_items(), [](const OpenItem& other) { return other.item.expired(); });
+  open_items().push_back({std::move(item), close});
+}
 
 PYBIND11_MODULE(_oriel, module) {
   // The stubs hold the signatures: these would call every argument a `handle`.
@@ -270,6 +283,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_content(module, scene);
   bind_materials(module);
   bind_models(module, scene);
+  bind_frames(module);
   bind_pictures(module, scene);
   bind_video(module, scene, wait_without_gil);
   bind_color(module);

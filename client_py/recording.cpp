@@ -1,7 +1,5 @@
 // Recordings: see docs/recording.md.
 
-#include "client_cpp/recording.hpp"
-
 #include "client_py/bindings.hpp"
 
 namespace oriel::python {
@@ -61,14 +59,14 @@ void bind_recording(py::module_& module) {
         return self.recording.moment();
       });
 
-  const auto now = [&](const char* name, auto member, const char* doc) {
-    recording.def_property_readonly(
-        name, [member](const Recording& self) { return self.moment().*member; }, doc);
-  };
-  now("index", &Moment::index, "Of the current step, among all of the recording's.");
-  now("step", &Moment::step, "The current step's number, as `commit` returned it.");
-  now("time", &Moment::time, "The current step's simulation time, in seconds.");
-  now("episode", &Moment::episode, "The current step's episode.");
+  recording
+      .def_property_readonly("index", &Recording::index,
+                             "Of the current step, among all of the recording's.")
+      .def_property_readonly("step", &Recording::step,
+                             "The current step's number, as `commit` returned it.")
+      .def_property_readonly("time", &Recording::time,
+                             "The current step's simulation time, in seconds.")
+      .def_property_readonly("episode", &Recording::episode, "The current step's episode.");
   const auto of_scene = [&](const char* name, const char* doc) {
     recording.def(
         name,
@@ -101,15 +99,11 @@ void bind_recording(py::module_& module) {
       .def(
           "ids",
           [](const Recording& self, py::handle node) {
-            std::vector<std::uint32_t> ids = self.ids(to_text(node, "node"));
-            const std::size_t count = ids.size();
-            return to_numpy(std::move(ids), "I", {count});
+            return to_numpy(self.ids(to_text(node, "node")));
           },
           "node"_a, "What the id channel shows for each instance of a node, at the current step.")
-      .def_property_readonly(
-          "first", [](const Recording& self) { return self.all().first; }, "Its first step.")
-      .def_property_readonly(
-          "last", [](const Recording& self) { return self.all().last; }, "Its last step.")
+      .def_property_readonly("first", &Recording::first, "Its first step.")
+      .def_property_readonly("last", &Recording::last, "Its last step.")
       .def_property_readonly("complete", &Recording::complete,
                              "Whether its writer closed it, and nothing has been cut off since.")
       .def(
@@ -127,15 +121,10 @@ void bind_recording(py::module_& module) {
            "than \"main\" has \"PRODUCER/\" before its names.")
       .def("refresh", &Recording::refresh, "Take in the steps that have been written since.")
       .def(
-          "verify",
-          [](const Recording& self) {
-            py::list warnings;
-            for (const std::string& warning : self.verify()) warnings.append(lenient_text(warning));
-            return warnings;
-          },
+          "verify", [](const Recording& self) { return to_list(self.verify()); },
           "Test the whole file, and return the damage that it has, with its places.")
       .def("close", &Recording::close, "Stop its daemon, and let go of the file.")
-      .def("__len__", [](const Recording& self) { return self.all().last.index + 1; })
+      .def("__len__", &Recording::size)
       .def("__iter__",
            [](const Recording& self) {
              self.rewind();

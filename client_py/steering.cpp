@@ -28,8 +28,11 @@ void bind_controls(py::module_& module, SceneClass& scene) {
           "value", [](const Owned<Toggle>& self) { return self.item.value(); },
           "As it was last set, here or in a viewer.")
       .def(
-          "set", [](const Owned<Toggle>& self, bool value) { self.item.set(value); }, "value"_a,
-          "Switch it, as a viewer can.");
+          "set",
+          [](const Owned<Toggle>& self, py::handle value) {
+            self.item.set(to_flag(value, "value"));
+          },
+          "value"_a, "Switch it, as a viewer can.");
   bind_control<Slider>(module, "Slider", "A slider in the viewer, from `Scene.add_slider`.")
       .def_property_readonly(
           "value", [](const Owned<Slider>& self) { return self.item.value(); },
@@ -50,8 +53,9 @@ void bind_controls(py::module_& module, SceneClass& scene) {
           "name"_a, "Show a button in the viewer. Like every control, it needs no commit.")
       .def(
           "add_toggle",
-          [](const ClientPtr& self, py::handle name, bool value) {
-            return Owned<Toggle>{self, self->add_toggle(to_text(name, "name"), value)};
+          [](const ClientPtr& self, py::handle name, py::handle value) {
+            return Owned<Toggle>{self,
+                                 self->add_toggle(to_text(name, "name"), to_flag(value, "value"))};
           },
           "name"_a, "value"_a = false, "Show a switch in the viewer.")
       .def(
@@ -70,7 +74,10 @@ void bind_controls(py::module_& module, SceneClass& scene) {
            "False while a viewer has paused the run, but for once after each single step. The\n"
            "first call shows those two controls.")
       .def_property_readonly("paused", &Client::paused, "Whether the run is paused.")
-      .def("set_paused", &Client::set_paused, "paused"_a, "Pause or resume, as a viewer can.");
+      .def(
+          "set_paused",
+          [](const Client& self, py::handle paused) { self.set_paused(to_flag(paused, "paused")); },
+          "paused"_a, "Pause or resume, as a viewer can.");
 }
 
 template <class T>
@@ -136,7 +143,9 @@ void bind_steering(py::module_& module, SceneClass& scene) {
           "Add a point to the plot of that name. It leaves with the next commit, and by default\n"
           "has its time. NaN and infinity leave a gap.")
       .def("wants_update", &Client::wants_update,
-           "Whether a viewer is due a frame. If not, setting poses may be skipped. It never waits.")
+           "Whether a viewer is due a frame, or the scene is recorded. If not, setting poses may "
+           "be\n"
+           "skipped. It never waits.")
       .def_property_readonly("url", &Client::url,
                              "Opens this scene in a browser. It holds this client's token.")
       .def_property_readonly("view_url", &Client::view_url,

@@ -11,23 +11,18 @@ VideoFormat to_video_format(py::handle fps, py::handle crf) {
   return format;
 }
 
-// Python need not destroy what is alive at exit. Handlers run last first, so a video is closed
-// before its scene.
-py::object closed_at_exit(py::object video) {
-  const auto close = [held = py::module_::import("weakref").attr("ref")(video)] {
-    if (const py::object alive = held(); !alive.is_none()) alive.attr("close")();
-  };
-  py::module_::import("atexit").attr("register")(py::cpp_function(close));
-  return video;
-}
+using VideoPtr = std::shared_ptr<Owned<Video>>;
+using VideoWriterPtr = std::shared_ptr<VideoWriter>;
 
-py::object open_video(const ClientPtr& self, py::handle path, py::handle camera, py::handle fps,
-                      py::handle settings, py::handle layers, py::handle speed, py::handle crf) {
-  VideoOptions options{to_video_format(fps, crf), to_number(speed, "speed"), to_patch(settings)};
-  if (!layers.is_none()) options.layers = to_texts(layers, "layers");
-  return closed_at_exit(py::cast(Owned<Video>{
+VideoPtr open_video(const ClientPtr& self, py::handle path, py::handle camera, py::handle fps,
+                    py::handle settings, py::handle layers, py::handle speed, py::handle crf) {
+  const VideoOptions options{to_video_format(fps, crf), to_number(speed, "speed"),
+                             to_patch(settings), to_layers(layers)};
+  auto video = std::make_shared<Owned<Video>>(Owned<Video>{
       self, is_framing(camera) ? self->video(to_path(path), to_framing(camera), options)
-                               : self->video(to_path(path), to_camera(camera), options)}));
+                               : self->video(to_path(path), to_camera(camera), options)});
+  close_at_exit(video, [](void* item) { static_cast<Owned<Video>*>(item)->item.close(); });
+  return video;
 }
 
 /// An exception on its way out matters more than that it left the video empty.
@@ -42,11 +37,15 @@ void close_on_exit(T& video, const py::args& exception) {
 }
 
 void bind_video_writer(py::module_& module, const WaitHook& wait) {
-  py::class_<VideoWriter>(module, "VideoWriter",
-                          "Writes frames or arrays to a .mp4, .mov, .mkv or .webm file, through "
-                          "ffmpeg.\nA lower `crf`, from 1 to 51, is finer and larger.")
+  py::class_<VideoWriter, VideoWriterPtr>(
+      module, "VideoWriter",
+      "Writes frames or arrays to a .mp4, .mov, .mkv or .webm file, through "
+      "ffmpeg.\nA lower `crf`, from 1 to 51, is finer and larger.")
       .def(py::init([wait](py::handle path, py::handle fps, py::handle crf) {
-             return VideoWriter(to_path(path), to_video_format(fps, crf), wait);
+             auto writer =
+                 std::make_shared<VideoWriter>(to_path(path), to_video_format(fps, crf), wait);
+             close_at_exit(writer, [](void* item) { static_cast<VideoWriter*>(item)->close(); });
+             return writer;
            }),
            "path"_a, "fps"_a = VideoFormat{}.fps, py::kw_only(), "crf"_a = py::none())
       .def(
@@ -70,9 +69,10 @@ void bind_video_writer(py::module_& module, const WaitHook& wait) {
 void bind_video(py::module_& module, SceneClass& scene, const WaitHook& wait) {
   bind_video_writer(module, wait);
   using Self = Owned<Video>&;
-  py::class_<Owned<Video>>(module, "Video",
-                           "A video of a live scene, which is drawn and encoded while the "
-                           "simulation goes on.")
+  py::class_<Owned<Video>, VideoPtr>(
+      module, "Video",
+      "A video of a live scene, which is drawn and encoded while the "
+      "simulation goes on.")
       .def(
           "capture", [](Self self) { self.item.capture(); },
           "Commit pending edits, and add one frame of that step.")

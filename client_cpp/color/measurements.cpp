@@ -38,10 +38,7 @@ std::array<double, 3> patch_mean(const Camera& camera, const Array<Value>& pixel
 }  // namespace
 
 std::vector<ChartPatch> measure_chart(const Frame& frame) {
-  const auto has = [&](Channel channel) {
-    return !frame.images[static_cast<std::size_t>(channel)].empty();
-  };
-  if (!has(Channel::color) && !has(Channel::linear)) {
+  if (!frame.has(Channel::color) && !frame.has(Channel::linear)) {
     throw Error(ErrorCode::invalid_argument, "frame", "has neither color nor linear");
   }
   if (frame.camera.width < 4 * kChartColumns || frame.camera.height < 4 * kChartRows) {
@@ -52,8 +49,9 @@ std::vector<ChartPatch> measure_chart(const Frame& frame) {
     for (int column = 0; column < kChartColumns; ++column) {
       const vec3 radiance = chart_radiance(column, row);
       ChartPatch& patch = patches.emplace_back(ChartPatch{{radiance.r, radiance.g, radiance.b}});
-      if (has(Channel::color)) patch.color = patch_mean(frame.camera, frame.color(), column, row);
-      if (has(Channel::linear))
+      if (frame.has(Channel::color))
+        patch.color = patch_mean(frame.camera, frame.color(), column, row);
+      if (frame.has(Channel::linear))
         patch.linear = patch_mean(frame.camera, frame.linear(), column, row);
     }
   }

@@ -10,6 +10,8 @@
 
 namespace oriel::inline client {
 
+inline Error client_closed() { return {ErrorCode::disconnected, "", "the client is closed"}; }
+
 /// An error on its way to the caller. Several calls may fail with the same one.
 class Fault {
  public:

@@ -29,7 +29,7 @@ Clock::duration client_spin() {
 
 }  // namespace
 
-Link::Link(Address address, const ConnectOptions& options, std::nullptr_t /*unconnected*/)
+Link::Link(Address address, const ConnectOptions& options)
     : address_(std::move(address)),
       timeout_(options.timeout),
       hook_(options.wait_hook),
@@ -40,10 +40,7 @@ Link::Link(Address address, const ConnectOptions& options, std::nullptr_t /*unco
              .producer = options.producer,
              .process = process_id(),
              .steering = true,
-             .temporary = options.temporary} {}
-
-Link::Link(Address address, const ConnectOptions& options)
-    : Link(std::move(address), options, nullptr) {
+             .temporary = options.temporary} {
   // Edge-triggered, so it never needs reading.
   epoll_event event{.events = EPOLLIN | EPOLLET, .data = {.fd = wake_.get()}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, wake_.get(), &event);
@@ -298,7 +295,7 @@ void Link::end_when_lost(const Error& error) {
 }
 
 void Link::stop() {
-  const Error reason(ErrorCode::disconnected, "", "the client is closed");
+  const Error reason = client_closed();
   {
     const std::lock_guard lock(mutex_);
     faults_.end(reason);

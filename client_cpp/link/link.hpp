@@ -9,11 +9,11 @@
 #include <optional>
 #include <thread>
 
+#include "client_cpp/client.hpp"
 #include "client_cpp/link/connection.hpp"
 #include "client_cpp/link/publisher.hpp"
 #include "client_cpp/link/steering_state.hpp"
 #include "client_cpp/link/waiting.hpp"
-#include "client_cpp/oriel.hpp"
 #include "client_cpp/video_decoder.hpp"
 
 namespace oriel::inline client {
@@ -60,8 +60,6 @@ class Link {
  public:
   /// Throws if it cannot connect.
   Link(Address address, const ConnectOptions& options);
-  /// One that never connects, for a client whose steps go to a file.
-  explicit Link(const ConnectOptions& options) : Link(Address(), options, nullptr) {}
   ~Link();
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
@@ -70,7 +68,6 @@ class Link {
   SteeringState& steering() { return steering_; }
   Faults& faults() { return faults_; }
   const Address& address() const { return address_; }
-  const WaitHook& wait_hook() const { return hook_; }
   Welcome welcome() const;
   Statistics statistics() const;
 
@@ -81,8 +78,6 @@ class Link {
 
   /// Sends and receives until `done`, which is called under the lock. `what` is named in errors.
   bool wait(const std::function<bool()>& done, const Patience& patience, std::string_view what);
-  /// Runs slow work as a slice of a wait.
-  void run_unlocked(const std::function<void()>& work) const { run_slice(hook_, work); }
 
   /// Adds a view that the caller then opens with a request.
   std::uint32_t add_view(SetView& properties);
@@ -98,8 +93,6 @@ class Link {
   void stop();
 
  private:
-  Link(Address address, const ConnectOptions& options, std::nullptr_t unconnected);
-
   void run();
   void reconnect();
   bool drive(const std::function<bool()>& done, double seconds, Clock::time_point spin_end);

@@ -66,7 +66,7 @@ std::optional<Frame> Link::next_frame(std::uint32_t view, const Patience& patien
     }
     const std::shared_ptr<ViewDecoder> decoder = state.decoder;
     lock.unlock();
-    run_unlocked([&] { frame = take_frame(view, *decoder); });
+    run_slice(hook_, [&] { frame = take_frame(view, *decoder); });
   }
   return frame;
 }

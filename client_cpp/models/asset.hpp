@@ -60,8 +60,8 @@ Asset read_asset(const std::filesystem::path& path, const ImportOptions& options
 /// Tells `warn` each of the report's warnings, after the file's name. By default they go to stderr.
 void report_warnings(const Asset& asset, const WarningSink& warn = {});
 
-/// A scene of these alone, which needs no daemon.
-VersionPtr scene_of(std::span<const Asset> assets);
+/// With no daemon, the scene that a client would make by setting `settings` and then placing these.
+VersionPtr scene_of(std::span<const Asset> assets, const Patch& settings);
 
 /// The pieces of `read_asset`.
 Asset asset_of(const Model& model);

@@ -124,16 +124,45 @@ bool has_node(const Asset& asset, const std::string& name) {
   return std::ranges::any_of(asset.nodes, [&](const AddNode& node) { return node.name == name; });
 }
 
+/// Below `root` under the first name at which all of it fits, "arm", "arm-2" and so on, which
+/// `root` is given.
+template <class Editor>
+std::shared_ptr<const LoadedModel> place_where_free(Editor& editor, const Asset& asset,
+                                                    AddNode& root) {
+  bool own_names = asset.keeps_names;
+  for (std::size_t number = 1, clashes = 0;;) {
+    if (number > 1) root.name = asset.name + "-" + std::to_string(number);
+    if (editor.find_node(root.name) != nullptr || (own_names && has_node(asset, root.name))) {
+      ++number;
+      continue;
+    }
+    try {
+      return Placement(editor, root, own_names ? "" : root.name + "/").add(asset);
+    } catch (const Error& error) {
+      // Only parts that clash with each other would fail under every name.
+      constexpr std::size_t kMostClashes = 16;
+      if (error.code() != ErrorCode::name_in_use || ++clashes > kMostClashes) throw;
+      if (!std::exchange(own_names, false)) ++number;
+    }
+  }
+}
+
+Error in_file_of(const Asset& asset, const Error& error) {
+  return {error.code(), printable(asset.path.string(), kMaxNameBytes), error.what()};
+}
+
 }  // namespace
 
-VersionPtr scene_of(std::span<const Asset> assets) {
+VersionPtr scene_of(std::span<const Asset> assets, const Patch& settings) {
   LoneEditor editor;
+  editor.apply(SetSettings{settings});
   for (const Asset& asset : assets) {
-    std::string name = asset.name;
-    for (int number = 2; editor.find_node(name) != nullptr; ++number) {
-      name = asset.name + "-" + std::to_string(number);
+    try {
+      AddNode root{.name = asset.name};
+      place_where_free(editor, asset, root);
+    } catch (const Error& error) {
+      throw in_file_of(asset, error);
     }
-    Placement(editor, AddNode{.name = name}, name + "/").add(asset);
   }
   return editor.mirror.commit(editor.time).after();
 }
@@ -143,36 +172,16 @@ ModelHandle Client::place(const Asset& given, const std::string& name,
   AddNode root = read_node(*session_, name.empty() ? given.name : name, options);
   const Asset asset = copies_of(given, root.count);
   Session::Editor editor = session_->edit();
-  const auto attempt = [&](const std::string& prefix) {
-    auto loaded = Placement(editor, root, prefix).add(asset);
-    return ModelHandle({session_, root.name, editor.find_node(root.name)->serial}, loaded);
-  };
-  if (!name.empty()) return attempt(name + "/");
-
-  // It takes the first name under which all of it fits: "arm", "arm-2" and so on.
-  bool own_names = asset.keeps_names;
-  for (std::size_t number = 1, clashes = 0;;) {
-    if (number > 1) root.name = asset.name + "-" + std::to_string(number);
-    if (editor.find_node(root.name) != nullptr || (own_names && has_node(asset, root.name))) {
-      ++number;
-      continue;
-    }
-    try {
-      return attempt(own_names ? "" : root.name + "/");
-    } catch (const Error& error) {
-      // Only parts that clash with each other would fail under every name.
-      constexpr std::size_t kMostClashes = 16;
-      if (error.code() != ErrorCode::name_in_use || ++clashes > kMostClashes) throw;
-      if (!std::exchange(own_names, false)) ++number;
-    }
-  }
+  const auto loaded = name.empty() ? place_where_free(editor, asset, root)
+                                   : Placement(editor, root, name + "/").add(asset);
+  return {{session_, root.name, editor.find_node(root.name)->serial}, loaded};
 } catch (const Error& error) {
-  throw Error(error.code(), printable(given.path.string(), kMaxNameBytes), error.what());
+  throw in_file_of(given, error);
 }
 
 ModelHandle Client::load(const std::filesystem::path& path, const LoadOptions& o) const {
   const Asset asset = read_asset(path, {o.packages, o.unit, o.up, o.variant, o.progress},
-                                 session_->link().wait_hook());
+                                 session_->sink().wait_hook());
   report_warnings(asset, o.warn);
   return place(asset, o.name,
                {o.material, o.color, o.count, o.xyz, o.wxyz, o.xyzw, o.scale, o.parent, o.layer,
@@ -181,7 +190,7 @@ ModelHandle Client::load(const std::filesystem::path& path, const LoadOptions& o
 
 TexturePtr Client::add_environment(const std::filesystem::path& path) const {
   TexturePtr image;
-  session_->link().run_unlocked([&] { image = read_environment(path); });
+  session_->sink().run_unlocked([&] { image = read_environment(path); });
   return image;
 }
 
@@ -192,16 +201,17 @@ TexturePtr Client::add_environment(const ArrayView& pixels, ImageSize size) cons
       {.width = size[0], .height = size[1], .radiance = read_radiance(pixels, expected)});
 }
 
-TexturePtr Client::set_environment(const std::filesystem::path& path) const {
-  TexturePtr image = add_environment(path);
-  set({{"environment.image", image}});
+TexturePtr Client::set_environment(const TexturePtr& image) const {
+  set({{"environment.image", image ? Value(image) : Value()}});
   return image;
 }
 
+TexturePtr Client::set_environment(const std::filesystem::path& path) const {
+  return set_environment(add_environment(path));
+}
+
 TexturePtr Client::set_environment(const ArrayView& pixels, ImageSize size) const {
-  TexturePtr image = add_environment(pixels, size);
-  set({{"environment.image", image}});
-  return image;
+  return set_environment(add_environment(pixels, size));
 }
 
 }  // namespace oriel::inline client

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "client_cpp/recording.hpp"
 #include "client_cpp/session.hpp"
 #include "protocol/scene.hpp"
 #include "protocol/text.hpp"
@@ -42,13 +41,13 @@ std::function<Recorder::File()> opener_for(const std::filesystem::path& given, b
 }  // namespace
 
 Client record(const std::filesystem::path& path, const RecordOptions& options) {
-  return Client(Session::record(path, options));
+  check_timeout(options.timeout);
+  return Client(Session::make(std::make_unique<FileSink>(path, options)));
 }
 
-FileSink::FileSink(const std::filesystem::path& path, const RecordOptions& options, Faults& faults)
-    : timeout_(options.timeout),
-      hook_(options.wait_hook),
-      faults_(faults),
+FileSink::FileSink(const std::filesystem::path& path, const RecordOptions& options)
+    : Sink(options.wait_hook),
+      timeout_(options.timeout),
       recorder_(std::make_unique<Recorder>(opener_for(path, options.overwrite))) {}
 
 // A disk that hangs must not keep the program from ending, so its threads are left behind.
@@ -56,19 +55,31 @@ FileSink::~FileSink() {
   if (!recorder_->progress().ended) static_cast<void>(recorder_.release());
 }
 
-void FileSink::add(VersionPtr version, const std::vector<Body>& messages) {
-  for (const Body& message : messages) {
+DaemonSink& FileSink::daemon() {
+  throw Error(ErrorCode::invalid_argument, "",
+              "this scene goes straight to a file, and has no daemon; flush it, and open the file");
+}
+
+Statistics FileSink::statistics() const {
+  const std::uint64_t saved = recorder_->progress().steps_saved();
+  return {.steps_pending = steps_added_ - saved};
+}
+
+bool FileSink::add(Delta delta, std::size_t /*edit_bytes*/) {
+  for (const Body& message : steering_.take_messages()) {
     const auto* samples = std::get_if<Samples>(&message);
     if (samples == nullptr) continue;
     for (const Series& series : samples->series) recorder_->log(std::string(kMainProducer), series);
   }
-  snapshot_.advance(std::move(version));
+  snapshot_.advance(delta.after());
+  ++steps_added_;
   recorder_->add(snapshot_);
   note_failure();
+  return false;
 }
 
-void FileSink::wait_for_room() {
-  wait([this](Clock::duration limit) { return recorder_->wait_for_room(limit); }, "commit");
+void FileSink::wait_for_room(std::string_view what) {
+  wait([this](Clock::duration limit) { return recorder_->wait_for_room(limit); }, what);
 }
 
 void FileSink::flush() {
@@ -76,10 +87,11 @@ void FileSink::flush() {
   wait([&](Clock::duration limit) { return recorder_->wait_until_saved(steps, limit); }, "flush");
 }
 
-void FileSink::finish() {
+std::optional<Error> FileSink::drain() {
   recorder_->finish();
   wait([this](Clock::duration limit) { return recorder_->wait_until_saved(UINT64_MAX, limit); },
        "close");
+  return {};
 }
 
 void FileSink::wait(const std::function<bool(Clock::duration)>& done, std::string_view what) {
@@ -88,7 +100,7 @@ void FileSink::wait(const std::function<bool(Clock::duration)>& done, std::strin
   Recorder::Progress last = recorder_->progress();
   auto last_change = Clock::now();
   for (bool finished = false;;) {
-    run_slice(hook_, [&] { finished = done(slice); });
+    run_unlocked([&] { finished = done(slice); });
     if (finished) return note_failure();
     const Recorder::Progress now = recorder_->progress();
     if (now.written != last.written || now.saved != last.saved) last_change = Clock::now();

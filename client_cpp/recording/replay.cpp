@@ -131,9 +131,12 @@ std::vector<std::uint32_t> Recording::ids(const std::string& name) const {
   });
 }
 
-Stretch Recording::all() const {
-  return state_->read(
-      [](const RecordingReader& reader) { return Stretch{reader.first(), reader.last()}; });
+Moment Recording::first() const {
+  return state_->read([](const RecordingReader& reader) { return reader.first(); });
+}
+
+Moment Recording::last() const {
+  return state_->read([](const RecordingReader& reader) { return reader.last(); });
 }
 
 std::vector<Stretch> Recording::episodes() const {

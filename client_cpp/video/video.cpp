@@ -11,6 +11,16 @@
 #include "protocol/buffer.hpp"
 
 namespace oriel::inline client {
+
+/// Who may use a video.
+struct VideoOwner {
+  /// In a forked child the feeding thread is gone, and the file is the parent's.
+  bool is_here() const { return process == process_id(); }
+
+  const std::uint64_t process = process_id();
+  std::atomic<bool> in_use = false;
+};
+
 namespace {
 
 /// While one capture is read back, the next is drawn and a third is on its way.
@@ -19,7 +29,10 @@ constexpr std::size_t kVideoCapturesUnderWay = 4;
 /// A wait lets other threads in, and a second caller could neither wait for it nor be ignored.
 class SoleUse {
  public:
-  explicit SoleUse(std::atomic<bool>& in_use) : in_use_(in_use) {
+  explicit SoleUse(VideoOwner& owner) : in_use_(owner.in_use) {
+    if (!owner.is_here()) {
+      throw Error(ErrorCode::io, "", "this video belongs to the process that forked this one");
+    }
     if (in_use_.exchange(true)) {
       throw Error(ErrorCode::busy, "", "another thread is using this video");
     }
@@ -33,11 +46,10 @@ class SoleUse {
 };
 
 template <class State>
-void close_at_end(std::unique_ptr<State>& state, auto& owner) noexcept {
-  // In a forked child the feeding thread is gone, and the file is the parent's.
-  if (state && state->process != process_id()) static_cast<void>(state.release());
+void close_at_end(std::unique_ptr<State>& state, auto& video) noexcept {
+  if (state && !state->owner.is_here()) static_cast<void>(state.release());
   try {
-    if (state) owner.close();
+    if (state) video.close();
   } catch (const std::exception& error) {
     warn(error.what());
   }
@@ -49,14 +61,13 @@ void close_at_end(std::unique_ptr<State>& state, auto& owner) noexcept {
 
 struct VideoWriter::State {
   void write(Bytes pixels, ImageSize size) {
-    const SoleUse use(in_use);
+    const SoleUse use(owner);
     if (!encoding) refuse_closed();
     encoding->write(std::move(pixels), size);
     ++count;
   }
 
-  const std::uint64_t process = process_id();
-  std::atomic<bool> in_use = false;
+  VideoOwner owner;
   std::unique_ptr<VideoEncoding> encoding;
   std::uint64_t count = 0;
 };
@@ -90,7 +101,8 @@ void VideoWriter::write(const ArrayView& pixels, ImageSize size) {
 std::uint64_t VideoWriter::frame_count() const { return state_->count; }
 
 void VideoWriter::close() {
-  const SoleUse use(state_->in_use);
+  if (!state_->owner.is_here()) return;
+  const SoleUse use(state_->owner);
   if (const auto encoding = std::move(state_->encoding)) encoding->finish();
 }
 
@@ -134,8 +146,7 @@ struct Video::State {
     return frame.camera;
   }
 
-  const std::uint64_t process = process_id();
-  std::atomic<bool> in_use = false;
+  VideoOwner owner;
   std::shared_ptr<Session> session;
   Picture picture;
   ImageSize size{};
@@ -156,7 +167,7 @@ Video::Video(std::shared_ptr<Session> session, const std::filesystem::path& path
     : state_(std::make_unique<State>()) {
   check_speed(options.speed);
   State& s = *state_;
-  s.encoding = std::make_unique<VideoEncoding>(path, options.format, session->link().wait_hook());
+  s.encoding = std::make_unique<VideoEncoding>(path, options.format, session->daemon().wait_hook());
   check_has_ffmpeg();
   s.session = std::move(session);
   s.size = picture.cameras.empty() ? picture.framing.size
@@ -169,13 +180,13 @@ Video::Video(Video&&) noexcept = default;
 Video::~Video() { close_at_end(state_, *this); }
 
 void Video::capture() {
-  const SoleUse use(state_->in_use);
+  const SoleUse use(state_->owner);
   state_->add(1);
 }
 
 std::uint64_t Video::update(double time) {
   State& s = *state_;
-  const SoleUse use(s.in_use);
+  const SoleUse use(s.owner);
   const bool restarts = !s.latest || time < *s.latest;
   const double start = restarts ? time : s.start;
   // The margin is for times that were summed up step by step.
@@ -193,7 +204,7 @@ std::uint64_t Video::update(double time) {
 }
 
 void Video::set_camera(const Camera& camera) {
-  const SoleUse use(state_->in_use);
+  const SoleUse use(state_->owner);
   validate(camera);
   if (const ImageSize size = state_->size; ImageSize{camera.width, camera.height} != size) {
     throw Error(ErrorCode::invalid_argument, "camera.size",
@@ -206,7 +217,8 @@ std::uint64_t Video::frame_count() const { return state_->count; }
 
 void Video::close() {
   State& s = *state_;
-  const SoleUse use(s.in_use);
+  if (!s.owner.is_here()) return;
+  const SoleUse use(s.owner);
   if (!s.encoding) return;
   // A run that lost its daemon at the very end keeps the frames that it had.
   std::optional<Error> lost;

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "client_cpp/oriel.hpp"
+#include "client_cpp/client.hpp"
 #include "client_cpp/session.hpp"
 #include "client_cpp/visuals/height_map.hpp"
 #include "protocol/buffer.hpp"
@@ -58,12 +58,21 @@ void carry_over(UpdateNode& update, const Instances& old) {
   if (update.vertex_scalars.empty()) fill(next.scalars, old.scalars, 1);
 }
 
+[[noreturn]] void refuse_shapeless(const char* argument, const std::string& node) {
+  throw array_error(ErrorCode::invalid_argument, {argument, node},
+                    "it has no shape to colour; colour the nodes under it, or give them all a "
+                    "material with set_style");
+}
+
+bool is_bare_frame(const Geometry& geometry, Annotation annotation) {
+  return geometry.kind == ShapeKind::none && annotation == Annotation::none;
+}
+
 void read_scalars(const ArrayView& scalars, const SceneNode& node, const Layout& layout,
                   UpdateNode& update) {
   if (!scalars) return;
   if (node.geometry.kind == ShapeKind::none && node.annotation != Annotation::labels) {
-    throw array_error(ErrorCode::invalid_argument, {"scalars", node.name},
-                      "it has no shape to colour; give them to the nodes under it");
+    refuse_shapeless("scalars", node.name);
   }
   if (node.geometry.form == Form::height_map && scalars.columns() > 1) {
     update.vertex_scalars = read_height_map_scalars(scalars, node);
@@ -119,12 +128,20 @@ bool check_arguments(const NodeArrays& given, const SceneNode& node, const Visua
   check("cameras", given.cameras.has_value());
   check("row", given.row.has_value());
   check("column", given.column.has_value());
+  if (given.colors && is_bare_frame(node.geometry, node.annotation))
+    refuse_shapeless("colors", node.name);
+  if ((given.row || given.column) && !given.heights) {
+    throw array_error(ErrorCode::invalid_argument, {"heights", node.name},
+                      "is needed with a row or a column");
+  }
   return any_own;
 }
 
 }  // namespace
 
 void read_visual(AddNode& add, const Shape& shape, const NodeOptions& options) {
+  if (options.color && is_bare_frame(add.geometry, add.annotation))
+    refuse_shapeless("color", add.name);
   Layout layout{add.count};
   if (const Visual* visual = shape.visual.get()) {
     const std::array<std::pair<const char*, bool>, 7> unwanted{

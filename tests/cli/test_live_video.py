@@ -114,3 +114,18 @@ for _ in range(3):
 """
     subprocess.run([sys.executable, "-c", source], check=True)
     assert probe("a.mp4")["nb_read_frames"] == "3"
+
+
+def test_a_writer_is_finished_at_exit_but_not_by_a_forked_child():
+    source = """
+import ctypes, numpy, oriel, os, sys
+writer = oriel.VideoWriter("a.mp4")
+ctypes.pythonapi.Py_IncRef(ctypes.py_object(writer))  # as when another thread holds it
+for _ in range(2):
+    writer.write(numpy.zeros((16, 16, 3), numpy.uint8))
+    if os.fork() == 0:
+        sys.exit()
+    assert os.wait()[1] == 0 and not os.path.exists("a.mp4")
+"""
+    subprocess.run([sys.executable, "-c", source], check=True, timeout=60)
+    assert probe("a.mp4")["nb_frames"] == "2"

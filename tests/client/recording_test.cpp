@@ -1,7 +1,6 @@
-#include "client_cpp/recording.hpp"
-
 #include <doctest/doctest.h>
 
+#include "client_cpp/oriel.hpp"
 #include "tests/server/temporary_directory.hpp"
 
 TEST_CASE("a scene is recorded to a file, and any step of it is captured") {
@@ -16,7 +15,9 @@ TEST_CASE("a scene is recorded to a file, and any step of it is captured") {
   scene.close();
 
   const oriel::Recording recording = oriel::open(path, {.executable = ORIEL_EXECUTABLE});
-  CHECK(recording.all().steps() == 3);
+  CHECK(recording.size() == 3);
+  CHECK(recording.first().step == 1);
+  CHECK(recording.last().time == 1);
   CHECK(recording.seek(0.7).step == 2);
   const auto camera = oriel::Camera::orthographic({0, 0, 10}, {0, 0, 0}, 1, {1, 1});
   const oriel::CaptureOptions depth{.channels = {oriel::Channel::depth}};
@@ -24,4 +25,13 @@ TEST_CASE("a scene is recorded to a file, and any step of it is captured") {
   CHECK(recording.seek({.step = 3}).time == 1);
   CHECK(recording.capture(camera, depth).depth()[0] == doctest::Approx(7));
   CHECK(!recording.next());
+  CHECK(recording.index() == 2);
+
+  const oriel::Frame frame =
+      recording.capture_async(camera, {.channels = {oriel::Channel::id}}).result().at(0);
+  CHECK(recording.names(frame.id()).at(frame.id()[0]) == oriel::NamedInstance{"ball", 0});
+  CHECK(frame.world_from_camera()[11] == 10);
+  const std::filesystem::path image = folder.path() / "id.npy";
+  CHECK(frame.save(image) == std::vector{image});
+  CHECK(std::filesystem::file_size(image) == 128 + 4);
 }

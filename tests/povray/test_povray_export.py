@@ -223,6 +223,8 @@ def test_the_command_exports_files_as_it_renders_them(tmp_path):
     (tmp_path / "ball.json").write_text(json.dumps({"nodes": {"ball": ball}}))
     files = [tmp_path / "wedge.obj", tmp_path / "ball.json"]
     assert overlap_by_command(tmp_path, *files) >= 0.98
+    run("export", *files, "-o", tmp_path / "names.pov")
+    assert "// node ball\n" in (tmp_path / "names.pov").read_text()
     assert ".pov" in run("export", *files, "-o", tmp_path / "both.png").stderr
 
 

@@ -103,7 +103,7 @@ Result measure_recording(const Options& options, bool through_daemon) {
 
   std::optional<Recording> recording;
   const double open_ms = time_cold(file, [&] { recording = oriel::open(file); });
-  const Stretch all = recording->all();
+  const Stretch all{recording->first(), recording->last()};
   std::mt19937 random(1);
   std::vector<double> ms(std::min<std::uint64_t>(all.steps(), 200));
   for (double& one : ms) {

@@ -21,10 +21,8 @@ struct Place {
 /// A guest replaces nothing of any producer's.
 Client connect_as_guest(const Place& place);
 
-/// Warnings go to stderr.
-std::vector<Asset> read_all(const Words& files, const ImportFlags& flags);
-/// With the preset that `render` gives models.
-void place_for_render(const Client& scene, const std::vector<Asset>& assets);
+/// The scene that `render` shows of these, made with no daemon. Warnings go to stderr.
+std::shared_ptr<const SceneVersion> scene_of_files(const Words& files, const ImportFlags& flags);
 
 void load(const Place& place, const Words& files, const ImportFlags& import_flags);
 void set(const Place& place, const Words& assignments);

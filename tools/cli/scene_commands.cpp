@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <future>
 
-#include "client_cpp/image_files/image_files.hpp"
 #include "client_cpp/models/asset.hpp"
 #include "protocol/address.hpp"
 #include "protocol/text.hpp"
@@ -21,7 +20,7 @@ void apply_edits(const Client& scene) {
 
 void save_picture(const Client& scene, const PictureRequest& request, const std::string& output) {
   const Frame frame = scene.capture(request.framing, request.options);
-  for (const auto& path : save_frames(output, {&frame, 1})) fmt::print("{}\n", path.string());
+  for (const auto& path : frame.save(output)) fmt::print("{}\n", path.string());
 }
 
 /// A picture of nothing most often comes of looking at the wrong scene.
@@ -37,8 +36,6 @@ void warn_if_empty(const Client& client) {
   fmt::print(stderr, "oriel: warning: the scene {} is empty; {}\n", in_quotes(name), hint);
 }
 
-}  // namespace
-
 // Beside a model, a JSON scene is not troubled by the flags that are for models.
 std::vector<Asset> read_all(const Words& files, const ImportFlags& flags) {
   const ImportOptions options = parse_import(flags);
@@ -52,9 +49,13 @@ std::vector<Asset> read_all(const Words& files, const ImportFlags& flags) {
   return assets;
 }
 
-void place_for_render(const Client& scene, const std::vector<Asset>& assets) {
-  scene.set({{"preset", "high"}});  // first, so that a file can name another
-  for (const Asset& asset : assets) scene.place(asset);
+/// They are set first, so that a file can name another preset.
+Patch render_settings() { return {{"preset", "high"}}; }
+
+}  // namespace
+
+VersionPtr scene_of_files(const Words& files, const ImportFlags& flags) {
+  return scene_of(read_all(files, flags), render_settings());
 }
 
 Client connect_as_guest(const Place& place) {
@@ -104,7 +105,8 @@ void render(const Words& files, const ImportFlags& import_flags, const std::stri
   const PictureRequest request = parse_picture(flags);
   const std::vector<Asset> assets = read_all(files, import_flags);
   const Client scene = starting.get();
-  place_for_render(scene, assets);
+  scene.set(render_settings());
+  for (const Asset& asset : assets) scene.place(asset);
   save_picture(scene, request, flags.output);
 }
 

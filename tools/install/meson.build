@@ -47,7 +47,6 @@ custom_target(
     '../../client_cpp/image_files/image_files.hpp',
     '../../client_cpp/models/asset.hpp',
     '../../client_cpp/oriel.hpp',
-    '../../client_cpp/recording.hpp',
   ),
   output: 'oriel',
   depfile: 'public_headers.d',

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "client_cpp/models/asset.hpp"
 #include "client_cpp/session.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/video/production.hpp"
@@ -10,11 +9,11 @@ namespace {
 
 VersionPtr scene_to_export(const RenderFlags& flags) {
   const TimeSpan span = flags.time.time ? TimeSpan::parse(*flags.time.time) : TimeSpan{};
-  const std::unique_ptr<Footage> footage = recorded_footage(flags);
+  const std::unique_ptr<RecordedFootage> footage = recorded_footage(flags);
   if (span.is_range || (span.start && !footage)) {
     throw Error(ErrorCode::invalid_argument, "--time", "takes one moment of a recording");
   }
-  if (!footage) return scene_of(cli::read_all(flags.files, flags.import));
+  if (!footage) return cli::scene_of_files(flags.files, flags.import);
   VersionPtr version =
       footage->at(Schedule::still(*footage, span.start, flags.time.episode)[0]).version;
   for (const std::string& warning : footage->warnings()) warn(warning);

@@ -31,7 +31,11 @@ Moment onset_of(const RecordingReader& reader, const Stretch& episode) {
 
 }  // namespace
 
-std::optional<Episode> Footage::episode(std::uint64_t number) {
+Snapshot StillFootage::at(const Cue& cue) {
+  return {.version = interpolate(*version_, *version_, 0, cue.time)};
+}
+
+std::optional<Episode> RecordedFootage::episode(std::uint64_t number) {
   const auto span = reader_.episode(number);
   if (!span) return {};
   const auto& [first, last] = *span;
@@ -39,7 +43,7 @@ std::optional<Episode> Footage::episode(std::uint64_t number) {
   return Episode{number, first.time, last.time, onset.time, mean_interval(onset, last)};
 }
 
-Snapshot Footage::at(const Cue& cue) {
+Snapshot RecordedFootage::at(const Cue& cue) {
   // Reading on keeps what the device holds of the scene, and seeking does not.
   constexpr double kMostStepsRead = 500;
   const bool same_episode = episode_ && episode_->number == cue.episode;
@@ -70,14 +74,14 @@ Snapshot Footage::at(const Cue& cue) {
           .earlier = share < 0.01 && earlier ? earlier : version};
 }
 
-void Footage::seek(double time) {
+void RecordedFootage::seek(double time) {
   reader_.seek_time(episode_->number, std::max(time, episode_->start));
   before_ = {reader_.snapshot(), reader_.moment().time};
   read_step();
   read_after();
 }
 
-void Footage::read_after() {
+void RecordedFootage::read_after() {
   after_.reset();
   if (!ahead_) return;
   Stop stop{.time = reader_.moment().time, .adjoins = ahead_adjoins_};
@@ -87,7 +91,7 @@ void Footage::read_after() {
   after_ = std::move(stop);
 }
 
-bool Footage::read_step() {
+bool RecordedFootage::read_step() {
   const std::uint64_t index = reader_.moment().index;
   ahead_ = reader_.next() && reader_.moment().episode == episode_->number;
   ahead_adjoins_ = reader_.moment().index == index + 1;

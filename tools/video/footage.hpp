@@ -24,10 +24,30 @@ struct Episode {
   double interval = 0;
 };
 
-/// A recording, as a function of time. What it gives does not depend on what it was asked before.
+/// A scene as a function of time. What it gives does not depend on what it was asked before.
 class Footage {
  public:
-  explicit Footage(const std::filesystem::path& path) : reader_(path) {}
+  virtual ~Footage() = default;
+
+  virtual Snapshot at(const Cue& cue) = 0;
+  /// About damage that it has met.
+  virtual std::vector<std::string> warnings() const { return {}; }
+};
+
+/// Nothing in it moves, while time goes on.
+class StillFootage final : public Footage {
+ public:
+  explicit StillFootage(VersionPtr version) : version_(std::move(version)) {}
+
+  Snapshot at(const Cue& cue) override;
+
+ private:
+  VersionPtr version_;
+};
+
+class RecordedFootage final : public Footage {
+ public:
+  explicit RecordedFootage(const std::filesystem::path& path) : reader_(path) {}
 
   std::uint64_t first_episode() const { return reader_.first().episode; }
   std::uint64_t last_episode() const { return reader_.last().episode; }
@@ -35,10 +55,8 @@ class Footage {
 
   /// At a step's time, exactly that step; between two, interpolated. Outside the episode its
   /// nearest step holds, while time goes on. It is quickest for times that rise slowly.
-  Snapshot at(const Cue& cue);
-
-  /// About damage that it has met.
-  std::vector<std::string> warnings() const { return reader_.warnings(); }
+  Snapshot at(const Cue& cue) override;
+  std::vector<std::string> warnings() const override { return reader_.warnings(); }
 
  private:
   /// The last of the steps that have one time.

@@ -3,12 +3,9 @@
 #include <fmt/format.h>
 
 #include "client_cpp/import/files.hpp"
-#include "client_cpp/models/asset.hpp"
-#include "client_cpp/recording.hpp"
 #include "client_cpp/session.hpp"
 #include "client_cpp/video/encoding.hpp"
 #include "protocol/codec.hpp"
-#include "protocol/handshake.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/video/images.hpp"
 
@@ -63,22 +60,6 @@ Script script_of(const RenderFlags& flags, Product product) {
   return script;
 }
 
-/// Models become a recording of one step, whose file lasts only while it is open.
-std::unique_ptr<Footage> footage_of_models(const RenderFlags& flags) {
-  const fs::path folder = fs::temp_directory_path() / ("oriel-" + random_token());
-  fs::create_directory(folder);
-  const std::shared_ptr<const fs::path> removed(&folder, [](const fs::path* path) {
-    std::error_code ignored;
-    fs::remove_all(*path, ignored);
-  });
-  fs::permissions(folder, fs::perms::owner_all);
-  const Client scene = record(folder / "models.oriel");
-  cli::place_for_render(scene, cli::read_all(flags.files, flags.import));
-  scene.commit();
-  scene.close();
-  return std::make_unique<Footage>(folder / "models.oriel");
-}
-
 std::size_t fingerprint_of(const RenderFlags& flags, const Production& production) {
   const TimeFlags& given = flags.time;
   std::string text(as_text(encode({.body = Capture{production.script.picture}}).joined()));
@@ -102,7 +83,7 @@ bool concerns_time(const RenderFlags& flags) {
   return flags.time != TimeFlags{} || has_recording(flags) || is_video_file(flags.picture.output);
 }
 
-std::unique_ptr<Footage> recorded_footage(const RenderFlags& flags) {
+std::unique_ptr<RecordedFootage> recorded_footage(const RenderFlags& flags) {
   if (!has_recording(flags)) {
     refuse_if(flags.time.episode.has_value(), "--episode", "is for a recording");
     return nullptr;
@@ -111,7 +92,7 @@ std::unique_ptr<Footage> recorded_footage(const RenderFlags& flags) {
   refuse_if(flags.files.size() > 1, "FILE", "a recording is read without other files");
   refuse_if(import.unit || import.up || !import.variant.empty(), "FILE",
             "--unit, --up and --variant are for models, not for a recording");
-  return std::make_unique<Footage>(flags.files.front());
+  return std::make_unique<RecordedFootage>(flags.files.front());
 }
 
 Production::Production(const RenderFlags& flags)
@@ -127,19 +108,19 @@ Production::Production(const RenderFlags& flags)
     fs::create_directories(output.parent_path(), reported_by_the_check);
   script = script_of(flags, product);
 
-  footage = recorded_footage(flags);
-  if (footage) {
+  if (auto recorded = recorded_footage(flags)) {
     schedule = product == Product::still
-                   ? Schedule::still(*footage, span.start, given.episode)
-                   : Schedule::sequence(*footage, span, given.episode, format.fps, script.speed);
+                   ? Schedule::still(*recorded, span.start, given.episode)
+                   : Schedule::sequence(*recorded, span, given.episode, format.fps, script.speed);
+    footage = std::move(recorded);
   } else {
     const double start = span.start.value_or(script.path ? script.path->start() : 0);
     const double end = span.end.value_or(script.path ? script.path->end() : start);
     refuse_if(product != Product::still && end <= start, "--time",
               "models have no time of their own, so give A:B or a --camera-path");
-    footage = footage_of_models(flags);
-    schedule = Schedule::of({footage->last_episode(), start},
-                            product == Product::still ? start : end, format.fps, script.speed);
+    footage = std::make_unique<StillFootage>(cli::scene_of_files(flags.files, flags.import));
+    schedule = Schedule::of({.time = start}, product == Product::still ? start : end, format.fps,
+                            script.speed);
   }
   fingerprint = fingerprint_of(flags, *this);
 }

@@ -37,6 +37,6 @@ void check_shard_count(std::uint32_t count, const char* flag);
 std::string as_ranges(const std::vector<std::uint32_t>& ascending);
 
 /// Null if the files are models.
-std::unique_ptr<Footage> recorded_footage(const RenderFlags& flags);
+std::unique_ptr<RecordedFootage> recorded_footage(const RenderFlags& flags);
 
 }  // namespace oriel::video

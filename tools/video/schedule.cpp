@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kMostFrames = 1e8;
 
-std::vector<Episode> episodes_of(Footage& footage, std::optional<std::uint64_t> only) {
+std::vector<Episode> episodes_of(RecordedFootage& footage, std::optional<std::uint64_t> only) {
   const std::uint64_t first = footage.first_episode();
   const std::uint64_t last = footage.last_episode();
   std::vector<Episode> found;
@@ -69,7 +69,7 @@ TimeSpan TimeSpan::parse(const std::string& text) {
   return span;
 }
 
-Schedule Schedule::still(Footage& footage, std::optional<double> time,
+Schedule Schedule::still(RecordedFootage& footage, std::optional<double> time,
                          std::optional<std::uint64_t> episode) {
   if (!time && !episode) episode = footage.last_episode();
   const Episode chosen = episode_with(episodes_of(footage, episode), {.start = time}, 0);
@@ -77,7 +77,7 @@ Schedule Schedule::still(Footage& footage, std::optional<double> time,
   return of(cue, cue.time, 1, 1);
 }
 
-Schedule Schedule::sequence(Footage& footage, const TimeSpan& span,
+Schedule Schedule::sequence(RecordedFootage& footage, const TimeSpan& span,
                             std::optional<std::uint64_t> episode, double fps, double speed) {
   std::vector<Episode> episodes = episodes_of(footage, episode);
   std::erase_if(episodes, [](const Episode& each) { return each.end <= each.start; });

@@ -28,10 +28,10 @@ struct TimeSpan {
 class Schedule {
  public:
   /// One frame: by default, of the last step.
-  static Schedule still(Footage& footage, std::optional<double> time,
+  static Schedule still(RecordedFootage& footage, std::optional<double> time,
                         std::optional<std::uint64_t> episode);
   /// By default, of all episodes, one after the other.
-  static Schedule sequence(Footage& footage, const TimeSpan& span,
+  static Schedule sequence(RecordedFootage& footage, const TimeSpan& span,
                            std::optional<std::uint64_t> episode, double fps, double speed);
   /// For a scene that has no time of its own.
   static Schedule of(const Cue& start, double end, double fps, double speed);
