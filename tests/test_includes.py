@@ -84,8 +84,11 @@ def test_no_folder_includes_one_above_or_beside_it(includes):
     assert wrong == []
 
 
-def test_protocol_and_renderer_have_no_sockets_but_the_one_under_tls(includes):
-    assert users(includes, SOCKETS, {"protocol", "renderer"}) == {"protocol/tls.cpp"}
+def test_protocol_and_renderer_have_no_sockets_but_what_both_ends_do_to_theirs(includes):
+    assert users(includes, SOCKETS, {"protocol", "renderer"}) == {
+        "protocol/tcp.hpp",
+        "protocol/tls.cpp",
+    }
 
 
 def test_the_clients_have_no_asio(includes):
