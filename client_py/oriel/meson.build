@@ -43,7 +43,7 @@ foreach interpreter : interpreters
   endif
 endforeach
 
-foreach file : ['__init__.py', '_mirroring.py', '_oriel.pyi', 'py.typed']
+foreach file : ['__init__.py', '_body_marks.py', '_mirroring.py', '_oriel.pyi', 'py.typed']
   package += import('fs').copyfile(file, install: true, install_dir: package_dir)
 endforeach
 package += custom_target(

@@ -3,6 +3,7 @@ foreach file : [
   'cameras.py',
   'contacts.py',
   'deformables.py',
+  'frames.py',
   'lights.py',
   'materials.py',
   'meshes.py',

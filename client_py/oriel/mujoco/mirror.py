@@ -10,6 +10,7 @@ from .._oriel import Camera, Error, Scene, connect
 from .cameras import Cameras
 from .contacts import ContactMarks
 from .deformables import deformables_of
+from .frames import FrameMarks
 from .lights import Lights
 from .materials import Materials
 from .pulling import Puller
@@ -53,6 +54,7 @@ class Mirror:
         sites: bool = True,
         tendons: bool = True,
         contacts: bool = False,
+        frames: bool = False,
         lights: bool = True,
         reflections: bool | None = None,
     ) -> None:
@@ -65,6 +67,7 @@ class Mirror:
         self.scene = connect() if scene is None else scene
         self._name, self._spacing, self._groups = name, spacing, frozenset(groups)
         self._shows = {"sites": sites, "tendons": tendons, "contacts": contacts, "lights": lights}
+        self._shows["frames"] = frames
         if reflections is None:  # asking for the device waits for the daemon
             reflections = (
                 lights and model.mat_reflectance.any() and not _is_drawn_on_cpu(self.scene)
@@ -138,6 +141,8 @@ class Mirror:
 
     def remove(self) -> None:
         """Takes all that it added out of the scene's next step."""
+        if self._marks:
+            self._marks.remove()
         self._stage.root.remove()
         self._materials.remove()
         if self._lights:
@@ -157,9 +162,9 @@ class Mirror:
             self._parts += tendons_of(stage, self._materials)
         if shows["contacts"]:
             self._parts.append(ContactMarks(stage))
+        self._marks = FrameMarks(stage) if shows["frames"] else None
         self._lights = Lights(stage, rest, self._reflections) if shows["lights"] else None
-        if self._lights:
-            self._parts.append(self._lights)
+        self._parts += filter(None, [self._marks, self._lights])
         self._cameras.publish()  # last, so that a geom keeps a name which a camera shares
         if not self._state.datas:  # stacked arrays may leave parts out
             self._show(State(model, [*rest.datas] * stage.count))

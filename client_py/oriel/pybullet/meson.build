@@ -1,6 +1,7 @@
 foreach file : [
   '__init__.py',
   'batches.py',
+  'frames.py',
   'mirror.py',
   'physics.py',
 ]

@@ -21,6 +21,7 @@ from .._mirroring import (
 )
 from .._oriel import Camera, Contacts, Node, Scene, connect
 from .batches import Batch, BatchMaker, likeness
+from .frames import FrameMarks
 from .physics import BASE, Physics, Visual, multiply
 
 # Bodies whose shapes are read again at each step, in turn, to notice new colours and reused ids.
@@ -50,6 +51,7 @@ class Mirror:
         name: str = "pybullet",
         search_paths: Iterable[str | PathLike[str]] = (),
         contacts: bool = False,
+        frames: bool = False,
         force_scale: float = 0.01,
         lights: bool = True,
     ) -> None:
@@ -64,6 +66,9 @@ class Mirror:
         if contacts:
             marks = Contacts(np.empty((0, 3)), scale=force_scale)
             self._contacts = self.scene.add(f"{name}/contacts", marks, parent=self._root)
+        self._marks = None
+        if frames:
+            self._marks = FrameMarks(self.scene, self._root, self._maker.free_name, self._physics)
         self._link_counts: dict[int, int] = {}
         self._shape_data: dict[int, tuple[Any, ...]] = {}
         self._to_check: deque[int] = deque()
@@ -95,6 +100,8 @@ class Mirror:
             self._nodes[index].set_poses(own[:, :3], wxyz=own[:, 3:])
         if self._contacts:
             self._contacts.set(*self._physics.contacts())
+        if self._marks:
+            self._marks.sync()
         if commit:
             self.scene.commit(time=time)
 
@@ -165,6 +172,8 @@ class Mirror:
         """Takes all that it added out of the scene's next step."""
         for batch in self._batches:
             batch.node.remove()  # with a file's materials
+        if self._marks:
+            self._marks.remove()
         self._root.remove()
         self._maker.material.remove()
         self.scene.set(dict.fromkeys(self._settings))
@@ -234,3 +243,5 @@ class Mirror:
         self._wxyz = np.array([rider[3] for rider in riders]).reshape(-1, 4)
         self._starts = np.cumsum([0, *(node.count for node in self._nodes)])
         self._sent = np.full((len(riders), 7), np.nan)
+        if self._marks:
+            self._marks.plan(self._link_counts)
