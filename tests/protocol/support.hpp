@@ -11,7 +11,7 @@
 #include "protocol/codec.hpp"
 #include "protocol/mirror.hpp"
 #include "protocol/scene.hpp"
-#include "protocol/snapshot.hpp"
+#include "tests/protocol/describe.hpp"
 
 namespace oriel::test {
 
@@ -48,11 +48,6 @@ T through_wire(const T& body) {
 
 /// Applies a step as a daemon receives it: its resources first, and all of it as bytes.
 void deliver(Scene& scene, Writer writer, const Step& step);
-
-/// All that a picture depends on, by name, so that slots do not matter.
-std::string describe(const SceneVersion& version);
-/// The same of both versions, with what tells which instance continues which.
-std::string describe(const Snapshot& snapshot);
 
 /// A scene with one producer.
 struct Fixture {
