@@ -21,6 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Whoever reaches the port is sent a proof of the token, against which to try guesses at home.
+constexpr std::size_t kMinTokenBytes = 16;
 constexpr std::size_t kMaxTokenBytes = 1024;
 
 std::string read_token(const fs::path& path) {
@@ -35,11 +37,12 @@ std::string read_token(const fs::path& path) {
   std::istringstream(text) >> token >> more;
   const bool printable =
       std::all_of(token.begin(), token.end(), [](char c) { return c > ' ' && c <= '~'; });
-  if (token.empty() || token.size() > kMaxTokenBytes || !printable || !more.empty()) {
+  if (token.size() < kMinTokenBytes || token.size() > kMaxTokenBytes || !printable ||
+      !more.empty()) {
     throw Error(ErrorCode::invalid_argument, "token file",
-                fmt::format("{} must hold one word of at most {} ASCII characters; remove it to "
+                fmt::format("{} must hold one word of {} to {} ASCII characters; remove it to "
                             "have a new token made",
-                            path.string(), kMaxTokenBytes));
+                            path.string(), kMinTokenBytes, kMaxTokenBytes));
   }
   return token;
 }

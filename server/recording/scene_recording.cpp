@@ -38,7 +38,11 @@ Recorder::File create_next_free(const std::filesystem::path& folder, const std::
 
 std::filesystem::path prepare_recording_folder(const std::filesystem::path& folder) {
   std::error_code error;
-  std::filesystem::create_directories(folder, error);
+  // Recordings hold all that tokens guard. A folder that exists has the rights that its owner
+  // chose.
+  if (std::filesystem::create_directories(folder, error)) {
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
+  }
   if (!error && ::access(folder.c_str(), W_OK | X_OK) != 0)
     error = {errno, std::generic_category()};
   if (!error) return std::filesystem::absolute(folder);

@@ -55,13 +55,15 @@ TEST_CASE_FIXTURE(RunningScene, "after a kill, a new daemon has the same port an
 TEST_CASE("a token file is read however it was saved") {
   const TemporaryDirectory directory;
   const fs::path file = directory.path() / "token.txt";
-  std::ofstream(file) << "\xEF\xBB\xBF" << "s3cret/+=\r\n";
+  std::ofstream(file) << "\xEF\xBB\xBF" << "s3cret/+=0123456\r\n";
   const DaemonProcess daemon(directory, {.listen = "localhost:0", .token_file = file});
-  CHECK(daemon.address().token == "s3cret/+=");
+  CHECK(daemon.address().token == "s3cret/+=0123456");
   CHECK(RawClient(daemon.address(), {}).welcome().role == Role::edit);
 
-  std::ofstream(file) << "\n";
-  check_does_not_start({.listen = "127.0.0.1:0", .token_file = file}, "must hold one word");
+  for (const char* guessable : {"\n", "s3cret/+=012345\n"}) {
+    std::ofstream(file) << guessable;
+    check_does_not_start({.listen = "127.0.0.1:0", .token_file = file}, "one word of 16 to");
+  }
 }
 
 TEST_CASE("a busy port is passed over by default, and an error if it was asked for") {

@@ -199,3 +199,7 @@ def test_a_scenes_name_never_leaves_the_recording_folder(shared):
     made = set(runs.rglob("*")) - before
     assert len(made) == len(names)
     assert all(path.parent == runs / "here" and path.name[0] not in ".-" for path in made)
+
+
+def test_a_recording_folder_that_the_daemon_makes_is_private(shared):
+    assert (shared.log.parent / "runs/here").stat().st_mode & 0o777 == 0o700

@@ -14,7 +14,8 @@
 set -euo pipefail
 
 folder=oriel-$SLURM_JOB_ID
-mkdir -p "$folder"
+# Other users of the cluster are not to read the recording.
+(umask 077 && mkdir -p "$folder")
 # A job that is requeued may find the file of its last attempt.
 rm -f "$folder/address.json"
 
