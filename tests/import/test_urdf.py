@@ -290,3 +290,14 @@ def test_real_robots(scene, path, joints):
     assert not any("not found" in warning for warning in info(path)["warnings"])
     assert len(scene.load(path).joint_names) == joints
     assert Top(scene).at(0, 0, "id") != 0
+
+
+@pytest.mark.parametrize("make", [os.mkfifo, lambda path: path.symlink_to("/dev/zero")])
+def test_a_pipe_or_a_device_is_not_read(tmp_path, make):
+    for name in ("endless.stl", "endless.png", "package.xml"):
+        make(tmp_path / name)
+    meshed = write(tmp_path / "meshed.urdf", one_link(shape(mesh("package://kit/endless.stl"))))
+    assert "not found" in refusal(meshed)
+    material = '<material name="m"><texture filename="endless.png"/></material>'
+    textured = write(tmp_path / "textured.urdf", one_link(shape(CUBE, material=material)))
+    assert info(textured)["missing"] == ['texture "endless.png"']
