@@ -5,6 +5,7 @@ oriel_exe = executable(
     'cli/main.cpp',
     'cli/syntax/bench.cpp',
     'cli/syntax/common.cpp',
+    'cli/syntax/completion.cpp',
     'cli/syntax/pictures.cpp',
     'cli/syntax/scenes.cpp',
     'cli/syntax/serve.cpp',

@@ -4,8 +4,10 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <iostream>
 
 #include "protocol/text.hpp"
+#include "tools/cli/syntax/completion.hpp"
 #include "tools/cli/syntax/syntax.hpp"
 
 namespace oriel::cli {
@@ -97,6 +99,10 @@ int run(int argc, char** argv) {
   add_reports(app, arguments);
   add_token(app, arguments);
   add_bench(app, arguments);
+  if (argc == 2 && argv[1] == std::string_view("--complete")) {
+    print_completions(app, std::cin);
+    return 0;
+  }
   try {
     app.parse(words_of(argc, argv));
   } catch (const CLI::Success& request) {
