@@ -45,8 +45,8 @@ struct ConnectOptions {
 struct LocalOptions {
   /// auto, gpu, cpu, an index or a UUID.
   std::string device = "auto";
-  /// The `oriel` command. Empty for `ORIEL_EXECUTABLE`, or else the one in the build tree that this
-  /// program is in, or else the one on `PATH`.
+  /// The `oriel` command. Empty for `ORIEL_EXECUTABLE`, or else the one that was built or installed
+  /// with this client, or else the one on `PATH`.
   std::filesystem::path executable;
   /// These are as for `connect`.
   bool lossless = false;
