@@ -17,8 +17,12 @@ if is_wheel
     output: [python_module_name, 'native'],
     command: [script_python, files('bundle.py'), find_program('patchelf'), '@OUTPUT@', '@INPUT@'],
     install: true,
-    install_dir: package_dir,
+    install_dir: [package_dir, false],
   )
+  # meson-python 0.13 to 0.15 take a folder only in this way, for which it must exist and not be empty.
+  native_dir = meson.current_build_dir() / 'native'
+  run_command('mkdir', '-p', native_dir / 'bin', check: true)
+  install_subdir(native_dir, install_dir: package_dir)
   install_data('__main__.py', install_dir: package_dir)
   subdir_done()
 endif
