@@ -14,13 +14,26 @@ namespace {
 
 constexpr double kMostFrames = 1e8;
 
-std::vector<Episode> episodes_of(RecordedFootage& footage, std::optional<std::uint64_t> only) {
+bool covers(const Episode& episode, const TimeSpan& span, double reach) {
+  const auto has = [&](std::optional<double> time) {
+    return !time || (*time >= episode.start - reach && *time <= episode.end + reach);
+  };
+  return has(span.start) && has(span.end);
+}
+
+/// Each takes a seek, so the list ends with the first that has the times asked for, if any are.
+std::vector<Episode> episodes_of(RecordedFootage& footage, std::optional<std::uint64_t> only,
+                                 const TimeSpan& span) {
   const std::uint64_t first = footage.first_episode();
   const std::uint64_t last = footage.last_episode();
   std::vector<Episode> found;
   for (auto number = std::max(only.value_or(0), first);
        number <= std::min(only.value_or(last), last); ++number) {
-    if (const auto episode = footage.episode(number)) found.push_back(*episode);
+    const auto episode = footage.episode(number);
+    if (!episode) continue;
+    found.push_back(*episode);
+    if ((span.start || span.end) && episode->end > episode->start && covers(*episode, span, 0))
+      break;
   }
   if (!found.empty()) return found;
   throw Error(ErrorCode::out_of_range, "--episode",
@@ -34,10 +47,7 @@ Episode episode_with(const std::vector<Episode>& episodes, const TimeSpan& span,
   for (const bool exactly : {true, false}) {
     for (const Episode& episode : episodes) {
       const double reach = exactly ? 0 : 1.001 * std::max(episode.interval, margin);
-      const auto has = [&](std::optional<double> time) {
-        return !time || (*time >= episode.start - reach && *time <= episode.end + reach);
-      };
-      if (has(span.start) && has(span.end)) return episode;
+      if (covers(episode, span, reach)) return episode;
     }
   }
   const Episode& longest =
@@ -72,14 +82,15 @@ TimeSpan TimeSpan::parse(const std::string& text) {
 Schedule Schedule::still(RecordedFootage& footage, std::optional<double> time,
                          std::optional<std::uint64_t> episode) {
   if (!time && !episode) episode = footage.last_episode();
-  const Episode chosen = episode_with(episodes_of(footage, episode), {.start = time}, 0);
+  const TimeSpan span{.start = time};
+  const Episode chosen = episode_with(episodes_of(footage, episode, span), span, 0);
   const Cue cue{chosen.number, time.value_or(chosen.end)};
   return of(cue, cue.time, 1, 1);
 }
 
 Schedule Schedule::sequence(RecordedFootage& footage, const TimeSpan& span,
                             std::optional<std::uint64_t> episode, double fps, double speed) {
-  std::vector<Episode> episodes = episodes_of(footage, episode);
+  std::vector<Episode> episodes = episodes_of(footage, episode, span);
   std::erase_if(episodes, [](const Episode& each) { return each.end <= each.start; });
   if (episodes.empty()) {
     throw Error(ErrorCode::invalid_argument, "",
