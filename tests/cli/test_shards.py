@@ -121,6 +121,20 @@ def test_a_killed_shard_is_run_again_and_the_join_is_the_video_of_one_process(sl
     assert sorted(os.listdir()) == ["a?.mp4", slide, "whole.mp4"]
 
 
+def test_shards_of_a_model_are_not_joined_once_a_mesh_of_it_has_changed():
+    mesh = Path("part.obj")
+    mesh.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    Path("arm.urdf").write_text(
+        '<robot name="r"><link name="a">'
+        '<visual><geometry><mesh filename="part.obj"/></geometry></visual></link></robot>'
+    )
+    words = ["render", "arm.urdf", "-o", "a.mp4", "--time=0:1", "--fps=2", *ABOVE]
+    output_of(*words, "--shard=0/2")
+    assert "lacks shard 1 of 2" in refusal(*words, "--join=2")
+    mesh.write_text(mesh.read_text().replace("v 1", "v 2"))
+    assert "lacks shard 0-1 of 2" in refusal(*words, "--join=2")
+
+
 def test_submit_runs_an_array_and_joins_it_and_then_only_what_is_missing(slurm, slide):
     words = ["submit", slide, "-o", "a.mp4", *FILM, "--shards=3"]
     assert "no body" in refusal(*words, "--track=nothing")

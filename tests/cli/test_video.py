@@ -221,6 +221,7 @@ def test_an_interrupted_or_failed_video_leaves_the_old_file(slide, spawn, monkey
         ("--track=tyle", 'did you mean "tile"'),
         ("--track=tile[1]", "no body"),
         ("--camera=front", "no camera"),
+        ("--package=parts=.", "are for models"),
     ],
 )
 def test_mistakes_are_named(slide, flags, cause):

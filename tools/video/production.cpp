@@ -6,6 +6,7 @@
 #include "client_cpp/session.hpp"
 #include "client_cpp/video/encoding.hpp"
 #include "protocol/codec.hpp"
+#include "protocol/mirror.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/video/images.hpp"
 
@@ -66,8 +67,13 @@ std::size_t fingerprint_of(const RenderFlags& flags, const Production& productio
   const Cue start = (*production.schedule)[0];
   text += fmt::format("{} {} {} {} {} {}\n", production.schedule->size(), start.episode, start.time,
                       production.format.fps, production.script.speed, given.track.value_or(""));
-  text += fmt::format("{} {} {}\n", flags.import.unit.value_or(0), flags.import.up.value_or(""),
-                      flags.import.variant);
+  if (!has_recording(flags)) {
+    // Models draw on files that are not named: meshes, textures, and what --package leads to.
+    const Packet content = encode({.body = snapshot(*production.footage->at(start).version)});
+    for (const Bytes& part : content.parts) {
+      text += fmt::format("{}\n", std::hash<std::string_view>{}(as_text(part)));
+    }
+  }
   std::vector<std::string> inputs = flags.files;
   if (given.camera_path) inputs.push_back(*given.camera_path);
   for (const std::string& file : inputs) {
@@ -88,10 +94,8 @@ std::unique_ptr<RecordedFootage> recorded_footage(const RenderFlags& flags) {
     refuse_if(flags.time.episode.has_value(), "--episode", "is for a recording");
     return nullptr;
   }
-  const cli::ImportFlags& import = flags.import;
   refuse_if(flags.files.size() > 1, "FILE", "a recording is read without other files");
-  refuse_if(import.unit || import.up || !import.variant.empty(), "FILE",
-            "--unit, --up and --variant are for models, not for a recording");
+  cli::check_suits_a_recording(flags.import);
   return std::make_unique<RecordedFootage>(flags.files.front());
 }
 
