@@ -94,6 +94,13 @@ def test_the_models_cameras_are_the_scenes_without_being_asked_for(scene, name):
     assert (named.id == asked.id).mean() > 0.999
 
 
+def test_cameras_can_be_left_out_until_they_are_asked_for(scene):
+    mirror = oriel.mujoco.Mirror(simulate(ZOO)[0], scene, cameras=False)
+    mirror.camera("flat")
+    with pytest.raises(oriel.Error, match=r'the scene has "mujoco/flat"$'):
+        scene.capture("plain", "id")
+
+
 def test_a_camera_looks_out_of_the_geom_that_it_is_in(scene):
     model, data = simulate(
         """<mujoco><visual><quality offsamples="0"/></visual><worldbody><geom size=".5"/>

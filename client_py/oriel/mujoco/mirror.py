@@ -40,7 +40,8 @@ class Mirror:
     Environments of a batch are worlds, or with a `spacing`, stand that many metres apart on a grid.
     `groups` are the groups that pictures show by default. With `lights=False` the scene's lighting
     and background are left alone. `reflections` shows a floor's `reflectance`, which may double the
-    cost of a picture: by default, unless the daemon renders on the CPU.
+    cost of a picture: by default, unless the daemon renders on the CPU. With `cameras=False` the
+    model's cameras join the scene only when `camera` is asked for them.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class Mirror:
         contacts: bool = False,
         frames: bool = False,
         lights: bool = True,
+        cameras: bool = True,
         reflections: bool | None = None,
     ) -> None:
         if not isinstance(model, MjModel):
@@ -66,7 +68,13 @@ class Mirror:
         self.model = model
         self.scene = connect() if scene is None else scene
         self._name, self._spacing, self._groups = name, spacing, frozenset(groups)
-        self._shows = {"sites": sites, "tendons": tendons, "contacts": contacts, "lights": lights}
+        self._shows = {
+            "sites": sites,
+            "tendons": tendons,
+            "contacts": contacts,
+            "lights": lights,
+            "cameras": cameras,
+        }
         self._shows["frames"] = frames
         if reflections is None:  # asking for the device waits for the daemon
             reflections = (
@@ -165,7 +173,8 @@ class Mirror:
         self._marks = FrameMarks(stage) if shows["frames"] else None
         self._lights = Lights(stage, rest, self._reflections) if shows["lights"] else None
         self._parts += filter(None, [self._marks, self._lights])
-        self._cameras.publish()  # last, so that a geom keeps a name which a camera shares
+        if shows["cameras"]:  # last, so that a geom keeps a name which a camera shares
+            self._cameras.publish()
         if not self._state.datas:  # stacked arrays may leave parts out
             self._show(State(model, [*rest.datas] * stage.count))
         self._show(self._state)
