@@ -64,6 +64,9 @@ Session::Editor Session::inspect() {
 }
 
 void Session::Editor::apply(const Edit& edit) {
+  const Limits limits = session_.sink_->limits();
+  limits.check(Limit::message_size, array_bytes_of(edit));
+  session_.mirror_.set_limits(limits);
   session_.mirror_.edit(edit);
   session_.edit_bytes_ += bytes_of(edit);
   if (std::holds_alternative<RemoveNode>(edit)) session_.visuals_.note_removal();
@@ -134,6 +137,7 @@ Statistics Session::statistics() {
 std::shared_ptr<Reply> Session::submit(Capture capture) {
   DaemonSink& to = daemon();
   to.faults().raise_if_ended();
+  check_limits(capture.picture, to.limits());
   wait_for_room("capture");
   to.faults().raise_pending();
   const std::lock_guard lock(mutex_);

@@ -9,6 +9,7 @@
 #include "client_cpp/link/faults.hpp"
 #include "client_cpp/link/steering_state.hpp"
 #include "client_cpp/link/waiting.hpp"
+#include "protocol/limit_table.hpp"
 #include "protocol/mirror.hpp"
 
 namespace oriel::inline client {
@@ -35,6 +36,8 @@ class Sink {
   virtual bool may_edit() const = 0;
   /// What the scene adds to the mirror's ids.
   virtual std::uint32_t id_base() const = 0;
+  /// What it takes. A file takes all that can be stored.
+  virtual Limits limits() const { return ceilings(); }
   virtual bool is_recorded() const = 0;
   /// No step is merged, so a commit must wait for room.
   virtual bool is_lossless() const = 0;

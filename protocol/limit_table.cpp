@@ -13,6 +13,7 @@
 
 #include "protocol/limits.hpp"
 #include "protocol/machine.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -109,11 +110,6 @@ std::string text_of(const Row& row, std::uint64_t value) {
   return fmt::format("{} {}", value, kNames.at(name));
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 /// What a number is multiplied by when that follows it; none if it does not suit the unit.
 std::optional<double> factor_of(Unit unit, std::string suffix) {
   std::ranges::transform(suffix, suffix.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -135,10 +131,10 @@ std::optional<double> factor_of(Unit unit, std::string suffix) {
 
 std::uint64_t value_in(std::string_view assignment) {
   const Row& row = row_of(limit_in(assignment));
-  const std::string_view text = trimmed(assignment.substr(assignment.find('=') + 1));
+  const std::string_view text = trim(assignment.substr(assignment.find('=') + 1));
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const auto factor = factor_of(row.unit, std::string(trimmed({end, text.end()})));
+  const auto factor = factor_of(row.unit, std::string(trim({end, text.end()})));
   if (error != std::errc{} || !factor ||
       (row.unit == Unit::count && number != std::floor(number))) {
     constexpr std::array kExpected{"a whole number", "a size such as 512M or 4G",
@@ -165,7 +161,7 @@ Limit limit_in(std::string_view assignment) {
     throw Error(ErrorCode::invalid_argument, "limit",
                 "expected NAME=VALUE, not " + in_quotes(assignment));
   }
-  const std::string_view name = limit_table::trimmed(assignment.substr(0, equals));
+  const std::string_view name = trim(assignment.substr(0, equals));
   std::vector<std::string_view> names;
   for (const limit_table::Row& row : limit_table::kRows) {
     if (row.name == name) return row.limit;
@@ -209,7 +205,7 @@ Limits Limits::configured(std::span<const std::string> assignments) {
   std::istringstream list(variable != nullptr ? variable : "");
   try {
     for (std::string item; std::getline(list, item, ',');) {
-      if (!limit_table::trimmed(item).empty()) set(limit_in(item), limit_table::value_in(item));
+      if (!trim(item).empty()) set(limit_in(item), limit_table::value_in(item));
     }
   } catch (const Error& error) {
     throw Error(error.code(), limit_table::kVariable, error.what());

@@ -28,6 +28,7 @@ class Connection {
 
   /// These only queue.
   void send(const Message& message);
+  void send_packet(Packet packet) { outbox_.push(std::move(packet)); }
   void send_urgent(Body body);
   /// Queues a `Release` for each frame that has been let go.
   void send_releases();

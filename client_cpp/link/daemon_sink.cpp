@@ -61,7 +61,7 @@ std::shared_ptr<Reply> DaemonSink::submit(Body request) {
   auto reply = std::make_shared<Reply>();
   Outgoing outgoing{.reply = reply,
                     .bytes = kOverheadBytes + (capture != nullptr ? bytes_of(capture->picture) : 0),
-                    .pixel_bytes = capture != nullptr ? pixel_bytes_of(capture->picture) : 0};
+                    .pixel_bytes = capture != nullptr ? bytes_of_pixels(capture->picture) : 0};
   outgoing.request = std::make_shared<const Body>(std::move(request));
   const std::lock_guard lock(mutex_);
   outgoing.needs = outgoing.leaves = committed_;

@@ -39,6 +39,7 @@ class DaemonSink final : public Sink {
   SteeringState& steering() override { return link_->steering(); }
   bool may_edit() const override { return may_edit_; }
   std::uint32_t id_base() const override { return link_->welcome().id_base; }
+  Limits limits() const override { return link_->limits(); }
   bool is_recorded() const override { return link_->queue().recording(); }
   bool is_lossless() const override { return link_->queue().lossless(); }
   bool outlives_client() const override { return !is_private_; }

@@ -45,17 +45,14 @@ std::size_t bytes_of(const Picture& picture) {
   return picture.cameras.size() * sizeof(Camera) + texture_bytes(picture.settings);
 }
 
-std::uint64_t pixel_bytes_of(const Picture& picture) {
-  std::uint64_t pixels = 0;
-  for (const Camera& camera : picture.cameras)
-    pixels += std::uint64_t{camera.width} * camera.height;
-  if (pixels == 0) pixels = std::uint64_t{picture.framing.size[0]} * picture.framing.size[1];
-  std::uint64_t bytes = 0;
-  for (std::size_t index = 0; index < kChannelCount; ++index) {
-    const auto channel = static_cast<Channel>(index);
-    if (picture.channels.has(channel)) bytes += pixels * bytes_per_pixel(channel, true);
-  }
-  return bytes;
+std::size_t array_bytes_of(const Edit& edit) {
+  return std::visit(
+      [](const auto& item) -> std::size_t {
+        if constexpr (requires { item.instances; })
+          return array_bytes(item.instances, item.vertices);
+        return 0;
+      },
+      edit);
 }
 
 }  // namespace oriel::inline client

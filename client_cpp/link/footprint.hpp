@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include "protocol/picture.hpp"
 #include "protocol/step.hpp"
@@ -15,7 +14,7 @@ inline constexpr std::size_t kOverheadBytes = 1024;
 /// Never 0.
 std::size_t bytes_of(const Edit& edit);
 std::size_t bytes_of(const Picture& picture);
-/// Of the frames that will answer a capture.
-std::uint64_t pixel_bytes_of(const Picture& picture);
+/// A node's poses, colours and vertices, which cannot be spread over several messages.
+std::size_t array_bytes_of(const Edit& edit);
 
 }  // namespace oriel::inline client

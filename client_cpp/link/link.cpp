@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 
+#include "protocol/codec.hpp"
 #include "protocol/machine.hpp"
 
 namespace oriel::inline client {
@@ -59,6 +60,11 @@ Link::~Link() { stop(); }
 Welcome Link::welcome() const {
   const std::lock_guard lock(mutex_);
   return welcome_;
+}
+
+Limits Link::limits() const {
+  const std::lock_guard lock(limits_mutex_);
+  return limits_;
 }
 
 Statistics Link::statistics() const {
@@ -196,6 +202,10 @@ void Link::reconnect() {
 void Link::adopt(std::shared_ptr<Connection> connection) {
   connection_ = std::move(connection);
   welcome_ = connection_->welcome();
+  {
+    const std::lock_guard lock(limits_mutex_);
+    limits_ = Limits::from_values(welcome_.limits);
+  }
   login_.id_base = welcome_.id_base;
   queue_.set_recording(welcome_.recording);
   queue_.set_connected(true);
@@ -227,19 +237,19 @@ void Link::transmit() {
     while (connection_->queued_bytes() < kEncodeAheadBytes) {
       const auto message = publisher_.next();
       // Asked second and sent first, so that no step overtakes the samples that it committed.
-      for (Body& body : steering_.take_messages()) connection_->send({.body = std::move(body)});
+      for (Body& body : steering_.take_messages()) send({.body = std::move(body)});
       if (!message) break;
-      connection_->send(*message);
+      send(*message);
     }
     // A view's camera may ride on a node that is still on its way.
     for (auto& [number, view] : views_) {
       if (!view.changed || !publisher_.caught_up() || more_to_write_) continue;
       std::vector<Resource> textures = resources_for(view.properties);
       if (textures != view.uploaded) {
-        for (const Resource& texture : textures) connection_->send({.body = Upload{texture}});
+        for (const Resource& texture : textures) send({.body = Upload{texture}});
         view.uploaded = std::move(textures);
       }
-      connection_->send({.body = view.properties});
+      send({.body = view.properties});
       view.changed = false;
     }
     const bool was_backed_up = std::exchange(more_to_write_, false);
@@ -247,6 +257,15 @@ void Link::transmit() {
     if (!connection_->write()) break;
   }
   more_to_write_ = true;
+}
+
+// The daemon would close the connection, and the next one would bring it the same message.
+void Link::send(const Message& message) {
+  Packet packet = encode(message);
+  const Limit limit = limits_.of_messages(welcome_.role == Role::edit);
+  if (packet.size() <= limits_[limit]) return connection_->send_packet(std::move(packet));
+  publisher_.withhold(message, limits_.refusal(limit, packet.size()));
+  connection_->send({message.request, Flush{}});
 }
 
 void Link::dispatch(Message message) {

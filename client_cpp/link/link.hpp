@@ -15,6 +15,7 @@
 #include "client_cpp/link/steering_state.hpp"
 #include "client_cpp/link/waiting.hpp"
 #include "client_cpp/video_decoder.hpp"
+#include "protocol/limit_table.hpp"
 
 namespace oriel::inline client {
 
@@ -69,6 +70,8 @@ class Link {
   Faults& faults() { return faults_; }
   const Address& address() const { return address_; }
   Welcome welcome() const;
+  /// Of the daemon that it reached last. It never waits for the socket.
+  Limits limits() const;
   Statistics statistics() const;
 
   /// Has the background thread send what is queued, which costs the caller least.
@@ -105,6 +108,7 @@ class Link {
   void adopt(std::shared_ptr<Connection> connection);
   void exchange(bool read);
   void transmit();
+  void send(const Message& message);
   void dispatch(Message message);
   void lose(const std::string& reason);
   void watch();
@@ -117,6 +121,10 @@ class Link {
   Faults faults_;
   PrivateDescriptor epoll_;
   PrivateDescriptor wake_;
+
+  /// Writing takes both mutexes, and reading either.
+  mutable std::mutex limits_mutex_;
+  Limits limits_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;

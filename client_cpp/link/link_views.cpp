@@ -16,6 +16,7 @@ std::uint64_t Link::change_view(std::uint32_t view, const std::function<void(Pic
   if (found == views_.end()) throw Error(ErrorCode::disconnected, "", "the view is closed");
   Picture picture = found->second.properties.picture;
   change(picture);
+  check_limits(picture, limits_);
   found->second.properties.picture = std::move(picture);
   found->second.changed = true;
   const std::uint64_t input = ++found->second.properties.input;

@@ -145,6 +145,18 @@ void Publisher::receive(Message message) {
   settle_up_to(message.request, std::move(message.body));
 }
 
+void Publisher::withhold(const Message& message, const Error& error) {
+  if (const auto* step = std::get_if<Step>(&message.body)) {
+    Failure failure = Failure::from(error);
+    failure.step = step->number;
+    refuse(failure);
+  } else if (const auto asked = unanswered_.find(message.request); asked != unanswered_.end()) {
+    fail(asked->second, std::make_shared<Fault>(error));
+  } else {
+    faults_.record(error);
+  }
+}
+
 void Publisher::upload(const std::vector<Hash>& missing) {
   std::vector<Hash> sorted = missing;
   std::ranges::sort(sorted);

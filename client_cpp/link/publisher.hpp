@@ -32,6 +32,8 @@ class Publisher {
 
   /// Takes any message but a view's frames and failures.
   void receive(Message message);
+  /// Fails a message as the daemon would have. One that only gets an answer must go in its place.
+  void withhold(const Message& message, const Error& error);
 
   /// The connection is lost. What comes from `next` after this is for a new one.
   void restart();
