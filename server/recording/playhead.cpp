@@ -100,7 +100,7 @@ void Playhead::start(std::function<Arrival(Transport&)> work) {
       [this](auto& result) { finish(result); });
 }
 
-void Playhead::finish(web::Background::Result<Arrival>& result) {
+void Playhead::finish(Background::Result<Arrival>& result) {
   working_ = false;
   if (const auto* arrival = std::get_if<Arrival>(&result)) {
     show(*arrival);

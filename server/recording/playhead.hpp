@@ -1,8 +1,8 @@
 #pragma once
 
+#include "server/background.hpp"
 #include "server/link.hpp"
 #include "server/recording/transport.hpp"
-#include "server/web/background.hpp"
 
 namespace oriel::server {
 
@@ -51,7 +51,7 @@ class Playhead {
 
  private:
   void start(std::function<Arrival(Transport&)> work);
-  void finish(web::Background::Result<Arrival>& result);
+  void finish(Background::Result<Arrival>& result);
   void show(const Arrival& arrival);
 
   Daemon& daemon_;
@@ -60,7 +60,7 @@ class Playhead {
   const std::function<void()> on_moved_;
   std::function<void()> on_change_;
   /// Replaced to forget the work that is under way.
-  std::optional<web::Background> background_;
+  std::optional<Background> background_;
   std::shared_ptr<Transport> transport_;
   bool working_ = false;
   /// The order that a worker has, and the one after it.

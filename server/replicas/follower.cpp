@@ -59,7 +59,6 @@ struct Follower::Round {
   std::vector<Work> work;
   /// How many it answers.
   std::size_t polls = 1;
-  std::optional<Error> error;
 };
 
 Follower::Follower(Daemon& daemon, Link& link) : daemon_(daemon), link_(link) {
@@ -113,7 +112,7 @@ void Follower::on_news() {
 }
 
 void Follower::resume() {
-  if (polls_.empty() || round_) return;
+  if (polls_.empty() || encoding_) return;
   // Or else the replicas of a replica would take old news for health.
   if (daemon_.replica != nullptr && !daemon_.replica->caught_up()) return link_.hang_up();
   const auto urgent = std::find_if(polls_.rbegin(), polls_.rend(), std::mem_fn(&Asked::at_once));
@@ -125,24 +124,18 @@ void Follower::resume() {
 
   looked_at_ = now;
   has_news_ = false;
-  round_ =
-      std::make_shared<Round>(Round{.polls = std::max<std::size_t>(polls_.rend() - urgent, 1)});
-  gather(*round_);
-  // The worker's own round outlives this object, if need be; `alive` tells whether it has.
-  daemon_.workers([this, &network = daemon_.network, alive = std::weak_ptr(round_),
-                   round = std::make_shared<Round>(std::move(*round_))] {
-    try {
-      for (const Round::Work& work : round->work) {
-        std::get<Transition>(round->news[work.place]).bytes =
-            work.feed->encoder.encode(work.snapshot);
-      }
-    } catch (const std::exception&) {
-      round->error = current_error();
-    }
-    network([this, alive, round] {
-      if (!alive.expired()) deliver(*round);
-    });
-  });
+  encoding_ = true;
+  Round round{.polls = std::max<std::size_t>(polls_.rend() - urgent, 1)};
+  gather(round);
+  background_.run<Round>(
+      [round = std::move(round)]() mutable {
+        for (const Round::Work& work : std::exchange(round.work, {})) {
+          std::get<Transition>(round.news[work.place]).bytes =
+              work.feed->encoder.encode(work.snapshot);
+        }
+        return std::move(round);
+      },
+      [this](auto& result) { deliver(result); });
 }
 
 void Follower::gather(Round& round) {
@@ -173,12 +166,13 @@ void Follower::gather(Round& round) {
   }
 }
 
-void Follower::deliver(Round& round) {
-  round_.reset();
-  if (round.error) {
-    link_.send({0, Failure::from(*round.error)}, nullptr);
+void Follower::deliver(Background::Result<Round>& result) {
+  encoding_ = false;
+  if (const auto* error = std::get_if<Error>(&result)) {
+    link_.send({0, Failure::from(*error)}, nullptr);
     return link_.hang_up();
   }
+  auto& round = std::get<Round>(result);
   for (Body& body : round.news) link_.send({0, std::move(body)}, nullptr);
   for (; round.polls > 0; --round.polls, polls_.pop_front()) {
     link_.send({polls_.front().request, Done{}}, nullptr);

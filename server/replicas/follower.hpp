@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "server/daemon.hpp"
+#include "server/background.hpp"
 #include "server/link.hpp"
 
 namespace oriel::server {
@@ -37,7 +37,7 @@ class Follower {
 
   void pass_on(Body& input);
   void gather(Round& round);
-  void deliver(Round& round);
+  void deliver(Background::Result<Round>& result);
 
   Daemon& daemon_;
   Link& link_;
@@ -46,8 +46,9 @@ class Follower {
   std::map<std::string, std::unique_ptr<Audience>> audiences_;
   std::string topic_;
   std::deque<Asked> polls_;
-  /// While a worker encodes it.
-  std::shared_ptr<Round> round_;
+  /// A worker has a round.
+  bool encoding_ = false;
+  Background background_{daemon_};
   bool has_news_ = true;
   Clock::time_point looked_at_;
   Clock::time_point answered_at_;

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include <future>
-
 #include "protocol/recording/transitions.hpp"
 #include "server/limits.hpp"
 
@@ -143,7 +141,6 @@ void Replica::take(Message& message) {
 void Replica::take(Transition transition) {
   std::shared_ptr<TransitionDecoder>& decoder = decoders_[topic_.scene];
   if (!decoder) decoder = std::make_shared<TransitionDecoder>();
-  decoding_ = std::make_shared<bool>();
   const auto show = [this, steps = transition.steps](const Snapshot& snapshot) {
     const std::string& name = topic_.scene;
     const auto to_source = [this, name](const Body& body) { return send(name, body); };
@@ -151,25 +148,18 @@ void Replica::take(Transition transition) {
     daemon_.counts.steps_applied += 1;
     daemon_.counts.steps_merged += std::max<std::uint64_t>(steps, 1) - 1;
   };
-  daemon_.workers([this, &network = daemon_.network, wanted = std::weak_ptr(decoding_), decoder,
-                   bytes = std::move(transition.bytes), show] {
-    std::promise<Snapshot> decoded;
-    try {
-      decoded.set_value(decoder->decode(bytes));
-    } catch (const std::exception&) {
-      decoded.set_exception(std::current_exception());
-    }
-    network([this, wanted, show, result = decoded.get_future().share()] {
-      if (wanted.expired()) return;
-      decoding_.reset();
-      try {
-        show(result.get());
-      } catch (const std::exception&) {
-        lose(current_error());
-      }
-      drain();
-    });
-  });
+  decoding_.emplace(daemon_).run<Snapshot>(
+      [decoder, bytes = std::move(transition.bytes)] { return decoder->decode(bytes); },
+      [this, show](Background::Result<Snapshot>& result) {
+        decoding_.reset();
+        if (const auto* error = std::get_if<Error>(&result)) return lose(*error);
+        try {
+          show(std::get<Snapshot>(result));
+        } catch (const std::exception&) {
+          lose(current_error());
+        }
+        drain();
+      });
 }
 
 void Replica::on_round(std::uint64_t request) {

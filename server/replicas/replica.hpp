@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "server/daemon.hpp"
+#include "server/background.hpp"
 #include "server/replicas/mirrored_scene.hpp"
 #include "server/replicas/source_link.hpp"
 
@@ -76,9 +76,9 @@ class Replica {
   bool has_round_ = false;
   Topic topic_;
   std::map<std::string, std::shared_ptr<TransitionDecoder>> decoders_;
-  /// Messages wait here while a worker decodes a transition, which this then stands for.
+  /// Messages wait here while a worker decodes a transition.
   std::deque<Message> inbox_;
-  std::shared_ptr<void> decoding_;
+  std::optional<Background> decoding_;
   std::uint64_t last_request_ = 0;
   /// The poll that the first of these wait for, or 0. The second wait for the next.
   std::uint64_t sync_request_ = 0;

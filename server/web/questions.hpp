@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "server/web/background.hpp"
+#include "server/background.hpp"
 #include "server/web/inspection.hpp"
 #include "server/web/limits.hpp"
 #include "server/web/page_outlet.hpp"

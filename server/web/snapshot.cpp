@@ -7,8 +7,8 @@
 #include "protocol/field_table.hpp"
 #include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
+#include "server/background.hpp"
 #include "server/client.hpp"
-#include "server/web/background.hpp"
 #include "server/web/http.hpp"
 #include "server/web/page_view.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "server/background.hpp"
 #include "server/client.hpp"
-#include "server/web/background.hpp"
 #include "server/web/page_outlet.hpp"
 
 namespace oriel::server::web {

@@ -8,7 +8,7 @@
 #include "protocol/png.hpp"
 #include "server/daemon.hpp"
 
-namespace oriel::server::web {
+namespace oriel::server {
 
 /// Has slow work done by the daemon's workers, on behalf of an object of the network thread.
 class Background {
@@ -52,4 +52,4 @@ class Background {
   const std::shared_ptr<const bool> alive_ = std::make_shared<bool>();
 };
 
-}  // namespace oriel::server::web
+}  // namespace oriel::server
