@@ -31,6 +31,8 @@ inline void raise_warning(const std::string& text) {
 /// Python need not destroy what is alive at exit, so `close` is called then on what still is, the
 /// newest first: a video before its scene.
 void close_at_exit(std::weak_ptr<void> item, void (*close)(void*));
+/// For a worker of `multiprocessing`. Elsewhere, and after the first call, it does nothing.
+void call_at_end_of_worker(void (*close_all)());
 
 const Frame& to_frame(py::handle object);
 const Camera& to_camera(py::handle object);

@@ -16,6 +16,7 @@ if pybind11_dep.found()
     'video.cpp',
     'visuals.cpp',
     'weather.cpp',
+    'workers.cpp',
   )
   # A folder of its own, so that the build tree has the layout of an installed package.
   subdir('oriel')

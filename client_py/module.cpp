@@ -264,6 +264,7 @@ void bind_connect(py::module_& module) {
 void close_at_exit(std::weak_ptr<void> item, void (*close)(void*)) {
   std::erase_if(open_items(), [](const OpenItem& other) { return other.item.expired(); });
   open_items().push_back({std::move(item), close});
+  call_at_end_of_worker(close_all);
 }
 
 PYBIND11_MODULE(_oriel, module) {
