@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 import resource
 import struct
@@ -19,6 +20,7 @@ from raw_client import CHUNK, HEADER, PACKET, Client, Refused, generate, new, ta
 MEGABYTE = 10**6
 HUGE = 2**32 - 1
 DEEP = 200_000
+IS_SANITIZED = "ORIEL_SANITIZER" in os.environ  # whose own memory is past any cap
 BALL = {"shape": "sphere", "radius": 1}
 
 
@@ -41,7 +43,7 @@ def client(served, request):
         yield client
     with contextlib.closing(Client(served.address)) as other:
         other.ask(new("QueryStatus"))
-    assert peak_of(served.process.pid) - before < 64 * MEGABYTE
+    assert IS_SANITIZED or peak_of(served.process.pid) - before < 64 * MEGABYTE
 
 
 def capture(width, height, count=1):
@@ -119,8 +121,8 @@ def capped(*words, **variables):
 
     return subprocess.run(
         [ORIEL, *words],
-        preexec_fn=cap,
-        env=variables,
+        preexec_fn=None if IS_SANITIZED else cap,
+        env=os.environ | variables,
         capture_output=True,
         text=True,
         timeout=DEADLINE,
