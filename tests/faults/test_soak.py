@@ -24,7 +24,9 @@ def test_a_steady_rise_fails_it_but_warming_up_and_a_spike_do_not(leaking, monke
     monkeypatch.syspath_prepend(BENCH)
     soak = importlib.import_module("soak")
     level = [500 + 10 * min(at, 50) + 900 * (at == 170) for at in range(180)]
-    samples = [
-        {name: level[at] + 4 * at * (name == leaking) for name in soak.ALLOWED} for at in range(180)
+    busy = [{"memory_bytes": level[at] + at * (leaking == "memory_bytes")} for at in range(180)]
+    quiet = [
+        {name: 500 + min(at, 3) + at * (name == leaking) for name in soak.COUNTED}
+        for at in range(9)
     ]
-    assert soak.stays_flat(samples) == (leaking is None)
+    assert soak.stays_flat(busy, quiet) == (leaking is None)

@@ -33,6 +33,8 @@ class Run:
     steps_a_second: float
     mean_visit_seconds: float
     has_begun: threading.Event = dataclasses.field(default_factory=threading.Event)
+    # Set while only the producer that stays may be there.
+    recess: threading.Event = dataclasses.field(default_factory=threading.Event)
     over: threading.Event = dataclasses.field(default_factory=threading.Event)
     # Each producer's scene of the moment.
     scenes: list[str] = dataclasses.field(default_factory=lambda: ["lasting"] * PRODUCERS)
@@ -59,6 +61,7 @@ class Run:
 class Visit:
     def __init__(self, run: Run, seat: int, number: int) -> None:
         self.run, self.seat, self.number = run, seat, number
+        self.ends = run.recess if seat else run.over
         self.random = np.random.default_rng([seat, number])
         self.size = SIZES[self.random.integers(len(SIZES))]
         self.scene = run.scenes[self.random.integers(PRODUCERS)]
@@ -70,7 +73,7 @@ class Visit:
         for tick in itertools.count():
             yield tick
             due = min((tick + 1) / rate, self.seconds)
-            if self.run.over.wait(start + due - time.monotonic()) or due == self.seconds:
+            if self.ends.wait(start + due - time.monotonic()) or due == self.seconds:
                 return
 
     def camera(self) -> oriel.Camera:
