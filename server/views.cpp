@@ -1,5 +1,7 @@
 #include "server/views.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <utility>
 
