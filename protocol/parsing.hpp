@@ -13,6 +13,11 @@ inline std::string_view trim(std::string_view text, std::string_view junk = " \t
   return text.substr(first, text.find_last_not_of(junk) - first + 1);
 }
 
+/// Editors on Windows start a UTF-8 file with this mark.
+inline std::string_view without_bom(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 /// None unless all of the text is one number of that type, as `std::from_chars` reads it. An
 /// integer may be given a base.
 template <class Number>

@@ -10,6 +10,7 @@
 #include "protocol/checks.hpp"
 #include "protocol/field_table.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/scene_file_nodes.hpp"
 
 namespace oriel {
@@ -180,7 +181,7 @@ void read_json_text(std::string_view text, std::string_view file,
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw Error(ErrorCode::malformed, name, "is UTF-16; save it as UTF-8");
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_bom(text);
   try {
     read(parse_json(text));
   } catch (const JsonError& error) {

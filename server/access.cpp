@@ -14,6 +14,7 @@
 #include "protocol/discovery.hpp"
 #include "protocol/error.hpp"
 #include "protocol/json_writer.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel::server {
@@ -30,11 +31,10 @@ std::string read_token(const fs::path& path) {
   if (!file) throw Error(ErrorCode::io, "token file", fmt::format("cannot read {}", path.string()));
   std::string text(2 * kMaxTokenBytes, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
 
   std::string token;
   std::string more;
-  std::istringstream(text) >> token >> more;
+  std::istringstream(std::string(without_bom(text))) >> token >> more;
   const bool printable =
       std::all_of(token.begin(), token.end(), [](char c) { return c > ' ' && c <= '~'; });
   if (token.size() < kMinTokenBytes || token.size() > kMaxTokenBytes || !printable ||

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/vec3.hpp>
@@ -12,6 +10,7 @@
 #include <vector>
 
 #include "client_cpp/import/files.hpp"
+#include "client_cpp/import/mesh_text.hpp"
 #include "protocol/error.hpp"
 #include "protocol/text.hpp"
 
@@ -65,15 +64,11 @@ class CubeReader {
  public:
   explicit CubeReader(const std::filesystem::path& path) : name_(printable(path.string(), 1024)) {
     const Bytes bytes = read_file(path);
-    std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    while (!text.empty()) {
-      const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    for (std::string_view text = without_bom(as_text(bytes)); !text.empty();) {
       ++line_number_;
-      rest_ = text.substr(0, end);
-      rest_ = rest_.substr(0, rest_.find('#'));
+      const std::string_view line = take_line(text);
+      rest_ = line.substr(0, line.find('#'));
       read_line();
-      text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
     }
     if (curves.size + cube.size == 0) refuse("has no LUT_3D_SIZE or LUT_1D_SIZE");
     if (entries_ != expected()) {
@@ -91,20 +86,11 @@ class CubeReader {
 
   int expected() const { return curves.size + cube.size * cube.size * cube.size; }
 
-  std::string_view next_word() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size()));
-    const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t"));
-    rest_.remove_prefix(word.size());
-    return word;
-  }
+  std::string_view next_word() { return take_word(rest_); }
 
   float number(std::string_view word) const {
-    const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
-    double value = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    if (error != std::errc() || end != digits.end() || !(std::abs(value) < 1e30)) {
-      refuse("expected a number, not " + in_quotes(word));
-    }
+    const double value = to_number<double>(word).value_or(NAN);
+    if (!(std::abs(value) < 1e30)) refuse("expected a number, not " + in_quotes(word));
     return static_cast<float>(value);
   }
 

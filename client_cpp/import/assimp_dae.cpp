@@ -129,7 +129,7 @@ AssimpInput prepare_dae(std::string_view content, MeshFile& file) {
   // Some exporters write their locale's decimal comma.
   std::string metres = asset.child("unit").attribute("meter").as_string("1");
   std::ranges::replace(metres, ',', '.');
-  file.unit = to_number<double>(trimmed(metres));
+  file.unit = to_number<double>(trim(metres));
   if (!file.unit || !(*file.unit > 0 && std::isfinite(*file.unit))) {
     xml.fail(asset.child("unit"), "the unit must be a positive number of metres");
   }

@@ -93,7 +93,7 @@ void check_embedded(std::string_view pieces) {
   while (!pieces.empty()) {
     std::string_view piece = pieces.substr(0, pieces.find(','));
     pieces.remove_prefix(std::min(piece.size() + 1, pieces.size()));
-    piece = trimmed(piece);
+    piece = trim(piece);
     if (piece.empty() || piece == "\"\"") continue;
     const bool framed = piece.size() % 4 == 2 && piece.front() == '"' && piece.back() == '"';
     if (!framed || !std::ranges::all_of(piece.substr(1, piece.find_last_not_of("=\"")), fits)) {
@@ -108,7 +108,7 @@ void check_text(std::string_view text) {
   bool connected = false;
   bool in_file = false;
   for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = trimmed(take_line(rest));
+    const std::string_view line = trim(take_line(rest));
     if (line.starts_with(';')) continue;
     connected |= line.starts_with("Connections:");
     const bool starts_file = line.starts_with("Content:");

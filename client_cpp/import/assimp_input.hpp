@@ -32,6 +32,8 @@ struct AssimpInput {
   std::map<std::string, MtlNotes> notes;
   /// Materials that the file uses but lacks, for which assimp makes something up.
   std::set<std::string> undefined;
+  /// What has been subtracted from the vertices of an OBJ.
+  Point origin{};
   /// Blender writes linear colours, and has its own measure of shininess.
   bool from_blender = false;
 };

@@ -9,6 +9,7 @@
 
 #include "client_cpp/import/assimp_input.hpp"
 #include "client_cpp/import/files.hpp"
+#include "client_cpp/import/mesh_surface.hpp"
 #include "client_cpp/import/mesh_text.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
@@ -51,7 +52,7 @@ class ObjTidier {
     std::string joined;
     while (!text.empty()) {
       ++line_;
-      const std::string_view line = trimmed(take_line(text));
+      const std::string_view line = trim(take_line(text));
       if (line.ends_with('\\') && !line.starts_with('#') && !text.empty()) {
         joined.append(line.substr(0, line.size() - 1)) += ' ';
       } else if (joined.empty()) {
@@ -79,9 +80,9 @@ class ObjTidier {
     if (keyword == "f") return read_face(rest);
     if (keyword == "l" || keyword == "p" || keyword == "curv" || keyword == "surf") ++undrawn_;
     if (bare_) return;
-    if (keyword == "mtllib") read_libraries(trimmed(rest));
+    if (keyword == "mtllib") read_libraries(trim(rest));
     if (keyword == "usemtl") {
-      const std::string name(trimmed(rest));
+      const std::string name(trim(rest));
       if (!name.empty()) used_.insert(name);
       out_ += fmt::format("usemtl {}\n", name.empty() ? AI_DEFAULT_MATERIAL_NAME : name);
     }
@@ -104,6 +105,8 @@ class ObjTidier {
     // assimp counts colours apart from positions, so all vertices must have one, or none.
     if (kind == 0 && counts_[0] == 0) colored_ = colored;
     if (kind == 0 && colored && !colored_) lost_colors_ = true;
+    std::array<std::string, 3> moved;
+    if (kind == 0) move_to_origin(words, moved);
     out_ += keyword;
     for (std::size_t i = 0; i < (kind == 1 ? 2 : kind == 0 && colored_ ? 6 : 3); ++i) {
       out_ += ' ';
@@ -114,6 +117,17 @@ class ObjTidier {
     }
     out_ += '\n';
     ++counts_[kind];
+  }
+
+  /// Replaces the coordinates that are far away by words in `moved`.
+  void move_to_origin(std::span<std::string_view> words, std::array<std::string, 3>& moved) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      double& origin = input_.origin[axis];
+      if (counts_[0] > 0 && origin == 0) continue;
+      const double value = to_number<double>(words[axis]).value_or(0);
+      if (counts_[0] == 0) origin = origin_near(value);
+      if (origin != 0) words[axis] = moved[axis] = fmt::format("{:.9g}", value - origin);
+    }
   }
 
   void read_face(std::string_view rest) {
@@ -156,7 +170,7 @@ class ObjTidier {
       return report_missing(report_, "material library", names, whole.sought);
     if (libraries_.size() > 256) fail("there are more than the limit of 256 material libraries");
     read_libraries(names.substr(0, end + 4));
-    read_libraries(trimmed(names.substr(end + 4)));
+    read_libraries(trim(names.substr(end + 4)));
   }
 
   void read_library(const std::filesystem::path& path) {
@@ -167,11 +181,11 @@ class ObjTidier {
     bool moves_maps = false;
     MtlNotes* notes = nullptr;
     for (std::string_view text = without_bom(as_text(bytes)); !text.empty();) {
-      const std::string_view line = trimmed(take_line(text));
+      const std::string_view line = trim(take_line(text));
       std::string_view rest = line;
       const std::string_view keyword = take_word(rest);
       if (keyword == "newmtl") {
-        notes = &input_.notes[std::string(trimmed(rest))];
+        notes = &input_.notes[std::string(trim(rest))];
         notes->folder = path.parent_path();
       }
       if (notes == nullptr || line.empty() || line[0] == '#') continue;

@@ -127,7 +127,7 @@ void read_with_assimp(const std::filesystem::path& path, std::string_view conten
   const aiScene* scene = importer.ReadFile(name, 0);
   if (interruption) std::rethrow_exception(interruption);
   if (scene == nullptr)
-    throw_malformed("cannot be read: " + printable(trimmed(importer.GetErrorString()), 400));
+    throw_malformed("cannot be read: " + printable(trim(importer.GetErrorString()), 400));
   input.content.reset();
   check_indices(*scene);
   if (extension == ".fbx") read_fbx_frame(*scene, file);
@@ -138,6 +138,9 @@ void read_with_assimp(const std::filesystem::path& path, std::string_view conten
   std::vector<std::optional<std::size_t>> materials(scene->mNumMaterials);
   if (!plain) materials = add_materials(*scene, input, path, search, file);
   add_parts(*scene, materials, {.normals = !plain, .colors_and_uv = !plain}, file.model);
+  for (ModelNode& part : std::span(file.model.nodes).subspan(1)) {
+    for (std::size_t axis = 0; axis < 3; ++axis) part.position[axis] += input.origin[axis];
+  }
 }
 
 }  // namespace oriel

@@ -17,8 +17,6 @@ namespace oriel {
 namespace {
 
 constexpr std::size_t kRowsBetweenReports = 1 << 18;
-/// Survey coordinates beyond this lose millimetres as float32.
-constexpr double kFarAway = 1e4;
 
 /// An element's colour, if it has one.
 class ColorColumns {
@@ -105,9 +103,7 @@ class PlyReader {
     each_row(element, [&](std::size_t row) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
         const double value = rows_.number(*xyz[axis]);
-        if (row == 0 && std::abs(value) > kFarAway && std::abs(value) < kMaxCoordinate) {
-          origin_[axis] = std::round(value);
-        }
+        if (row == 0) origin_[axis] = origin_near(value);
         shared_.vertices.push_back(static_cast<float>(value - origin_[axis]));
         if (normal[0] && normal[1] && normal[2]) {
           shared_.normals.push_back(static_cast<float>(rows_.number(*normal[axis])));

@@ -101,7 +101,7 @@ void PlyRows::read_header_line(std::string_view keyword, std::string_view rest) 
     property.type = type_named(word == "list" ? take_word(rest) : word);
     property.name = take_word(rest);
   } else if (keyword == "comment" && lower_case(word) == "texturefile") {
-    textures_.emplace_back(trimmed(rest));
+    textures_.emplace_back(trim(rest));
   }
 }
 
@@ -134,8 +134,7 @@ std::optional<double> PlyRows::take(PlyType type, std::string_view& line) {
 
 void PlyRows::read(const PlyElement& element, std::size_t row) {
   std::string_view line;
-  while (format_ == Format::text && line.empty() && !rest_.empty())
-    line = trimmed(take_line(rest_));
+  while (format_ == Format::text && line.empty() && !rest_.empty()) line = trim(take_line(rest_));
   const auto fail = [&] {
     throw_malformed(fmt::format("is damaged or cut short at {} {} of {}", printable(element.name),
                                 row + 1, element.count));
@@ -159,7 +158,7 @@ void PlyRows::read(const PlyElement& element, std::size_t row) {
 }
 
 void PlyRows::expect_end() const {
-  if (trimmed(rest_).find_first_not_of('\0') == std::string_view::npos) return;
+  if (trim(rest_).find_first_not_of('\0') == std::string_view::npos) return;
   throw_malformed(fmt::format("has {} bytes more than its header accounts for", rest_.size()));
 }
 

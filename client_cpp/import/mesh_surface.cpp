@@ -138,6 +138,11 @@ Geometry Surface::finish() && {
   return {.kind = ShapeKind::mesh, .mesh = make_mesh(std::move(mesh))};
 }
 
+double origin_near(double first) {
+  constexpr double kFarAway = 1e4;
+  return std::abs(first) > kFarAway && std::abs(first) < kMaxCoordinate ? std::round(first) : 0;
+}
+
 void make_colors_linear(std::vector<float>& colors) {
   float brightest = 0;
   float most_opaque = 0;

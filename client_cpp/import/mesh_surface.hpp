@@ -27,6 +27,10 @@ struct Surface {
   Geometry finish() &&;
 };
 
+/// What to subtract on one axis from the vertices of a file, given the first, and to move their
+/// node by. Survey coordinates would lose millimetres or more as float32. It is 0 for all others.
+double origin_near(double first);
+
 /// Takes r, g, b, a as mesh files have them: in sRGB, up to 1 or else up to 255, and perhaps with
 /// an alpha that is 0 throughout because nobody set it.
 void make_colors_linear(std::vector<float>& colors);

@@ -1,27 +1,17 @@
 #pragma once
 
-#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "protocol/error.hpp"
+#include "protocol/parsing.hpp"
 
 // Lines, words and numbers of text formats. Inline, since a large mesh has millions of each.
 
 namespace oriel {
 
 inline bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
-
-inline std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-inline std::string_view without_bom(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
 
 /// Takes the first word off `text`; empty at the end.
 inline std::string_view take_word(std::string_view& text) {
@@ -48,11 +38,7 @@ inline std::string_view take_line(std::string_view& text) {
 /// None unless the whole word is one, whatever the locale.
 template <class T>
 std::optional<T> to_number(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  T value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc() || end != word.data() + word.size()) return {};
-  return value;
+  return parse_number<T>(word.substr(word.starts_with('+') ? 1 : 0));
 }
 
 /// The caller adds the file's name.

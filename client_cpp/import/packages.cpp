@@ -36,7 +36,7 @@ std::string declared_name(const fs::path& folder) {
   pugi::xml_document manifest;
   if (fs::is_regular_file(folder / "package.xml", unreadable))
     manifest.load_file((folder / "package.xml").c_str());
-  return std::string(trimmed(manifest.child("package").child_value("name")));
+  return std::string(trim(manifest.child("package").child_value("name")));
 }
 
 /// As ROS does: breadth first, and not into packages or hidden folders.

@@ -69,7 +69,7 @@ class RaytraceReader {
     } catch (const Error& error) {
       file_.fail(element.child("interior"), error.what());
     }
-    return {std::string(trimmed(element.attribute("id").value())), patch};
+    return {std::string(trim(element.attribute("id").value())), patch};
   }
 
  private:
@@ -78,7 +78,7 @@ class RaytraceReader {
   }
 
   double number(pugi::xml_node element, pugi::xml_attribute attribute) const {
-    std::string word(trimmed(attribute.value()));
+    std::string word(trim(attribute.value()));
     const bool is_switch = std::string_view(attribute.name()) == "metallic";
     std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
     if (is_switch && (word == "true" || word == "false")) return word == "true" ? 1 : 0;
@@ -126,7 +126,7 @@ std::map<std::string, std::set<std::string>> reused_ids(const XmlFile& file) {
   std::map<std::string, std::set<std::string>> ids;
   for (const pugi::xml_node element : file.elements()) {
     if (local_name(element.name()) != "use") continue;
-    const std::string_view link = trimmed(element.attribute("xlink:href").value());
+    const std::string_view link = trim(element.attribute("xlink:href").value());
     const std::size_t hash = link.rfind('#');
     if (hash == link.npos) continue;
     std::string_view name = link.substr(0, hash);

@@ -12,6 +12,7 @@
 #include "protocol/json.hpp"
 #include "protocol/light_checks.hpp"
 #include "protocol/limits.hpp"
+#include "protocol/parsing.hpp"
 #include "protocol/text.hpp"
 
 namespace oriel {
@@ -153,8 +154,7 @@ std::size_t add_sidecar(Model& model, const std::filesystem::path& path, const c
 
   const Bytes bytes = read_file(file);
   const std::string name = printable(file.filename().string(), 4096);
-  std::string_view text = as_text(bytes);
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  const std::string_view text = without_bom(as_text(bytes));
   try {
     const Json root = parse_json(text);
     const Json::List& entries = entries_of(root, kind);

@@ -38,7 +38,7 @@ void UrdfXml::fail_as_xacro(pugi::xml_node element) const {
 }
 
 std::string UrdfXml::text(pugi::xml_node element, const char* attribute) const {
-  const std::string_view value = trimmed(element.attribute(attribute).value());
+  const std::string_view value = trim(element.attribute(attribute).value());
   if (value.find("${") != std::string_view::npos || value.find("$(") != std::string_view::npos)
     fail_as_xacro(element);
   return std::string(value);

@@ -44,6 +44,8 @@ BINARY = {
     "newer.fbx": fbx(BOX, version=7700),
 }
 FILES = {name: text.encode() for name, text in TEXT.items()} | BINARY
+# Metres east, north and up, as in a georeferenced scan.
+FAR = (-512345.678, 4123456.789, 12.5)
 
 
 def assert_is_box(path):
@@ -185,6 +187,7 @@ def test_a_limit_is_named(tmp_path):
         ("y.fbx", fbx(100 * BOX, centimetres=1.0, up=1), (0, -3, 0), (1, 0, 2)),
         ("inch.fbx", fbx(100 * BOX, centimetres=2.54), (0, 0, 0), (2.54, 5.08, 7.62)),
         ("far.ply", ply(BOX + 4e6 + 0.01, kind="double"), [4e6 + 0.01] * 3, BOX[7] + 4e6 + 0.01),
+        ("far.obj", obj(BOX + FAR), FAR, BOX[7] + FAR),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
