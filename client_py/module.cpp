@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "client_py/bindings.hpp"
+#include "client_py/keywords.hpp"
 
 namespace oriel::python {
 namespace {
@@ -298,6 +299,7 @@ PYBIND11_MODULE(_oriel, module) {
   bind_connect(module);
   bind_recording(module);
   bind_files(module);
+  explain_wrong_keywords(module);
 }
 
 }  // namespace oriel::python

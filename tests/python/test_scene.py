@@ -169,6 +169,29 @@ def test_a_class_with_no_constructor_says_what_makes_one(kind, way):
         kind()
 
 
+def test_a_wrong_keyword_is_named_with_the_nearest_right_one(scene):
+    for call, message in [
+        (
+            lambda: scene.add("a", colour=(1, 0, 0)),
+            'add() has no argument "colour"; did you mean "color"?',
+        ),
+        (
+            lambda: oriel.Sphere(raduis=1),
+            'Sphere() has no argument "raduis"; did you mean "radius"?',
+        ),
+        (
+            lambda: oriel.connect(timout=1),
+            'connect() has no argument "timout"; did you mean "timeout"?',
+        ),
+        (lambda: oriel.Camera.fisheye(k=1), 'fisheye() has no argument "k"'),
+        (lambda: scene.commit(when=1), 'commit() has no argument "when"; it has time, cut'),
+        (lambda: scene.flush(wait=True), 'flush() has no argument "wait"'),
+    ]:
+        with pytest.raises(TypeError) as caught:
+            call()
+        assert str(caught.value).startswith(message)
+
+
 def test_an_error_crosses_processes(scene):
     with pytest.raises(oriel.Error) as caught:
         scene.set({"msaa.samples": 99})
