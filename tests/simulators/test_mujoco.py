@@ -94,6 +94,22 @@ def test_the_models_cameras_are_the_scenes_without_being_asked_for(scene, name):
     assert (named.id == asked.id).mean() > 0.999
 
 
+def test_a_camera_follows_changes_to_the_model_and_to_the_kind_of_data(scene):
+    model, data = simulate(ZOO)
+    mirror = oriel.mujoco.Mirror(model, scene)
+    camera = mirror.camera("plain", (4, 3))
+    mirror.sync(data)
+    first = data.camera("plain").xpos.copy()
+    model.camera("plain").pos += 1
+    moved = mujoco.MjData(model)
+    mujoco.mj_forward(model, moved)
+    fields = ("geom_xpos", "geom_xmat", "cam_xpos", "cam_xmat")
+    arrays = {name: getattr(moved, name) for name in fields}
+    for shown, position in [(arrays, first + 1), (data, first), (moved, first + 1)]:
+        mirror.sync(shown)
+        assert scene.capture(camera, "id").world_from_camera[:3, 3] == pytest.approx(position)
+
+
 def test_cameras_can_be_left_out_until_they_are_asked_for(scene):
     mirror = oriel.mujoco.Mirror(simulate(ZOO)[0], scene, cameras=False)
     mirror.camera("flat")

@@ -28,6 +28,8 @@ class Cameras:
         self._rest = rest.datas[0]
         self._carriers: dict[int, Node] = {}
         self._asked = False
+        self._sent: dict[int, bytes] = {}
+        self._wxyz = np.empty(4)
 
     def names(self) -> list[str]:
         stage = self._stage
@@ -56,12 +58,24 @@ class Cameras:
             self._asked or (state.has("cam_xpos") and state.has("cam_xmat"))
         ):
             return
+        if len(state.datas) == 1:
+            self._sync_one(state.datas[0].cam_xpos, state.datas[0].cam_xmat)
+            return
+        self._sent.clear()
         count = self._stage.model.ncam
-        used = list(self._carriers)
-        xyz = self._stage.placed(state.get("cam_xpos", count, 3)[:, used])
-        wxyz = quaternions(state.get("cam_xmat", count, 9)[:, used]).reshape(state.count, -1, 4)
-        for column, carrier in enumerate(self._carriers.values()):
-            carrier.set_poses(xyz[:, column], wxyz=wxyz[:, column])
+        xyz = self._stage.placed(state.get("cam_xpos", count, 3))
+        wxyz = quaternions(state.get("cam_xmat", count, 9)).reshape(state.count, count, 4)
+        for index, carrier in self._carriers.items():
+            carrier.set_poses(xyz[:, index], wxyz=wxyz[:, index])
+
+    def _sync_one(self, positions: Floats, matrices: Floats) -> None:
+        """For so few numbers, each call of numpy's would cost more than all of this."""
+        for index, carrier in self._carriers.items():
+            xyz, matrix = positions[index], matrices[index]
+            if (pose := xyz.tobytes() + matrix.tobytes()) != self._sent.get(index):
+                mujoco.mju_mat2Quat(self._wxyz, matrix)
+                carrier.set_poses(xyz, wxyz=self._wxyz)
+                self._sent[index] = pose
 
     def _default_size(self) -> tuple[int, int]:
         screen = self._stage.model.vis.global_
