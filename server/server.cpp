@@ -19,6 +19,7 @@
 
 #include "protocol/discovery.hpp"
 #include "protocol/machine.hpp"
+#include "protocol/recording/page_file.hpp"
 #include "protocol/text.hpp"
 #include "server/access.hpp"
 #include "server/limits.hpp"
@@ -177,7 +178,10 @@ void list_daemon(std::optional<DaemonListing>& listing, Address address, const T
 void serve(const ServeOptions& options) {
   using namespace server;  // NOLINT(google-build-using-namespace)
   prepare_process(options.is_private);
-  Threads threads(options, limits_for(options));
+  const Limits limits = limits_for(options);
+  // A wrong file is refused before the renderer starts, and says what it has to say.
+  if (!options.replay.empty()) (void)recording::PageFile(options.replay, limits);
+  Threads threads(options, limits);
   Daemon& daemon = threads.daemon();
   if (!options.record.empty()) daemon.record_folder = prepare_recording_folder(options.record);
   if (!options.replay.empty()) daemon.scenes.replay(Address().scene, options.replay);

@@ -73,6 +73,13 @@ def test_a_mistake_gets_one_message_that_names_it(line, cause):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.parametrize("line", ["render missing.glb -o a.png", "replay missing.oriel"])
+def test_no_warning_about_the_device_precedes_a_missing_file(line):
+    result = subprocess.run([ORIEL, *line.split()], capture_output=True, text=True, check=False)
+    [message] = result.stderr.splitlines()
+    assert "No such file" in message
+
+
 def test_a_mujoco_model_is_sent_to_its_adapter():
     Path("arm.xml").write_text("<mujoco><worldbody/></mujoco>")
     assert "oriel.mujoco.Mirror" in refusal("info", "arm.xml")

@@ -1,5 +1,6 @@
 // The commands that change a scene or take its picture.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <future>
@@ -101,8 +102,12 @@ void capture(const Place& place, const PictureFlags& flags) {
 
 void render(const Words& files, const ImportFlags& import_flags, const std::string& device,
             const PictureFlags& flags) {
-  auto starting = std::async(std::launch::async, [&] { return local(own_daemon(device)); });
   const PictureRequest request = parse_picture(flags);
+  // The daemon starts while the files are read, unless its warnings would only precede an error.
+  const bool found = std::ranges::all_of(
+      files, [](const std::string& file) { return ::access(file.c_str(), R_OK) == 0; });
+  auto starting = std::async(found ? std::launch::async : std::launch::deferred,
+                             [&] { return local(own_daemon(device)); });
   const std::vector<Asset> assets = read_all(files, import_flags);
   const Client scene = starting.get();
   scene.set(render_settings());
