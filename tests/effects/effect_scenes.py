@@ -56,6 +56,10 @@ def matte(scene, albedo):
     return scene.add_material(f"matte {rgb}", base_color=rgb, ior=1, roughness=1)
 
 
+def add_floor(scene, albedo=0.5, **place):
+    scene.add("floor", oriel.Plane((100, 100)), material=matte(scene, albedo), **place)
+
+
 def overhead(height, size):
     """Looks down on the origin, with x to the right and y up."""
     return oriel.Camera.orthographic((0, 0, 20), (0, 0, 0), height, size)

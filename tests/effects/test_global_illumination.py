@@ -6,7 +6,18 @@ import numpy as np
 import oriel
 import pytest
 
-from effect_scenes import DARK, FURNACE, brightness, glowing, matte, on, overhead, shoot, watch
+from effect_scenes import (
+    DARK,
+    FURNACE,
+    add_floor,
+    brightness,
+    glowing,
+    matte,
+    on,
+    overhead,
+    shoot,
+    watch,
+)
 
 GLOBAL = on("global_illumination", axes=256, resolution=32, bounces=0)
 BOUNCING = on("global_illumination", axes=128, resolution=24, bounces=6)
@@ -18,10 +29,6 @@ RADII = np.hypot(*(np.indices((64, 64)) - 31.5)) / 8
 UNDER_A_BALL = 0.7**2 / (1 + RADII**2) ** 1.5
 # A turn that lines up with no axis.
 SKEW = np.array([0.9, 0.2, -0.15, 0.35]) / np.linalg.norm([0.9, 0.2, -0.15, 0.35])
-
-
-def add_floor(scene, albedo=0.5, **place):
-    scene.add("floor", oriel.Plane((100, 100)), material=matte(scene, albedo), **place)
 
 
 def add_room(scene, size, **place):

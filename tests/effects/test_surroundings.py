@@ -8,6 +8,7 @@ from effect_scenes import (
     CAMERA,
     DARK,
     FURNACE,
+    add_floor,
     brightness,
     centroid,
     glowing,
@@ -19,10 +20,6 @@ from effect_scenes import (
 )
 
 ABOVE = overhead(8, (64, 64))
-
-
-def add_floor(scene, albedo=0.5, **place):
-    scene.add("floor", oriel.Plane((100, 100)), material=matte(scene, albedo), **place)
 
 
 @pytest.mark.parametrize("offset", [(0, 0, 0), (4e6, 6e6, 0)], ids=["origin", "far"])

@@ -13,6 +13,7 @@ from PIL import Image
 
 from gltf_files import COMPONENT_TYPES, QUAD, QUAD_FACES, Gltf, encode_image, matrix, moved, z_up
 from harness import run
+from mesh_inputs import info
 
 UNLIT = {"extensions": {"KHR_materials_unlit": {}}}
 # Faces what a glTF calls its front. A pixel is 0.1 m, and the origin is at (20, 20).
@@ -21,12 +22,6 @@ FRONT = oriel.Camera.orthographic((0, -10, 0), (0, 0, 0), 4.1, (41, 41))
 
 def colored(*rgb):
     return {"pbrMetallicRoughness": {"baseColorFactor": [*rgb, 1]}, **UNLIT}
-
-
-def info(path):
-    result = run("info", path, "--json")
-    assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout)
 
 
 def test_a_texture_is_upright_in_the_files_own_camera(tmp_path):

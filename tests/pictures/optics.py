@@ -7,6 +7,7 @@ import oriel
 
 # Every test asks for the same channels, since each other set would be another shader to compile.
 CHANNELS = ("color", "linear", "depth", "id", "label", "normal")
+GEOMETRY = ("depth", "id", "label", "normal")
 MSAA = {"msaa.samples": 8}
 DARK = {"sun.enabled": False, "environment.intensity": 0}
 
@@ -18,6 +19,11 @@ def shoot(scene, cameras, settings=None):
 def assert_same_bytes(a, b, channels=CHANNELS):
     for channel in channels:
         assert getattr(a, channel).tobytes() == getattr(b, channel).tobytes(), channel
+
+
+def eroded(mask, pixels):
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(mask, pixels), (2 * pixels + 1,) * 2)
+    return windows.all(axis=(2, 3))
 
 
 def unit(vectors):

@@ -4,11 +4,10 @@ import numpy as np
 import oriel
 import pytest
 
-from optics import CHANNELS, DARK, MODELS, MSAA, assert_same_bytes, shoot
+from optics import CHANNELS, DARK, GEOMETRY, MODELS, MSAA, assert_same_bytes, shoot
 from solids import EYE, TARGET, add_still_life
 from srgb import to_bytes
 
-GEOMETRY = ("depth", "id", "label", "normal")
 ABOVE = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 4.1, (41, 41))
 
 

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from lit_floor import add_floor, floor_points, irradiance, plan_camera, radiance
-from optics import DARK, MODELS, aim, unit
+from optics import DARK, MODELS, aim, eroded, unit
 from solids import EYE, TARGET, add_still_life, box_mesh, trace, trace_pixels
 
 POINTS = floor_points()
@@ -26,12 +26,6 @@ def lit_share(scene, camera=None, settings=None, **options):
 def add_roof(scene, name="roof", size=(1, 1), **options):
     options = {"xyz": (0, 0, 1), "style": UNSEEN, "layer": "casters"} | options
     return scene.add(name, oriel.Plane(size), **options)
-
-
-def eroded(mask, pixels):
-    for axis in (0, 1):
-        mask = np.all([np.roll(mask, by, axis) for by in range(-pixels, pixels + 1)], axis=0)
-    return mask
 
 
 @pytest.mark.parametrize("rasterizer", ["hardware", "compute"])

@@ -4,7 +4,7 @@ import numpy as np
 import oriel
 import pytest
 
-from optics import DARK, MODELS, MSAA, aim, assert_same_bytes, intrinsics, shoot, turn
+from optics import DARK, MODELS, MSAA, aim, assert_same_bytes, eroded, intrinsics, shoot, turn
 from solids import EYE, TARGET, add_still_life, assert_true_geometry, trace
 
 LOOK_AT = MODELS["look_at"]
@@ -120,14 +120,9 @@ def test_clipping_and_shadows_are_right_at_any_scale(scene, scale):
     blocked, facing = trace(solids, *rays).id != 0, hits.normal @ to_sun > 0.3
     unshadowed = shoot(scene, camera, {"shadows.enabled": False}).linear[..., 0]
     for region, share in [(facing & blocked, 0), (facing & ~blocked, 1)]:
-        inner = shrink(region, 3)
+        inner = eroded(region, 3)
         assert inner.sum() > 50
         np.testing.assert_allclose(frame.linear[inner, 0] / unshadowed[inner], share, atol=0.1)
-
-
-def shrink(mask, pixels):
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(mask, pixels), (2 * pixels + 1,) * 2)
-    return windows.all(axis=(2, 3))
 
 
 @pytest.mark.parametrize("preset", ["balanced", "ultra"])

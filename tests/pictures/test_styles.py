@@ -6,7 +6,7 @@ import numpy as np
 import oriel
 import pytest
 
-from optics import DARK, MODELS, assert_same_bytes, shoot
+from optics import DARK, GEOMETRY, MODELS, assert_same_bytes, shoot
 from solids import EYE, TARGET
 from srgb import to_linear
 
@@ -16,7 +16,6 @@ ABOVE = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 4.1, (41, 41))
 CLOSE = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 4.05, (81, 81))
 SQUARE = oriel.Mesh([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], [(0, 1, 2), (0, 2, 3)])
 RASTERIZERS = pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
-GEOMETRY = ("depth", "id", "label", "normal")
 
 
 def flat(scene, name, color):

@@ -271,8 +271,8 @@ def test_a_live_view_adds_up_to_the_capture_and_restarts_on_a_change(scene):
             ball.set_poses((x, 0, 0))
             scene.commit()
             wanted = traced(scene, samples=12)
-            while ((frame := view.next(120)).linear != wanted).any():
-                assert frame is not None
+            while (view.next(120).linear != wanted).any():
+                pass
         view.set(tracing(max_samples=12, progressive=False))
         assert (view.next(120).linear == traced(scene)).all()
 

@@ -92,10 +92,11 @@ def test_gusts_and_shadows_follow_the_time_alone(windy):
 
 
 def test_each_wind_setting_changes_the_picture(scene):
-    scene.set({"wind.enabled": True})
+    scene.set({"wind.enabled": True, "wetness.enabled": True})
     scene.add("reed", ribbon(), scene.add_material("reed", **REED))
     scene.commit(time=0.8)
     changes = {"enabled": False, "direction": (-1, 0, 0), "speed": 8, "gusts": 0, "flutter": 1}
+    changes["damping"] = 5
     assert {f"wind.{name}" for name in changes} == {
         path for path in declared("SettingsFields") if path.startswith("wind.")
     }

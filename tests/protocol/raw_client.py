@@ -44,6 +44,15 @@ def tag(union, table):
     return getattr(wire(union), type(table).__name__.removesuffix("T"))
 
 
+def upload(resource):
+    return new("Upload", resourceType=tag("Resource", resource), resource=resource)
+
+
+def step(*changes, **fields):
+    edits = [new("Edit", changeType=tag("Change", c), change=c) for c in changes]
+    return new("Step", edits=edits, **fields)
+
+
 def content_hash(*parts):
     return hashlib.sha256(b"".join(struct.pack("<Q", len(p)) + p for p in parts)).digest()
 
@@ -142,5 +151,4 @@ class Client:
             self.unasked.append(answer)
 
     def step(self, *changes, **fields):
-        edits = [new("Edit", changeType=tag("Change", c), change=c) for c in changes]
-        return self.ask(new("Step", edits=edits, **fields)).Step()
+        return self.ask(step(*changes, **fields)).Step()

@@ -15,7 +15,7 @@ import pytest
 import websocket
 
 from harness import DEADLINE, ORIEL, Daemon, output_of, raises, run
-from raw_client import CHUNK, HEADER, PACKET, Client, Refused, generate, new, tag, wire
+from raw_client import CHUNK, HEADER, PACKET, Client, Refused, generate, new, step, upload, wire
 
 MEGABYTE = 10**6
 HUGE = 2**32 - 1
@@ -49,14 +49,6 @@ def client(served, request):
 def capture(width, height, count=1):
     camera = new("Camera", width=width, height=height, intrinsics=[9, 0, 0, 0, 9, 0, 0, 0, 1])
     return new("Capture", picture=new("Picture", cameras=[camera] * count, channels=1))
-
-
-def upload(resource):
-    return new("Upload", resourceType=tag("Resource", resource), resource=resource)
-
-
-def step(*changes):
-    return new("Step", edits=[new("Edit", changeType=tag("Change", c), change=c) for c in changes])
 
 
 CLAIMS = {

@@ -19,7 +19,7 @@ from raw_client import (
     content_hash,
     generate,
     new,
-    tag,
+    upload,
     wire,
 )
 
@@ -93,7 +93,7 @@ def depths(*sizes):
 
 
 def uploaded(client, resource, *parts):
-    client.ask(new("Upload", resourceType=tag("Resource", resource), resource=resource))
+    client.ask(upload(resource))
     return new("Hash", bytes=content_hash(*parts))
 
 

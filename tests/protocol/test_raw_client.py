@@ -9,7 +9,7 @@ import oriel
 import pytest
 
 from harness import ORIEL
-from raw_client import Client, Refused, content_hash, generate, new, tag, wire
+from raw_client import Client, Refused, content_hash, generate, new, upload, wire
 
 
 @pytest.fixture(scope="module")
@@ -85,13 +85,10 @@ def test_a_textured_mesh_by_its_hashes(connect):
     def missing():
         return client.ask(new("QueryResources", hashes=[mesh_hash, texture_hash])).HashesLength()
 
-    def upload(resource):
-        client.ask(new("Upload", resourceType=tag("Resource", resource), resource=resource), 50)
-
     assert missing() == 2
     bulk = client.bulk
-    upload(new("Mesh", vertices=bulk(vertices), faces=bulk(faces), uv=bulk(uv)))
-    upload(new("Texture", width=1, height=1, rgba=bulk(green)))
+    client.ask(upload(new("Mesh", vertices=bulk(vertices), faces=bulk(faces), uv=bulk(uv))), 50)
+    client.ask(upload(new("Texture", width=1, height=1, rgba=bulk(green))), 50)
     assert missing() == 0
 
     client.step(
@@ -113,7 +110,7 @@ def test_a_hash_is_of_no_use_in_another_scene(connect):
     green = bytes([0, 255, 0, 255])
     known = new("Hash", bytes=content_hash(b"texture", np.array([1, 1], "<u4").tobytes(), green))
     texture = new("Texture", width=1, height=1, rgba=owner.bulk(green))
-    owner.ask(new("Upload", resourceType=tag("Resource", texture), resource=texture))
+    owner.ask(upload(texture))
     values = new("Material", baseColorTexture=new("TextureSlot", image=known))
     material = new("SetMaterial", name="m", add=True, values=values)
     owner.step(material)
@@ -143,7 +140,7 @@ def test_the_daemon_itself_holds_each_token_to_its_rights(connect, addresses):
         assert is_forbidden(viewer.step, cube(viewer, 0, 0, 3))
         texture = new("Texture", width=1, height=1, rgba=viewer.bulk(bytes(4)))
         for request in (
-            new("Upload", resourceType=tag("Resource", texture), resource=texture),
+            upload(texture),
             new("ControlInput", producer="main", name="pause", value=1),
             *map(new, ("QueryResources", "DeleteScene", "Panel", "Samples", "Drag")),
         ):
