@@ -95,7 +95,8 @@ std::vector<DeviceInfo> open_each_device() {
   return working;
 }
 
-thread_local std::shared_ptr<SharedContext> own_context;
+/// Not an owner: a thread's variables end before a static `Context` does.
+thread_local SharedContext* own_context = nullptr;
 
 /// A lost context may be destroyed once the reset is over. Some drivers never say that it is.
 void await_end_of_reset() {
@@ -106,7 +107,7 @@ void await_end_of_reset() {
 
 }  // namespace
 
-const std::shared_ptr<SharedContext>& current_context() { return own_context; }
+SharedContext* current_context() { return own_context; }
 
 bool context_is_lost() {
   // The driver need say so only once.
@@ -128,7 +129,8 @@ Context::Context(std::string_view choice) {
     if (state->device().cpu && plan.cpu_is_fallback) {
       state->device().warning = "RENDERING ON THE CPU, which is slow: " + plan.why_no_gpu;
     }
-    own_context = state_ = std::move(state);
+    state_ = std::move(state);
+    own_context = state_.get();
     return;
   }
   throw Error(
@@ -139,7 +141,7 @@ Context::Context(std::string_view choice) {
 }
 
 Context::~Context() {
-  if (own_context != state_) return;
+  if (own_context != state_.get()) return;
   if (state_->lost) await_end_of_reset();
   state_->release();
   own_context = nullptr;

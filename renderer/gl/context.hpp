@@ -9,13 +9,13 @@ namespace oriel::gl {
 
 /// What a context's objects share. The context is destroyed with the last copy, on any thread, so
 /// pixels that are still mapped outlive the renderer that drew them.
-struct SharedContext {
+struct SharedContext : std::enable_shared_from_this<SharedContext> {
   DeviceUsage usage;
   bool lost = false;
 };
 
 /// This thread's; null if it has none.
-const std::shared_ptr<SharedContext>& current_context();
+SharedContext* current_context();
 
 /// Whether the device has been reset, after which this thread's context ignores all commands.
 bool context_is_lost();

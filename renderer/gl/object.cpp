@@ -7,13 +7,14 @@
 
 namespace oriel::gl {
 
-Object::Object(Kind kind, unsigned id) : context_(current_context()), kind_(kind), id_(id) {
+Object::Object(Kind kind, unsigned id)
+    : context_(current_context()->shared_from_this()), kind_(kind), id_(id) {
   ++context_->usage.objects;
 }
 
 Object::~Object() {
   // In another context the name is another object's. This one ends with its own.
-  if (context_ == nullptr || context_ != current_context()) return;
+  if (context_ == nullptr || context_.get() != current_context()) return;
   --context_->usage.objects;
   context_->usage.bytes -= bytes_;
   switch (kind_) {
