@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <string>
 #include <string_view>
@@ -14,34 +15,39 @@
 
 namespace oriel {
 
+CgroupLimits cgroup_limits(const std::string& root) {
+  CgroupLimits limits;
+  std::ifstream groups(root + "/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    for (std::string group = line.substr(3) + "/"; !group.empty();) {
+      group.resize(group.rfind('/'));
+      const std::filesystem::path folder = (root + "/sys/fs/cgroup").append(group);
+      // A file starts with "max" where there is no limit.
+      if (std::uint64_t bytes = 0; std::ifstream(folder / "memory.max") >> bytes) {
+        limits.memory_bytes = std::min(limits.memory_bytes, bytes);
+      }
+      std::uint64_t quota = 0;
+      std::uint64_t period = 0;
+      std::ifstream(folder / "cpu.max") >> quota >> period;
+      if (period != 0) limits.cores = std::clamp<std::uint64_t>(quota / period, 1, limits.cores);
+    }
+  }
+  return limits;
+}
+
 unsigned usable_cores() {
   cpu_set_t allowed;
   const unsigned cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
                              ? CPU_COUNT(&allowed)
                              : std::thread::hardware_concurrency();
-  // A container sees all of its host's cores, but may have the time of only a few. With no such
-  // limit, the file starts with "max".
-  unsigned quota = 0;
-  unsigned period = 0;
-  std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
-  return period == 0 ? cores : std::min(cores, std::max(quota / period, 1U));
+  // A container sees all of its host's cores, but may have the time of only a few.
+  return static_cast<unsigned>(std::min<std::uint64_t>(cores, cgroup_limits().cores));
 }
 
 std::uint64_t usable_memory_bytes() {
-  static const std::uint64_t usable = [] {
-    std::uint64_t bytes = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
-    std::ifstream groups("/proc/self/cgroup");
-    for (std::string line; std::getline(groups, line);) {
-      if (!line.starts_with("0::/")) continue;
-      // Every level up to the root counts. One with no limit says "max".
-      for (std::string group = line.substr(3) + "/"; !group.empty();) {
-        group.resize(group.rfind('/'));
-        std::ifstream file("/sys/fs/cgroup" + group + "/memory.max");
-        if (std::uint64_t limit = 0; file >> limit) bytes = std::min(bytes, limit);
-      }
-    }
-    return bytes;
-  }();
+  static const std::uint64_t usable = std::min<std::uint64_t>(
+      ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE), cgroup_limits().memory_bytes);
   return usable;
 }
 

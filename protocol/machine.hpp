@@ -2,9 +2,18 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
 #include <thread>
 
 namespace oriel {
+
+/// The tightest limits of a process's cgroup (version 2), and of all those above it.
+struct CgroupLimits {
+  std::uint64_t cores = UINT64_MAX;
+  std::uint64_t memory_bytes = UINT64_MAX;
+};
+/// `root` is the folder that has proc/ and sys/.
+CgroupLimits cgroup_limits(const std::string& root = "");
 
 /// The cores that this process may keep busy.
 unsigned usable_cores();

@@ -6,6 +6,7 @@ protocol_tests = executable(
   'edit_properties_test.cpp',
   'fields_test.cpp',
   'framing_test.cpp',
+  'machine_test.cpp',
   'merge_test.cpp',
   'model_parts_test.cpp',
   'producers_test.cpp',
