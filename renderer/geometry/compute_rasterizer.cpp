@@ -1,5 +1,6 @@
 #include "renderer/geometry/compute_rasterizer.hpp"
 
+#include <fmt/core.h>
 #include <glad/gl.h>
 
 #include <cstddef>
@@ -38,6 +39,20 @@ Features coverage_features(const RasterPass& pass, unsigned list) {
     }
   }
   return features;
+}
+
+/// One view's candidates cannot be split, and what lies past a storage block would not be drawn.
+void check_candidates_fit(std::uint32_t blocks) {
+  if (blocks <= kMostBlocks) return;
+  GLint64 bytes = 0;
+  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);
+  const std::uint64_t most = static_cast<std::uint64_t>(bytes) / sizeof(glsl::Candidate);
+  if (std::uint64_t{blocks} * glsl::kBlockSize <= most) return;
+  throw Error(ErrorCode::limit_exceeded, "",
+              fmt::format("a camera has more than the {} instances that the compute rasteriser can "
+                          "take on this device; use geometry.rasterizer=hardware, and no lens "
+                          "distortion",
+                          most));
 }
 
 }  // namespace
@@ -106,6 +121,7 @@ ComputeRasterizer::Batch ComputeRasterizer::gather(const RasterPass& pass, int f
 }
 
 void ComputeRasterizer::cull(const RasterPass& pass, const Batch& batch) {
+  check_candidates_fit(batch.blocks);
   segment_buffer_.assign(segments_);
   candidates_.reserve(sizeof(glsl::Candidate) * glsl::kBlockSize * batch.blocks);
   blocks_.reserve(sizeof(glsl::Block) * glsl::kLists * batch.blocks);
