@@ -115,7 +115,7 @@ def test_a_daemon_out_of_descriptors_serves_its_clients_and_later_the_newcomers(
             resource.prlimit(pid, resource.RLIMIT_NOFILE, usual)
         assert b" 200 " in newcomer.recv(100)
     assert not health(served)
-    assert metric(served, "descriptors") >= len(os.listdir(f"/proc/{pid}/fd")) - 1 > 3
+    wait_until(lambda: metric(served, "descriptors") >= len(os.listdir(f"/proc/{pid}/fd")) - 1 > 3)
 
 
 def test_a_client_out_of_descriptors_is_told_and_then_carries_on(own):

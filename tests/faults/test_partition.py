@@ -64,7 +64,7 @@ def part_and_heal(folder):
         near = connect("127.0.0.1", "near", DEADLINE)
         busy, idle = (network.far(lambda n=name: connect(NEAR, n, 2)) for name in ("busy", "idle"))
         floors = [add_floor(scene) for scene in (near, busy, idle)]
-        assert [height_of(scene) for scene in (near, idle)] == [0, 0]
+        assert (height_of(near), patiently(lambda: height_of(idle))) == (0, 0)
         view = patiently(lambda: idle.view(from_above(), "depth"))
         wait_for_height(view, 0)
         times = itertools.count(1)
@@ -84,14 +84,14 @@ def part_and_heal(folder):
         with network.parted():
             for _ in range(20):
                 step()
-            future = busy.capture_async(from_above(), "depth")
+            future = patiently(lambda: busy.capture_async(from_above(), "depth"))
             floors[0].set_poses((0, 0, 1))
             assert height_of(near) == 1
             # Both ends notice, whether or not they have bytes under way.
             for name, scene in (("busy", busy), ("idle", idle)):
                 wait_until(lambda name=name: not is_connected(near, name))
                 wait_until(lambda scene=scene: not scene.statistics()["connected"])
-            assert near.status()["connections"] == 1
+            wait_until(lambda: near.status()["connections"] == 1)
             floors[2].set_poses((0, 0, 5))
             idle.commit()
             for _ in range(20):

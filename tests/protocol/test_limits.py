@@ -52,7 +52,7 @@ def schemas(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def strict(tmp_path_factory):
-    with Daemon(tmp_path_factory.mktemp("strict"), flags(**SMALL, stall_time="200ms")) as daemon:
+    with Daemon(tmp_path_factory.mktemp("strict"), flags(**SMALL)) as daemon:
         yield daemon
 
 
@@ -185,8 +185,12 @@ def test_a_message_is_refused_at_its_header(strict, address, name):
         client.receive()
 
 
-def test_silence_within_a_message_ends_it_and_silence_between_messages_does_not(strict):
-    with raw(strict.address) as idle, raw(strict.address) as stalled:
+def test_silence_within_a_message_ends_it_and_silence_between_messages_does_not(tmp_path):
+    with (
+        Daemon(tmp_path, flags(stall_time="200ms")) as daemon,
+        raw(daemon.address) as idle,
+        raw(daemon.address) as stalled,
+    ):
         stalled.socket.sendall(HEADER.pack(PACKET, 8, 100))
         with refused("stall_time", "timeout"):
             stalled.receive()

@@ -82,7 +82,7 @@ def keep_visiting(run: Run, seat: int, numbers: Iterator[int]) -> None:
 
 
 def added(now: Sample, before: Sample) -> Sample:
-    counts = {name: now[name] - before[name] for name in ("connections", "descriptors")}
+    counts = {name: max(now[name] - before[name], 0) for name in ("connections", "descriptors")}
     return counts | {"scenes": scenes_in(now)}
 
 
@@ -159,7 +159,7 @@ def lets_go(run: Run, before: Sample) -> bool:
         scene.delete_scene()
     left = added(settle(run, before, 0), before)
     print("left behind:", ", ".join(f"{count:.0f} {name}" for name, count in left.items()))
-    return all(count <= 0 for count in left.values())
+    return not any(left.values())
 
 
 def main() -> None:
