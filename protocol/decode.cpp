@@ -66,7 +66,8 @@ Login read(WireReader& r, const wire::Login& m) {
               .shared_memory = m.shared_memory(),
               .steering = m.steering(),
               .temporary = optional_of(m.temporary()),
-              .follow = m.follow()};
+              .follow = m.follow(),
+              .client = m.client()};
   check_temporary(login.temporary);
   check_name(login.scene, "scene");
   if (!login.producer.empty()) check_name(login.producer, "producer");

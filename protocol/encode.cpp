@@ -169,7 +169,7 @@ auto write(WireWriter& w, const Challenge& m) {
 auto write(WireWriter& w, const Login& m) {
   return wire::CreateLogin(w, w.numbers(m.proof), w.CreateString(m.scene),
                            w.CreateString(m.producer), m.process, optional(m.id_base),
-                           m.shared_memory, m.steering, optional(m.temporary), m.follow);
+                           m.shared_memory, m.steering, optional(m.temporary), m.follow, m.client);
 }
 
 auto write_limits(WireWriter& w, const std::map<std::string, double>& limits) {

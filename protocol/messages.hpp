@@ -57,6 +57,8 @@ struct Login {
   std::optional<double> temporary;
   /// It is a replica, which sends `Poll` and names scenes by `Topic`.
   bool follow = false;
+  /// Random, and the same whenever this client reconnects; 0 is unlike any other.
+  std::uint64_t client = 0;
 };
 
 /// A small file of the daemon's that starts with a nonce. A client that can read it is on the same

@@ -28,6 +28,7 @@ Client::Client(Daemon& daemon, Link& link, Outlet& outlet, const Login& login, G
       grant_(std::move(grant)),
       producer_(grant_.role == Role::edit ? login.producer : ""),
       process_(login.process),
+      client_(login.client),
       steered_(login.steering && !producer_.empty() && daemon.replica == nullptr),
       reconnected_(login.id_base.has_value()),
       temporary_(login.temporary),

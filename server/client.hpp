@@ -87,6 +87,8 @@ class Client final : public SceneMember {
   Done answer(Drag& drag);
 
   void seek(std::uint64_t request, const Seek& target);
+  /// Gives the step's number.
+  std::uint64_t apply(const Step& step);
   /// Null unless the daemon records.
   SceneRecording* recording();
   /// Of the step that has just been applied, and began so many episodes.
@@ -101,6 +103,8 @@ class Client final : public SceneMember {
   const Grant grant_;
   const std::string producer_;
   const std::uint64_t process_;
+  /// See `Login::client`.
+  const std::uint64_t client_;
   /// It wants picks, drags and `Demand`.
   const bool steered_;
   const bool reconnected_;
@@ -115,8 +119,6 @@ class Client final : public SceneMember {
   Uploads uploads_{hosted_};
   /// The largest step since the last capture.
   std::size_t step_bytes_ = 0;
-  /// Its steps up to this one were recorded before it reconnected; none until its first step.
-  std::optional<std::uint64_t> recorded_until_;
   bool has_recorded_ = false;
   bool waits_for_disk_ = false;
   Receipts receipts_{outlet_};

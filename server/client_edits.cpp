@@ -26,11 +26,18 @@ StepAck Client::answer(const Step& step) {
   if (hosted_.is_replay() || playhead_->is_away()) {
     throw Error(ErrorCode::forbidden, "", "a recording cannot be edited");
   }
-  if (!recorded_until_) {
-    const bool resumes = reconnected_ && step.replace;
-    recorded_until_ =
-        hosted_.recording ? hosted_.recording->begin_steps({producer_, process_}, resumes) : 0;
+  if (!producer_.empty() || client_ == 0 || step.number == 0) return {apply(step)};
+  if (!hosted_.guests.apply_once(client_, step.number, [&] { apply(step); })) {
+    uploads_.release();
+    if (recording() != nullptr) {
+      receipts_.on_step(hosted_.recording, step.number);
+      receipts_.update();
+    }
   }
+  return {step.number};
+}
+
+std::uint64_t Client::apply(const Step& step) {
   Snapshot snapshot = hosted_.snapshot();
   const std::uint64_t episode = snapshot.version->episode;
   const bool is_first = snapshot.version->producers.capacity() == 0;
@@ -53,7 +60,7 @@ StepAck Client::answer(const Step& step) {
   daemon_.counts.steps_merged += step.merged;
   uploads_.release();
   for (SceneMember* member : hosted_.members) member->update_views();
-  return {number};
+  return number;
 }
 
 Done Client::answer(const DeleteScene& /*request*/) {
@@ -81,14 +88,17 @@ SceneRecording* Client::recording() {
 void Client::record(const Step& step, std::uint64_t number, std::uint64_t episodes) {
   SceneRecording* to = recording();
   if (to == nullptr) return;
-  if (step.number != 0 && step.number <= *recorded_until_) {
+  const bool repeats = step.number != 0 && to->has_step({producer_, client_}, number);
+  if (repeats) {
     to->skip(episodes);
   } else {
     to->add(hosted_.snapshot());
-    if (has_edited_ && !producer_.empty()) to->note_step({producer_, process_}, number);
+    if (has_edited_ && !producer_.empty()) to->note_step({producer_, client_}, number);
   }
   // A page numbers no step, and takes no receipt.
   if (step.number != 0 || !producer_.empty()) receipts_.on_step(hosted_.recording, number);
+  // It may be on disk already, and then no news would come.
+  if (repeats) receipts_.update();
 }
 
 bool Client::waits_for_disk() {

@@ -12,6 +12,7 @@
 #include "protocol/scene.hpp"
 #include "protocol/snapshot.hpp"
 #include "server/clock.hpp"
+#include "server/guest_steps.hpp"
 #include "server/quota.hpp"
 #include "server/steering.hpp"
 
@@ -70,6 +71,7 @@ struct HostedScene {
   std::uint64_t steps_applied = 0;
   std::vector<SceneMember*> members;
   Steering steering{*this};
+  GuestSteps guests;
   /// Null unless it is being recorded or replayed.
   std::shared_ptr<SceneRecording> recording;
 

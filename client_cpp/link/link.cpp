@@ -28,6 +28,11 @@ Clock::duration client_spin() {
   return limit;
 }
 
+std::uint64_t new_client_id() {
+  static std::atomic<std::uint64_t> made = 0;
+  return process_id() + 2 * ++made;  // odd, as the process's is, so never 0
+}
+
 }  // namespace
 
 Link::Link(Address address, const ConnectOptions& options)
@@ -41,7 +46,8 @@ Link::Link(Address address, const ConnectOptions& options)
              .producer = options.producer,
              .process = process_id(),
              .steering = true,
-             .temporary = options.temporary} {
+             .temporary = options.temporary,
+             .client = new_client_id()} {
   // Edge-triggered, so it never needs reading.
   epoll_event event{.events = EPOLLIN | EPOLLET, .data = {.fd = wake_.get()}};
   epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, wake_.get(), &event);
@@ -92,7 +98,7 @@ bool Link::wait(const std::function<bool()>& done, const Patience& patience,
   const auto start = Clock::now();
   // The daemon polls for one stage of a capture at a time; this waits for them all.
   const auto spin_end = start + (patience.spins ? 3 * client_spin() : Clock::duration::zero());
-  auto last_progress = start;
+  WakingTime silence;
   std::optional<std::uint64_t> progress;
   while (true) {
     bool finished = false;
@@ -108,9 +114,9 @@ bool Link::wait(const std::function<bool()>& done, const Patience& patience,
 
     const std::lock_guard lock(mutex_);
     const auto now = connection_ ? std::optional(connection_->progress()) : std::nullopt;
-    if (std::exchange(progress, now) != now) last_progress = Clock::now();
+    if (std::exchange(progress, now) != now) silence = {};
     const double limit = connection_ ? patience.connected : patience.disconnected;
-    if (seconds_since(last_progress) < limit) continue;
+    if (silence.seconds() < limit) continue;
     throw Error(connection_ ? ErrorCode::timeout : ErrorCode::disconnected, "",
                 fmt::format("{}: the daemon at {} has been {} for {} s{}", what,
                             host_and_port(address_), connection_ ? "silent" : "out of reach", limit,

@@ -76,9 +76,10 @@ std::string read_some(const PrivateDescriptor& descriptor) {
 }  // namespace
 
 PrivateDaemon::PrivateDaemon(const LocalOptions& options, const std::vector<std::string>& command) {
-  Invocation daemon{
-      {find_executable(options), "--private", "--listen=127.0.0.1:0", "--device=" + options.device},
-      "put the oriel command on PATH, or name it in ORIEL_EXECUTABLE"};
+  // Its owner may stop in a debugger in the middle of a message, and cannot connect again.
+  Invocation daemon{{find_executable(options), "--private", "--listen=127.0.0.1:0",
+                     "--device=" + options.device, "--limit=stall_time=86400"},
+                    "put the oriel command on PATH, or name it in ORIEL_EXECUTABLE"};
   daemon.arguments.insert(daemon.arguments.begin() + 1, command.begin(), command.end());
   Pipe input;
   Pipe output;

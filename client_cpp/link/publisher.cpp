@@ -135,8 +135,11 @@ void Publisher::receive(Message message) {
   if (failure != nullptr && failure->step != 0) {
     refuse(*failure);
   } else if (failure != nullptr && (message.request == 0 || answers_query)) {
-    // A daemon that is shutting down is no fault of the caller's.
-    if (failure->code != ErrorCode::disconnected) faults_.record(failure->error());
+    // The daemon is shutting down, or this process was stopped in the middle of a message. The next
+    // connection makes up for either.
+    if (failure->code != ErrorCode::disconnected && failure->code != ErrorCode::timeout) {
+      faults_.record(failure->error());
+    }
   }
   if (answers_query && resources_state_ == Resources::queried) {
     const auto* missing = std::get_if<MissingResources>(&message.body);
@@ -231,7 +234,8 @@ void Publisher::restart() {
   std::ranges::stable_sort(replay, {}, [](const Outgoing& outgoing) {
     return std::pair(outgoing.needs.step, outgoing.leaves.step);
   });
-  if (newest_.version) replay.push_back({.needs = newest_, .leaves = newest_});
+  // It also keeps later steps from merging into one that the daemon may have applied.
+  if (newest_.version || !replay.empty()) replay.push_back({.needs = newest_, .leaves = newest_});
   queue_.put_back(std::move(replay));
 
   unanswered_.clear();

@@ -98,14 +98,14 @@ void FileSink::wait(const std::function<bool(Clock::duration)>& done, std::strin
   const auto slice =
       std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(kSliceSeconds));
   Recorder::Progress last = recorder_->progress();
-  auto last_change = Clock::now();
+  WakingTime stalled;
   for (bool finished = false;;) {
     run_unlocked([&] { finished = done(slice); });
     if (finished) return note_failure();
     const Recorder::Progress now = recorder_->progress();
-    if (now.written != last.written || now.saved != last.saved) last_change = Clock::now();
+    if (now.written != last.written || now.saved != last.saved) stalled = {};
     last = now;
-    if (seconds_since(last_change) < timeout_) continue;
+    if (stalled.seconds() < timeout_) continue;
     throw Error(ErrorCode::timeout, "",
                 fmt::format("{}: the disk has taken nothing for {} s; {} steps are safe", what,
                             timeout_, now.steps_saved()));

@@ -98,12 +98,10 @@ void SceneRecording::note_step(const Author& author, std::uint64_t number) {
   last_steps_[author.first] = {author.second, number};
 }
 
-std::uint64_t SceneRecording::begin_steps(const Author& author, bool resumes) {
+bool SceneRecording::has_step(const Author& author, std::uint64_t number) const {
   const auto found = last_steps_.find(author.first);
-  if (found == last_steps_.end() || found->second[0] != author.second) return 0;
-  if (resumes && author.second != 0 && !progress_.failure) return found->second[1];
-  last_steps_.erase(found);
-  return 0;
+  return author.second != 0 && found != last_steps_.end() && found->second[0] == author.second &&
+         number <= found->second[1];
 }
 
 void SceneRecording::log(const std::string& producer, const Samples& samples, bool reconnected) {

@@ -48,13 +48,12 @@ class SceneRecording {
 
   void add(Snapshot snapshot);
 
-  /// A producer's name and its process.
+  /// A producer's name and its `Login::client`.
   using Author = std::pair<std::string, std::uint64_t>;
   /// The last step that was added is that producer's of this number.
   void note_step(const Author& author, std::uint64_t number);
-  /// At a connection's first step. One that `resumes` sends again what it does not know to be on
-  /// disk; this gives the last of those steps that the recording has, or 0.
-  std::uint64_t begin_steps(const Author& author, bool resumes);
+  /// A producer that has reconnected sends again the steps that it does not know to be on disk.
+  bool has_step(const Author& author, std::uint64_t number) const;
   /// Leaves out such a step, and the episodes that it began in the scene.
   void skip(std::uint64_t episodes) { skipped_episodes_ += episodes; }
 
@@ -72,7 +71,7 @@ class SceneRecording {
   std::shared_ptr<Shelf> shelf_;
   Limits limits_;
   std::uint64_t steps_added_ = 0;
-  /// By the producer's name: its process, and its last step.
+  /// By the producer's name: its client, and its last step.
   std::map<std::string, std::array<std::uint64_t, 2>> last_steps_;
   std::uint64_t skipped_episodes_ = 0;
   /// As it was recorded.

@@ -52,7 +52,7 @@ std::vector<Body> samples() {
                                   {Channel::color, Encoding::raw, {}, 1, 64, 4}};
   return {Hello{1, nonce},
           Challenge{nonce, {4}, {5}},
-          Login{nonce, "s", "", 6, 0, true, true, 2.5, true},
+          Login{nonce, "s", "", 6, 0, true, true, 2.5, true, 9},
           Welcome{Role::edit, "v", "d", true, 7, "t", SharedMemoryOffer{"/p"}, true},
           AcceptSharedMemory{nonce},
           Release{8},
