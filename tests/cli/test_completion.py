@@ -21,7 +21,7 @@ def completions(line):
         ("oriel re", "render replay"),
         ("oriel serve --tls ", "auto off on"),
         ("oriel serve --tls=o", "off on"),
-        ("oriel serve --window --li", "--listen"),
+        ("oriel serve --window --li", "--limit --listen"),
         ("oriel capture --preset ", "balanced fast high ultra"),
         ("oriel capture --channels color,d", "color,depth"),
         ("oriel set ms", "msaa."),
