@@ -37,6 +37,7 @@ def main() -> None:
         pybullet.stepSimulation()
         mirror.sync(time=(step + 1) * DT)
         time.sleep(max(due - time.monotonic(), 0))
+    pybullet.disconnect(client)
 
 
 if __name__ == "__main__":

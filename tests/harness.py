@@ -104,6 +104,7 @@ def frozen(pid):
 def read_addresses(file, process):
     """Those of a daemon's `--address-file`, once it is ready."""
     wait_until(lambda: file.exists() or process.poll() is not None)
+    assert file.exists(), f"the daemon ended with {process.returncode}"
     return json.loads(file.read_text())
 
 

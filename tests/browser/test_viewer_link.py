@@ -122,7 +122,7 @@ def test_a_bad_token_a_bad_link_and_the_scene_list(visit, scene, cubes, daemon):
 
 
 def test_a_pasted_link_keeps_its_scene_and_the_escapes_in_its_token(visit, tmp_path):
-    (tmp_path / "token.txt").write_text("s3cret/+=")
+    (tmp_path / "token.txt").write_text("a-long-enough-s3cret/+=")
     with (
         Daemon(tmp_path, ["--token-file", tmp_path / "token.txt"]) as daemon,
         oriel.connect(daemon.address, scene="lab") as scene,
