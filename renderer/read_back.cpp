@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kAlignment = 64;
 constexpr std::size_t kMostIdleBytes = 256 << 20;
+constexpr std::uint64_t kMostIdleJobs = 256;
 
 struct PixelType {
   GLenum components;
@@ -65,25 +66,28 @@ std::vector<Images> ReadBack::begin(const RenderJob& job) {
 }
 
 std::shared_ptr<gl::Buffer> ReadBack::idle_buffer(std::size_t bytes) {
-  std::shared_ptr<gl::Buffer> best;
-  for (const auto& buffer : buffers_) {
-    if (buffer.use_count() > 1 || buffer->size() < bytes || buffer->size() / 4 > bytes + 4096)
-      continue;
-    if (best == nullptr || buffer->size() < best->size()) best = buffer;
+  Pooled* best = nullptr;
+  for (Pooled& each : pool_) {
+    const std::size_t size = each.buffer->size();
+    if (each.buffer.use_count() > 1 || size < bytes || size / 4 > bytes + 4096) continue;
+    if (best == nullptr || size < best->buffer->size()) best = &each;
   }
   // Pairs with the release of the last other owner, which may still have been reading.
   std::atomic_thread_fence(std::memory_order_acquire);
   if (best == nullptr) {
-    best = std::make_shared<gl::Buffer>("pixels", gl::Buffer::Memory::read_back);
-    best->reserve(bytes);
-    buffers_.insert(buffers_.begin(), best);
+    auto fresh = std::make_shared<gl::Buffer>("pixels", gl::Buffer::Memory::read_back);
+    fresh->reserve(bytes);
+    best = &*pool_.insert(pool_.begin(), {std::move(fresh)});
   }
-  // The oldest idle buffers go first.
+  best->last_job = ++jobs_;
+  std::shared_ptr<gl::Buffer> taken = best->buffer;
+  // The oldest idle buffers go first, and what a burst left behind goes in time.
   std::size_t idle = 0;
-  std::erase_if(buffers_, [&](const auto& buffer) {
-    return buffer.use_count() == 1 && (idle += buffer->size()) > kMostIdleBytes;
+  std::erase_if(pool_, [&](const Pooled& each) {
+    return each.buffer.use_count() == 1 && (jobs_ - each.last_job > kMostIdleJobs ||
+                                            (idle += each.buffer->size()) > kMostIdleBytes);
   });
-  return best;
+  return taken;
 }
 
 ColorLayout ReadBack::layout_of(Channel channel) const {

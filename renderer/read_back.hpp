@@ -25,6 +25,11 @@ class ReadBack {
   void copy(Channel channel, gl::Texture* source, std::span<const Strip> strips);
 
  private:
+  struct Pooled {
+    std::shared_ptr<gl::Buffer> buffer;
+    std::uint64_t last_job = 0;
+  };
+
   std::shared_ptr<gl::Buffer> idle_buffer(std::size_t bytes);
   ColorLayout layout_of(Channel channel) const;
   /// Of a channel that is not planar.
@@ -37,7 +42,8 @@ class ReadBack {
 
   gl::Device& device_;
   /// A buffer is idle when nobody else holds it. So only this thread ever destroys one.
-  std::vector<std::shared_ptr<gl::Buffer>> buffers_;
+  std::vector<Pooled> pool_;
+  std::uint64_t jobs_ = 0;
   gl::Buffer copies_{"pixel copies"};
 
   // Of the current job.

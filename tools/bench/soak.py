@@ -23,6 +23,8 @@ ROUND_SECONDS = 200
 ALLOWED_MEMORY = 0.03
 # These follow how many scenes and clients happen to be there, so they are compared between rounds.
 COUNTED = ("device_objects", "descriptors")
+# The renderer keeps a spare buffer for 256 pictures.
+QUIET_PICTURES = 300
 # It bounds the cache of the scene that stays to the end, which would otherwise fill for hours.
 QUOTA = "--limit=scene_memory=16M"
 
@@ -102,7 +104,8 @@ def quiet_sample(run: Run, before: Sample) -> Sample:
         scene.delete_scene()
     settle(run, before, 1)
     with run.connect("lasting") as scene:
-        scene.capture(PROBE, ("color", "depth"))
+        for _ in range(QUIET_PICTURES):
+            scene.capture(PROBE, ("color", "depth"))
     return settle(run, before, 1)
 
 
