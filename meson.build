@@ -37,6 +37,9 @@ if get_option('fuzz')
   add_project_arguments(
     sanitizers,
     '-fsanitize=fuzzer-no-link',
+    # What these two count varies with addresses, so a seeded run would not repeat.
+    '-fno-sanitize-coverage=stack-depth',
+    '-fno-sanitize=vptr',
     # Arrays share blocks of memory, within which only these notice an index out of range.
     '-D_GLIBCXX_ASSERTIONS',
     '-gline-tables-only',

@@ -1,5 +1,5 @@
 // usage: fuzzer            lists the targets
-//        fuzzer TARGET FOLDER [libFuzzer's FLAGS] [INPUT...]
+//        fuzzer TARGET FOLDER [--cpu-seconds=N] [libFuzzer's FLAGS] [INPUT...]
 // With no INPUT, it writes the target's seeds and dictionary into FOLDER, and fuzzes. The corpus
 // and any finding stay there too.
 
@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <ctime>
 #include <random>
 
 #include "tests/fuzz/target.hpp"
@@ -15,8 +16,22 @@ namespace oriel::fuzz {
 namespace {
 
 constexpr int kSeeds = 64;
+/// libFuzzer passes over flags with two dashes.
+constexpr std::string_view kSecondsFlag = "--cpu-seconds=";
 
 const Target* chosen = nullptr;
+
+/// libFuzzer's own limit is in wall time, which says little on a busy machine. At this signal it
+/// ends in good order.
+void stop_after(std::time_t cpu_seconds) {
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGUSR1;
+  const itimerspec when{.it_value = {.tv_sec = cpu_seconds}};
+  timer_t timer{};
+  expect(::timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) == 0 &&
+         ::timer_settime(timer, 0, &when, nullptr) == 0);
+}
 
 /// A seed that is refused would leave the fuzzer at the parser's door.
 std::filesystem::path write_seeds(const Target& target) {
@@ -94,8 +109,9 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   chosen = &*found;
   const auto folder = std::filesystem::absolute(given[1]).lexically_normal();
   confine_to(folder);
-  // A run's length is a limit on CPU time, at which libFuzzer is asked to end in good order.
-  std::signal(SIGXCPU, [](int) { std::raise(SIGUSR1); });
+  for (const std::string& flag : given) {
+    if (flag.starts_with(kSecondsFlag)) stop_after(std::stol(flag.substr(kSecondsFlag.size())));
+  }
 
   static std::vector arguments =
       libfuzzer_arguments(*found, folder, {given.begin() + 2, given.end()});
