@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -57,10 +58,11 @@ std::vector<OpenItem>& open_items() {
 }
 
 void close_all() {
-  const std::vector<OpenItem> items = std::exchange(open_items(), {});
-  for (auto at = items.rbegin(); at != items.rend(); ++at) {
+  std::vector<OpenItem> items = std::exchange(open_items(), {});
+  std::ranges::reverse(items);
+  for (const OpenItem& each : items) {
     try {
-      if (const std::shared_ptr<void> item = at->item.lock()) at->close(item.get());
+      if (const std::shared_ptr<void> item = each.item.lock()) each.close(item.get());
     } catch (const Error& error) {
       PySys_FormatStderr("oriel: %s\n", error.what());
     }
