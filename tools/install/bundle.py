@@ -19,16 +19,7 @@ LEFT_TO_THE_SYSTEM = re.compile(
 # libglvnd, which loads the driver. A process must hold one copy, so it keeps its usual names.
 DISPATCHERS = ("libEGL.so.1", "libGLdispatch.so.0")
 # The Debian packages whose headers, generated code or font are compiled in.
-COMPILED_IN = (
-    "fonts-dejavu-core",
-    "libcli11-dev",
-    "libflatbuffers-dev",
-    "libglm-dev",
-    "libtinygltf-dev",
-    "nlohmann-json3-dev",
-    "pybind11-dev",
-    "python3-glad",
-)
+COMPILED_IN = Path(__file__).with_name("compiled_in.txt").read_text().split()
 
 
 def output_of(*command: str | Path) -> str:
