@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <future>
 #include <mutex>
+#include <thread>
 
 #include "client_cpp/import/files.hpp"
 #include "client_cpp/link/process.hpp"
@@ -102,9 +103,8 @@ Asset read_asset(const fs::path& path, const ImportOptions& options, const WaitH
   const auto task = std::make_shared<std::packaged_task<Asset()>>(
       [path, watched] { return read_now(path, watched); });
   std::future<Asset> result = task->get_future();
-  start_background_thread([task] { (*task)(); }).detach();
-
   ProgressLine line(path);
+  std::thread reader = start_background_thread([task] { (*task)(); });
   try {
     for (bool done = false; !done;) {
       run_slice(hook, [&] {
@@ -121,9 +121,12 @@ Asset read_asset(const fs::path& path, const ImportOptions& options, const WaitH
   } catch (...) {
     // A reader that is stuck in a library, or on a dead file system, is left to end by itself.
     progress->cancel();
-    result.wait_for(std::chrono::seconds(1));
+    const bool ended = result.wait_for(std::chrono::seconds(1)) == std::future_status::ready;
+    ended ? reader.join() : reader.detach();
     throw;
   }
+  // Its end frees OpenSSL's state for it, which must not race with the process's exit.
+  reader.join();
   return result.get();
 }
 
