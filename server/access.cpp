@@ -106,6 +106,15 @@ std::optional<Grant> grant_of(std::string_view token, const Tokens& tokens) {
   return Grant{edits ? Role::edit : Role::view, scene, valid.view};
 }
 
+Handshake::Handshake(Hello hello, const Tokens& tokens)
+    : hello_(std::move(hello)),
+      tokens_(scene_tokens(tokens, hello_.scene)),
+      challenge_(make_challenge(hello_, tokens_)) {}
+
+Grant Handshake::grant(const Proof& proof) const {
+  return {check_login(hello_, challenge_, {.proof = proof}, tokens_), hello_.scene, tokens_.view};
+}
+
 std::string addresses_json(Address address, const Tokens& tokens) {
   Address viewing = address;
   address.token = tokens.edit;

@@ -20,6 +20,22 @@ Tokens load_tokens(const std::filesystem::path& file);
 /// What a token that was sent as it is entitles to, if anything.
 std::optional<Grant> grant_of(std::string_view token, const Tokens& tokens);
 
+/// The daemon's side of a login in which no token is sent.
+class Handshake {
+ public:
+  /// Throws `unsupported_version`.
+  Handshake(Hello hello, const Tokens& tokens);
+
+  const Challenge& challenge() const { return challenge_; }
+  /// Throws `unauthorized`.
+  Grant grant(const Proof& proof) const;
+
+ private:
+  Hello hello_;
+  Tokens tokens_;
+  Challenge challenge_;
+};
+
 /// Of daemons that start together, all get the file of the first. Only the user can read it.
 void make_secret_if_missing(const std::filesystem::path& path,
                             const std::function<std::string()>& text);

@@ -51,22 +51,21 @@ void Session::resume() {
 }
 
 void Session::shake_hands(const Message& message) {
-  if (const auto* hello = std::get_if<Hello>(&message.body); hello != nullptr && !hello_) {
-    challenge_ = make_challenge(*hello, scene_tokens(daemon_.tokens, hello->scene));
-    hello_ = *hello;
+  if (const auto* hello = std::get_if<Hello>(&message.body); hello != nullptr && !handshake_) {
+    handshake_.emplace(*hello, daemon_.tokens);
     challenged_at_ = Clock::now();
-    outlet_.reply(message.request, challenge_);
-  } else if (const auto* login = std::get_if<Login>(&message.body); login != nullptr && hello_) {
+    outlet_.reply(message.request, handshake_->challenge());
+  } else if (const auto* login = std::get_if<Login>(&message.body);
+             login != nullptr && handshake_) {
     log_in(message.request, *login);
   } else {
-    throw Error(ErrorCode::unauthorized, "", hello_ ? "expected Login" : "expected Hello");
+    throw Error(ErrorCode::unauthorized, "", handshake_ ? "expected Login" : "expected Hello");
   }
 }
 
 void Session::log_in(std::uint64_t request, const Login& login) {
-  const Tokens tokens = scene_tokens(daemon_.tokens, hello_->scene);
-  const Role role = check_login(*hello_, challenge_, login, tokens);
-  const Grant grant{role, hello_->scene, tokens.view};
+  const Grant grant = handshake_->grant(login.proof);
+  const Role role = grant.role;
   if (login.follow) {
     if (role != Role::edit || !grant.scene.empty()) {
       throw Error(ErrorCode::forbidden, "", "a replica needs the edit token of all scenes");

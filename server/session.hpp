@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "server/access.hpp"
 #include "server/client.hpp"
 #include "server/replicas/follower.hpp"
 
@@ -47,8 +48,7 @@ class Session {
   Link& link_;
   Outlet outlet_;
   std::optional<Limit> packet_limit_;
-  std::optional<Hello> hello_;
-  Challenge challenge_;
+  std::optional<Handshake> handshake_;
   Clock::time_point challenged_at_;
   /// It is one of these, once it has logged in.
   std::optional<Client> client_;

@@ -1,5 +1,6 @@
 // The WebSocket to the daemon: requests, events, and connecting again.
 import { Signal } from '../widgets/signal.js';
+import { credentials } from './handshake.js';
 
 /** @import { Events, Hello, Results } from './messages.js' */
 
@@ -64,19 +65,27 @@ export class Connection {
     socket.binaryType = 'arraybuffer';
     socket.onmessage = ({ data }) => this.#receive(parse(data));
     socket.onclose = () => this.#drop(disconnected());
-    socket.onopen = () => {
-      // Not a promise, so that `hello` is set before the events that follow it are handled.
-      this.#waiting.set(++this.#requests, {
-        resolve: (hello) => {
-          this.#failures = 0;
-          this.#greeting.scene = hello.scene;
-          this.failure.value = null;
-          this.hello.value = hello;
-        },
-        reject: (error) => this.#drop(error),
-      });
-      socket.send(JSON.stringify({ type: 'hello', request: this.#requests, ...this.#greeting }));
+    socket.onopen = () => this.#logIn(socket);
+  }
+
+  /** @param {WebSocket} socket */
+  async #logIn(socket) {
+    /** @type {(type: string, keys: object, resolve: (result: any) => void) => void} */
+    const ask = (type, keys, resolve) => {
+      this.#waiting.set(++this.#requests, { resolve, reject: (error) => this.#drop(error) });
+      socket.send(JSON.stringify({ type, request: this.#requests, ...keys }));
     };
+    const { token, scene } = this.#greeting;
+    const keys = await credentials(token, (its) => new Promise((to) => ask('challenge', its, to)));
+    if (socket !== this.#socket) return;
+    if (!keys) return this.#drop(new Refusal({ code: 'unauthorized', reason: 'Unknown token.' }));
+    // Not a promise, so that `hello` is set before the events that follow it are handled.
+    ask('hello', { ...keys, scene }, (hello) => {
+      this.#failures = 0;
+      this.#greeting.scene = hello.scene;
+      this.failure.value = null;
+      this.hello.value = hello;
+    });
   }
 
   /**

@@ -8,6 +8,7 @@
 /** @typedef {Record<string, any>} Values Fields by path. */
 
 /**
+ * @typedef {{nonce: number[], proofs: number[][]}} Challenge
  * @typedef {{role: 'edit' | 'view', viewer: number, scene: string, version: string,
  *   device: string, software: boolean, codecs: string[], view_token: string}} Hello
  * @typedef {{scenes: {name: string, nodes: number, instances: number}[],

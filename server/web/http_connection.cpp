@@ -143,7 +143,7 @@ class WebSocketConnection final : ConnectionSeat,
       end_page();
       return;
     }
-    socket_.read_message_max(2 * ceilings()[Limit::page_message_size]);
+    if (page_->logged_in()) socket_.read_message_max(2 * ceilings()[Limit::page_message_size]);
     read();
   }
 

@@ -67,6 +67,12 @@ void read(const Json& json, std::vector<std::string>& value) {
   for (const Json& item : json.list()) value.push_back(item.string());
 }
 
+void read(const Json& json, std::array<std::uint8_t, 32>& value) {
+  std::ranges::transform(list_of(json, value.size()), value.begin(), [](const Json& item) {
+    return static_cast<std::uint8_t>(whole_number(item, 0, UINT8_MAX));
+  });
+}
+
 void read(const Json& json, Point& value) {
   std::ranges::transform(list_of(json, 3), value.begin(), &Json::number);
 }

@@ -1,6 +1,7 @@
 // Reading a page's requests, and the values of fields both ways.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "protocol/camera.hpp"
@@ -17,6 +18,7 @@ void read(const Json& json, std::uint32_t& value);
 void read(const Json& json, std::uint64_t& value);
 void read(const Json& json, std::string& value);
 void read(const Json& json, std::vector<std::string>& value);
+void read(const Json& json, std::array<std::uint8_t, 32>& value);
 void read(const Json& json, Point& value);
 void read(const Json& json, ImageSize& value);
 void read(const Json& json, LayerFilter& value);

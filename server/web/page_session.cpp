@@ -1,4 +1,4 @@
-// One WebSocket's messages: `hello`, and then those of a `Page`.
+// One WebSocket's messages: perhaps `challenge`, then `hello`, and then those of a `Page`.
 
 #include "server/access.hpp"
 #include "server/web/page.hpp"
@@ -12,6 +12,7 @@ class PageSession final : public Protocol {
 
   bool handle(std::string_view text) override {
     const Clock::time_point start = Clock::now();
+    if (!round_trip_) round_trip_ = start - opened_;
     std::uint64_t request = 0;
     try {
       const Json message = parse_json(text);
@@ -20,8 +21,12 @@ class PageSession final : public Protocol {
       if (type == nullptr) throw Error(ErrorCode::malformed, "type", "is missing");
       if (page_) {
         page_->handle(request, type->string(), message);
+      } else if (type->string() == "challenge" && !handshake_) {
+        out_.result(request, challenge(Keys(message, {"nonce", "scene"})));
+        return true;
       } else if (type->string() == "hello") {
-        out_.result(request, log_in(Keys(message, {"token", "scene", "name"})));
+        out_.result(request,
+                    log_in(Keys(message, {handshake_ ? "proof" : "token", "scene", "name"})));
       } else {
         throw Error(ErrorCode::unauthorized, "", "expected hello");
       }
@@ -48,29 +53,42 @@ class PageSession final : public Protocol {
   }
 
  private:
+  Json challenge(const Keys& keys) {
+    handshake_.emplace(
+        Hello{.nonce = keys.get<Nonce>("nonce"), .scene = keys.get<std::string>("scene", "")},
+        daemon_.tokens);
+    const Challenge& made = handshake_->challenge();
+    return json_object(
+        {{"nonce", made.nonce}, {"proofs", std::array{made.edit_proof, made.view_proof}}});
+  }
+
+  Grant grant_for(const Keys& keys) const {
+    if (handshake_) return handshake_->grant(keys.get<Proof>("proof"));
+    if (auto grant = grant_of(keys.get<std::string>("token", ""), daemon_.tokens)) return *grant;
+    throw Error(ErrorCode::unauthorized, "token", "is neither the edit token nor the view token");
+  }
+
   Json log_in(const Keys& keys) {
-    const Clock::duration round_trip = Clock::now() - opened_;
-    const std::optional<Grant> grant = grant_of(keys.get<std::string>("token", ""), daemon_.tokens);
-    if (!grant) {
-      throw Error(ErrorCode::unauthorized, "token", "is neither the edit token nor the view token");
-    }
-    const std::string scene = keys.get("scene", grant->default_scene());
+    const Grant grant = grant_for(keys);
+    const std::string scene = keys.get("scene", grant.default_scene());
     const DeviceInfo& device = daemon_.render.device();
-    page_.emplace(daemon_, socket_, out_, scene, *grant,
-                  checked_name(keys.get<std::string>("name", "")), round_trip);
-    return json_object({{"role", std::string_view(grant->role == Role::edit ? "edit" : "view")},
+    page_.emplace(daemon_, socket_, out_, scene, grant,
+                  checked_name(keys.get<std::string>("name", "")), *round_trip_);
+    return json_object({{"role", std::string_view(grant.role == Role::edit ? "edit" : "view")},
                         {"viewer", page_->number()},
                         {"scene", scene},
                         {"version", ORIEL_VERSION},
                         {"device", device.name},
                         {"software", device.cpu},
                         {"codecs", codecs()},
-                        {"view_token", grant->view_token}});
+                        {"view_token", grant.view_token}});
   }
 
   Daemon& daemon_;
   WebSocket& socket_;
   const Clock::time_point opened_ = Clock::now();
+  std::optional<Clock::duration> round_trip_;
+  std::optional<Handshake> handshake_;
   PageOutlet out_;
   Throttle throttle_;
   std::optional<Page> page_;

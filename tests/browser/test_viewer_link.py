@@ -198,6 +198,29 @@ def test_it_reconnects_to_a_restarted_daemon(visit, tmp_path):
             viewer.page.locator(".curtain").wait_for(state="hidden")
 
 
+def test_another_daemon_on_the_port_is_told_no_token(visit, tmp_path):
+    (tmp_path / "other.txt").write_text("the-token-of-another-user")
+    record = """const send = WebSocket.prototype.send;
+      window.sent = [];
+      WebSocket.prototype.send = function (text) { sent.push(text); send.call(this, text); };"""
+    with Daemon(tmp_path) as first:
+        url = link(first.address)
+        viewer = visit(url, record)
+        viewer.shows_text("This scene is empty")
+        first.kill()
+        with Daemon(tmp_path, ["--token-file", tmp_path / "other.txt"], port=first.port):
+            viewer.shows_text("Not authorised")
+    sent = viewer.page.evaluate("sent")
+    assert [json.loads(text)["type"] for text in sent].count("hello") == 1
+    assert link_keys(url)["token"] not in "".join(sent)
+
+
+def test_a_page_with_no_cryptography_logs_in_by_its_token(visit, scene, cubes):
+    plain = """Object.defineProperty(window, 'isSecureContext', {value: false});
+      delete Crypto.prototype.subtle;"""
+    visit(link(scene.address, FROM_ABOVE), plain).shows(RED, -2, 0)
+
+
 def test_a_scenes_own_link_works_over_tls(visit):
     words = [ORIEL, "serve", "--private", "--listen=127.0.0.1:0", "--tls=on"]
     with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as daemon:

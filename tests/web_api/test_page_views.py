@@ -1,12 +1,14 @@
+import hmac
 import json
 import math
+import struct
 
 import numpy as np
 import oriel
 import pytest
 import websocket
 
-from web_helpers import FRONT, RefusedError, open_socket, pixels_of, token_of
+from web_helpers import FRONT, RefusedError, open_socket, pixels_of, scene_of, token_of
 
 FOCAL = 24 / math.tan(math.radians(22.5))
 
@@ -23,6 +25,43 @@ def test_nothing_is_told_without_a_token(scene, first):
     socket.send(first)
     assert json.loads(socket.recv())["code"] == "unauthorized"
     assert socket.recv_data()[0] == websocket.ABNF.OPCODE_CLOSE
+    socket.shutdown()
+
+
+def exchange(socket, kind, **keys):
+    socket.send(json.dumps({"type": kind, "request": 1, **keys}))
+    return json.loads(socket.recv())
+
+
+@pytest.mark.parametrize(("speaker", "outcome"), [("client", "view"), ("daemon", "unauthorized")])
+def test_a_proof_stands_for_the_token(scene, speaker, outcome):
+    token, nonce = scene.invite().token.encode(), list(range(32))
+    socket = open_socket(scene.url)
+    challenge = exchange(socket, "challenge", nonce=nonce, scene=scene_of(scene.url))
+
+    def proof(by):
+        return list(hmac.digest(token, by.encode() + bytes(nonce + challenge["nonce"]), "sha256"))
+
+    assert challenge["proofs"][1] == proof("daemon")
+    answer = exchange(socket, "hello", proof=proof(speaker))
+    assert answer.get("role", answer.get("code")) == outcome
+    socket.shutdown()
+
+
+@pytest.mark.parametrize("second", ["challenge", "status"])
+def test_a_challenge_is_no_login(scene, second):
+    socket = open_socket(scene.url)
+    exchange(socket, "challenge", nonce=[0] * 32)
+    assert exchange(socket, second)["code"] == "unauthorized"
+    assert socket.recv_data()[0] == websocket.ABNF.OPCODE_CLOSE
+    socket.shutdown()
+
+
+def test_a_challenge_leaves_messages_as_small_as_before_it(scene):
+    socket = open_socket(scene.url)
+    exchange(socket, "challenge", nonce=[0] * 32)
+    socket.sock.sendall(struct.pack(">BBHI", 0x81, 0xFE, 8193, 0))
+    assert socket.recv_frame().data[:2] == (1009).to_bytes(2, "big")
     socket.shutdown()
 
 
