@@ -78,8 +78,8 @@ Deformable prepare_deformable(const MeshData& mesh, const std::stop_token& stop)
   for (glsl::VertexExtras& extras : rest.extras) extras.handedness = 0;
   result.links = links_of(rest);
   for (const glsl::Piece& piece : rest.outline.pieces) {
-    std::vector<std::uint32_t> sources(3 * std::size_t{piece.face_count[0]});
-    const std::uint32_t* corner = &rest.faces[3 * std::size_t{piece.first_face[0]}];
+    std::vector<std::uint32_t> sources(3 * std::size_t{piece.lods[0].face_count[0]});
+    const std::uint32_t* corner = &rest.faces[3 * std::size_t{piece.lods[0].first_face[0]}];
     for (std::uint32_t& source : sources) source = rest.sources[*corner++];
     std::ranges::sort(sources);
     result.piece_sources.emplace_back(sources.begin(), std::unique(sources.begin(), sources.end()));

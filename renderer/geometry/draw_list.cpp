@@ -11,8 +11,8 @@ constexpr int kLargestSquare = 64;
 constexpr int kSmallestTile = 8;
 constexpr std::size_t kMostListed = 1 << 14;
 constexpr int kStateShift = 56;
-constexpr int kLodBits = 3;
-static_assert(glsl::kMaxLods == 1 << kLodBits);
+constexpr int kLodBits = 5;
+static_assert(glsl::kLodUses * glsl::kMaxLods <= 1 << kLodBits);
 
 glm::mat3x4 placement(const glm::mat3& matrix, const glm::vec3& point) {
   return {glm::vec4(matrix[0], point.x), glm::vec4(matrix[1], point.y),
@@ -87,7 +87,9 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       }
       if (pass.all_faces || (instance.flags & (glsl::kPatterned | glsl::kBlended)) != 0)
         state |= kNamesFaces;
-      const unsigned lod = math.pick_lod(piece, instance, glm::dot(view.forward, center));
+      const unsigned use = glsl::lod_use(pass.kind, instance.flags);
+      const unsigned lod = use * glsl::kMaxLods +
+                           math.pick_lod(piece.lods[use], instance, glm::dot(view.forward, center));
       items_.push_back({std::uint64_t{state} << kStateShift | run << kLodBits | lod, index});
     }
   }
@@ -142,16 +144,17 @@ void DrawList::add_commands(const RasterPass& pass, const glsl::View& view,
     const auto [key, index] = items_[i];
     const glsl::Instance& instance = pass.scene.instances()[index];
     const glsl::Look& look = pass.scene.looks()[index];
-    const glsl::Piece& piece = meshes.piece(look.piece);
+    const glsl::Lods& lods =
+        meshes.piece(look.piece).lods[glsl::lod_use(pass.kind, instance.flags)];
     const std::size_t lod = key % glsl::kMaxLods;
     auto& list = commands[key >> kStateShift];
     if (i == 0 || key != items_[i - 1].key) {
-      list.push_back({3 * piece.face_count[lod], 0, 3 * piece.first_face[lod], look.first_vertex,
+      list.push_back({3 * lods.face_count[lod], 0, 3 * lods.first_face[lod], look.first_vertex,
                       static_cast<std::uint32_t>(i)});
     }
     ++list.back().instance_count;
     mesh_instances.push_back({placement(math.axes_of(instance), math.origin_of(instance)),
-                              {index, piece.first_face[lod]}});
+                              {index, lods.first_face[lod]}});
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it whenever a prepared mesh's layout or content changes.
-constexpr int kFormat = 2;
+constexpr int kFormat = 3;
 constexpr std::size_t kFewestFaces = 100'000;
 constexpr std::uintmax_t kMostBytes = std::uintmax_t{4} << 30;
 

@@ -53,10 +53,9 @@ std::shared_ptr<DeviceMesh> MeshStore::upload_faces(const PreparedMesh& prepared
 
   if (pieces_.size() < pieces->end()) pieces_.resize(pieces->end());
   const auto own = std::span(pieces_).subspan(pieces->first(), piece_count);
-  std::copy_n(prepared.outline.pieces.begin(), piece_count, own.begin());
-  for (glsl::Piece& piece : own) {
-    for (std::uint32_t& first : piece.first_face) first += faces->first();
-  }
+  std::ranges::transform(prepared.outline.pieces, own.begin(), [&](const glsl::Piece& piece) {
+    return after_faces(piece, faces->first());
+  });
   piece_buffer_.reserve(pieces->end() * sizeof(glsl::Piece), true);
   piece_buffer_.write(pieces->first(), own);
   return std::make_shared<DeviceMesh>(DeviceMesh{.outline = prepared.outline,

@@ -106,7 +106,9 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
       .add(Features::kWind, (used & glsl::kSways) != 0)
       .add(Features::kExtras, extras)
       .add(Features::kVertexScalars, vertex_scalars)
-      .add(Features::kLods, mesh != nullptr && mesh->outline.has_lods && !patterned);
+      .add(Features::kLods,
+           mesh != nullptr && !glsl::stays_whole(by_alpha[0]) &&
+               (mesh->outline.lods >> glsl::lod_use(glsl::kOpaquePass, flags) & 1U) != 0);
   return {features, (used & (glsl::kBlended | glsl::kMasked)) != 0 ? features : Features{}};
 }
 

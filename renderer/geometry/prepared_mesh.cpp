@@ -1,13 +1,12 @@
 #include "renderer/geometry/prepared_mesh.hpp"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "protocol/parallel.hpp"
 #include "renderer/geometry/mesh_vertices.hpp"
+#include "renderer/geometry/piece_levels.hpp"
 
 namespace oriel {
 namespace {
@@ -15,8 +14,6 @@ namespace {
 /// A larger mesh is cut into pieces, so that a view or a shadow tile draws only the part it sees.
 constexpr std::size_t kMostUncutFaces = 32768;
 constexpr std::size_t kMostPieceFaces = 8192;
-constexpr float kLodRatio = 0.4F;
-constexpr std::size_t kFewestLodFaces = 24;
 
 struct SortedFace {
   glm::vec3 middle;
@@ -80,67 +77,36 @@ glm::vec3 recentre(std::vector<glsl::Vertex>& vertices) {
   return center;
 }
 
-/// One piece, which counts faces from the first of its own.
-struct PieceLevels {
-  glsl::Piece piece{};
-  Sphere3 sphere;
-  std::vector<std::uint32_t> faces;
-};
-
-PieceLevels make_levels(const PreparedMesh& mesh, std::span<const std::uint32_t> indices,
-                        bool simplify, unsigned options) {
-  // meshoptimizer's time grows with the vertices it is given, so it gets only the piece's own.
-  std::vector<std::uint32_t> used(indices.begin(), indices.end());
-  std::sort(used.begin(), used.end());
-  used.erase(std::unique(used.begin(), used.end()), used.end());
-  std::vector<glm::vec3> positions;
-  positions.reserve(used.size());
-  for (const std::uint32_t index : used) positions.push_back(mesh.vertices[index].position);
-  std::vector<std::uint32_t> level;
-  level.reserve(indices.size());
-  for (const std::uint32_t index : indices) {
-    level.push_back(std::lower_bound(used.begin(), used.end(), index) - used.begin());
-  }
-
-  FloatBounds box;
-  const Sphere3 sphere =
-      sphere_around(used, [&](std::uint32_t index) { return mesh.vertices[index].position; }, box);
-  const float scale = meshopt_simplifyScale(&positions[0].x, used.size(), sizeof(glm::vec3));
-  glsl::Piece piece{};
-  std::vector<std::uint32_t> faces;
-  for (float error = 0; piece.lod_count < glsl::kMaxLods;) {
-    meshopt_optimizeVertexCache(level.data(), level.data(), level.size(), used.size());
-    piece.first_face[piece.lod_count] = faces.size() / 3;
-    piece.face_count[piece.lod_count] = level.size() / 3;
-    piece.error[piece.lod_count++] = error / sphere.radius;
-    for (const std::uint32_t index : level) faces.push_back(used[index]);
-
-    const std::size_t before = level.size();
-    const auto target = static_cast<std::size_t>(static_cast<float>(before) * kLodRatio) / 3;
-    if (!simplify || target < kFewestLodFaces) break;
-    float added = 0;
-    level.resize(meshopt_simplify(level.data(), level.data(), before, &positions[0].x, used.size(),
-                                  sizeof(glm::vec3), 3 * target, 0.1F, options, &added));
-    if (level.empty() || 5 * level.size() > 4 * before) break;
-    error += added * scale;
-  }
-  return {piece, sphere, std::move(faces)};
-}
-
 /// Shares the pieces out among the cores. `sizes` says how many of the faces each has.
 std::vector<PieceLevels> make_pieces(const PreparedMesh& mesh, std::span<const std::uint32_t> faces,
-                                     const std::vector<std::size_t>& sizes, bool simplify,
-                                     const std::stop_token& stop) {
+                                     const std::vector<std::size_t>& sizes,
+                                     const LevelOptions& options, const std::stop_token& stop) {
   std::vector<std::size_t> firsts(sizes.size());
   std::exclusive_scan(sizes.begin(), sizes.end(), firsts.begin(), std::size_t{0});
   std::vector<PieceLevels> pieces(sizes.size());
   run_jobs(sizes.size(), [&](std::size_t i) {
     if (stop.stop_requested()) return;
-    // Pieces keep their borders, so that neighbours at different levels still meet.
-    pieces[i] = make_levels(mesh, faces.subspan(3 * firsts[i], 3 * sizes[i]), simplify,
-                            sizes.size() > 1 ? meshopt_SimplifyLockBorder : 0);
+    pieces[i] = make_levels(mesh.vertices, faces.subspan(3 * firsts[i], 3 * sizes[i]), options);
   });
   return pieces;
+}
+
+void add_piece(PreparedMesh& mesh, std::size_t own_vertices, const PieceLevels& levels) {
+  MeshOutline& outline = mesh.outline;
+  outline.pieces.push_back(after_faces(levels.piece, mesh.faces.size() / 3));
+  outline.spheres.push_back(levels.sphere);
+  for (unsigned use = 0; use < glsl::kLodUses; ++use) {
+    if (levels.piece.lods[use].count > 1) outline.lods |= 1U << use;
+  }
+  const std::size_t moved_before = mesh.vertices.size() - own_vertices;
+  for (const std::uint32_t index : levels.faces) {
+    mesh.faces.push_back(index < own_vertices ? index : index + moved_before);
+  }
+  for (const auto& [source, position] : levels.moved) {
+    mesh.vertices.push_back(mesh.vertices[source]);
+    mesh.vertices.back().position = position;
+    if (!mesh.extras.empty()) mesh.extras.push_back(mesh.extras[source]);
+  }
 }
 
 PreparedMesh prepare(const MeshData& source, bool deformable, const std::stop_token& stop) {
@@ -160,20 +126,27 @@ PreparedMesh prepare(const MeshData& source, bool deformable, const std::stop_to
     mesh_radius = std::max(mesh_radius, glm::length(vertex.position));
   }
 
-  const bool simplify = !deformable && !outline.has_colors;
-  for (auto& [piece, sphere, faces] : make_pieces(mesh, welded.faces, sizes, simplify, stop)) {
-    for (std::uint32_t& first : piece.first_face) first += mesh.faces.size() / 3;
+  const LevelOptions options{.simplify = !deformable,
+                             .has_colors = outline.has_colors,
+                             .has_uv = !source.uv.empty(),
+                             .lock_border = sizes.size() > 1};
+  const std::size_t own_vertices = mesh.vertices.size();
+  for (PieceLevels& levels : make_pieces(mesh, welded.faces, sizes, options, stop)) {
     // Nothing is known of where a deformable will reach, so any eye may be inside it.
-    piece.mesh_radius = deformable ? 1e20F : mesh_radius / sphere.radius;
-    outline.has_lods |= piece.lod_count > 1;
-    outline.pieces.push_back(piece);
-    outline.spheres.push_back(sphere);
-    mesh.faces.insert(mesh.faces.end(), faces.begin(), faces.end());
+    levels.piece.mesh_radius = deformable ? 1e20F : mesh_radius / levels.sphere.radius;
+    add_piece(mesh, own_vertices, levels);
   }
   return mesh;
 }
 
 }  // namespace
+
+glsl::Piece after_faces(glsl::Piece piece, std::size_t count) {
+  for (glsl::Lods& lods : piece.lods) {
+    for (std::uint32_t& first : lods.first_face) first += count;
+  }
+  return piece;
+}
 
 PreparedMesh prepare_rigid(const MeshData& mesh, const std::stop_token& stop) {
   return prepare(mesh, false, stop);

@@ -18,7 +18,8 @@ struct MeshTraits {
   bool solid = false;
   bool has_colors = false;
   bool has_alpha = false;
-  bool has_lods = false;
+  /// Bit n is set if a piece has more than one level in `lods[n]`.
+  std::uint8_t lods = 0;
 };
 
 /// What placing and culling a mesh take.
@@ -40,6 +41,9 @@ struct PreparedMesh {
   /// For a deformable: each vertex's source.
   std::vector<std::uint32_t> sources;
 };
+
+/// The piece, when its faces come after so many others.
+glsl::Piece after_faces(glsl::Piece piece, std::size_t count);
 
 /// Welds, cuts into pieces and simplifies. If asked to stop, the result is of no use.
 PreparedMesh prepare_rigid(const MeshData& mesh, const std::stop_token& stop);

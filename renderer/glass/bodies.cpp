@@ -112,7 +112,7 @@ void add_bodies(const SceneVersion& version, Slot slot, const InstanceTable& tab
     placed.leads = medium.solid && &*std::ranges::find(piece_media, medium) == &piece_media[piece];
     if (tree != nullptr) {
       placed.body.mesh_root = tree->root_of(piece);
-      placed.triangles = mesh->outline.pieces[piece].face_count[0];
+      placed.triangles = mesh->outline.pieces[piece].lods[0].face_count[0];
       placed.box = tree->piece(piece).bounds;
     }
     if (placed.leads && tree != nullptr) {

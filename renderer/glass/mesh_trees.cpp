@@ -47,7 +47,7 @@ MeshTree::MeshTree(const DeviceMesh& mesh, const SceneNode& node, MeshStore& mes
     : vertices_(node.vertices) {
   std::vector<Piece> pieces(mesh.outline.pieces.size());
   for (std::uint32_t i = 0; i < pieces.size(); ++i) {
-    const glsl::Piece& rows = meshes.piece(mesh.first_piece + i);
+    const glsl::Lods& rows = meshes.piece(mesh.first_piece + i).lods[0];
     pieces[i].first_face = rows.first_face[0];
     pieces[i].faces =
         fetch_rows<glm::uvec3>(meshes.face_buffer(), rows.first_face[0], rows.face_count[0]);

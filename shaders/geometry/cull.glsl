@@ -67,15 +67,14 @@ SHARED bool in_view(IN(vec3) center, float radius) {
   return radius > 0.0f && depth + radius >= view.near && depth - radius <= view.far;
 }
 
-// The coarsest level whose error is within the view's allowance. `depth` is the centre's. That
-// error is of shape alone and says nothing of how a pattern would slide, so those stay whole.
-SHARED uint pick_lod(IN(Piece) piece, IN(Instance) instance, float depth) {
-  if ((instance.flags & kPatterned) != 0u) return 0u;
+// The coarsest level whose error is within the view's allowance. `depth` is the centre's.
+SHARED uint pick_lod(IN(Lods) lods, IN(Instance) instance, float depth) {
+  if (stays_whole(instance.flags)) return 0u;
   float radius = instance.radius;
   float allowed = view.lod_scale * mix(depth - radius, 1.0f, view.orthographic);
   uint lod = 0u;
   for (uint i = 1u; i < kMaxLods; ++i) {
-    if (i < piece.lod_count && piece.error[i] * radius < allowed) lod = i;
+    if (i < lods.count && lods.error[i] * radius < allowed) lod = i;
   }
   return lod;
 }

@@ -79,12 +79,23 @@ struct VertexExtras {
 
 const uint kMaxLods = 8u;
 
-// Nearby triangles of one mesh, culled and simplified together. Lengths are in bounding radii.
-struct Piece {
+// Levels of detail for one use. The first is the whole piece.
+struct Lods {
   uint first_face[kMaxLods];
   uint face_count[kMaxLods];
   float error[kMaxLods];
-  uint lod_count;
+  uint count;
+};
+
+// Each use must keep something else: shape and normals; those and a pattern's place; shape alone.
+const uint kPlainLods = 0u;
+const uint kPatternedLods = 1u;
+const uint kShadowLods = 2u;
+const uint kLodUses = 3u;
+
+// Nearby triangles of one mesh, culled and simplified together. Lengths are in bounding radii.
+struct Piece {
+  Lods lods[kLodUses];
   float mesh_radius;
 };
 
@@ -130,6 +141,11 @@ const int kBlendPass = 1;   // blended surfaces, into a list for each pixel
 const int kExactPass = 2;   // whatever depth, id and normal show
 const int kShadowPass = 3;
 const int kLatticePass = 4;  // both sides of all that casts shadows; compute only
+
+SHARED uint lod_use(int pass, uint flags) {
+  if (pass == kShadowPass) return kShadowLods;
+  return (flags & kPatterned) != 0u ? kPatternedLods : kPlainLods;
+}
 
 // Octahedral encoding (Cigolle et al. 2014). Each axis is encoded exactly.
 SHARED uint pack_normal(IN(vec3) n) {

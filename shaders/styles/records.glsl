@@ -36,6 +36,11 @@ struct StyleRecord {
   vec2 unused;
 };
 
+// Whether it takes no levels of detail: its edges show, or it is see-through or leafy.
+SHARED bool stays_whole(uint flags) {
+  return (flags & kPatterned) != 0u && (flags & (kWiresOver | kMasked | kBlended | kSways)) != 0u;
+}
+
 // How much shows of something at that distance from the eye. A range that starts at the eye does
 // not fade there.
 SHARED float range_share(IN(vec2) range, float fade, float distance) {

@@ -20,7 +20,7 @@ TEST_CASE("a large mesh comes back from the cache, unless its file is damaged") 
   const MeshData sheet = grid(1, 224);
   const PreparedMesh again = prepare_through_cache(folder, sheet, {});
   CHECK(again.outline.solid);
-  CHECK(again.outline.has_lods);
+  CHECK(again.outline.lods != 0);
   CHECK(again.faces == first.faces);
 
   SUBCASE("cut short") { fs::resize_file(file, fs::file_size(file) - 1); }

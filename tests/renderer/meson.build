@@ -7,6 +7,7 @@ renderer_tests = executable(
   'instance_table_test.cpp',
   'layers_test.cpp',
   'lens_test.cpp',
+  'levels_test.cpp',
   'mesh_cache_test.cpp',
   'outline_test.cpp',
   'programs_test.cpp',

@@ -73,9 +73,10 @@ Candidate cull(uint index, out uint list) {
   float body_radius = instance.radius;
   if ((instance.flags & kKindMask) == kMesh) {
     uint piece = look_at(index).piece;
-    uint lod = pick_lod(pieces[piece], instance, depth);
-    count = pieces[piece].face_count[lod];
-    first_face = pieces[piece].first_face[lod];
+    uint use = lod_use(pass, instance.flags);
+    uint lod = pick_lod(pieces[piece].lods[use], instance, depth);
+    count = pieces[piece].lods[use].face_count[lod];
+    first_face = pieces[piece].lods[use].first_face[lod];
     body_radius *= pieces[piece].mesh_radius;
   }
   // A ray would meet it only by chance, and then make a whole cell of it.
