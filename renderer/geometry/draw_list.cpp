@@ -23,6 +23,13 @@ unsigned see_through_state(std::uint32_t flags) {
   return (flags & (glsl::kMasked | glsl::kBlended)) != 0 ? DrawList::kSeeThrough : 0;
 }
 
+/// To number them, llvmpipe copies every triangle.
+bool needs_faces(const RasterPass& pass, std::uint32_t flags) {
+  if (pass.all_faces || (flags & glsl::kBlended) != 0) return true;
+  const bool shows_pattern = pass.kind != glsl::kExactPass || (flags & glsl::kMasked) != 0;
+  return shows_pattern && (flags & glsl::kPatterned) != 0;
+}
+
 bool takes_part(const RasterPass& pass, glsl::ViewMath& math, std::uint32_t index) {
   const glsl::Instance& instance = pass.scene.instances()[index];
   if ((instance.flags & glsl::kRanged) == 0) return math.takes_part(pass.kind, instance.flags);
@@ -85,8 +92,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       if (!math.shows_back_faces(pass.kind, instance.flags, nearest)) {
         state |= kHidesBack | ((instance.flags & glsl::kMirrored) != 0 ? kMirrored : 0);
       }
-      if (pass.all_faces || (instance.flags & (glsl::kPatterned | glsl::kBlended)) != 0)
-        state |= kNamesFaces;
+      if (needs_faces(pass, instance.flags)) state |= kNamesFaces;
       const unsigned use = glsl::lod_use(pass.kind, instance.flags);
       const unsigned lod = use * glsl::kMaxLods +
                            math.pick_lod(piece.lods[use], instance, glm::dot(view.forward, center));
