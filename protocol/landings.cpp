@@ -2,7 +2,9 @@
 
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <utility>
+#include <vector>
 
 #include "protocol/transforms.hpp"
 
@@ -23,16 +25,25 @@ Landings& Landings::operator=(const Landings& other) {
 
 const Landing& landing_of(const SceneVersion& version, const Rider& instance) {
   Landings::Known& known = version.landings.known();
-  const std::pair key(instance.node, instance.index);
-  {
+  const Landing* last = nullptr;
+  std::vector<Rider> missing;
+  for (Rider at = instance; at.node != nullptr && last == nullptr; at = at.up(version)) {
+    if (!is_landing(*at.node)) continue;
     const std::lock_guard lock(known.mutex);
-    if (const auto found = known.by_instance.find(key); found != known.by_instance.end())
-      return found->second;
+    const auto found = known.by_instance.find({at.node, at.index});
+    if (found != known.by_instance.end()) {
+      last = &found->second;
+    } else {
+      missing.push_back(at);
+    }
   }
-  const Landing landing{world_transform(version, *instance.node, instance.index),
-                        world_of(version, *instance.node, instance.index)};
-  const std::lock_guard lock(known.mutex);
-  return known.by_instance.emplace(key, landing).first->second;
+  // From the top down, so that each finds the one above it and the stack stays shallow.
+  for (const auto& [node, index] : missing | std::views::reverse) {
+    const Landing landing{world_transform(version, *node, index), world_of(version, *node, index)};
+    const std::lock_guard lock(known.mutex);
+    last = &known.by_instance.try_emplace({node, index}, landing).first->second;
+  }
+  return *last;
 }
 
 }  // namespace oriel
