@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 ORIEL = BUILD / "tools/oriel"
 DEADLINE = 120  # seconds; only a hang reaches it
+SANITIZER = os.environ.get("ORIEL_SANITIZER")  # whose own memory is past any cap
 
 
 def wait_until(condition):

@@ -17,7 +17,7 @@ from fault_helpers import (
     metric,
     wait_for_height,
 )
-from harness import DEADLINE, Daemon, frozen, script, wait_until
+from harness import DEADLINE, SANITIZER, Daemon, frozen, script, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +98,12 @@ def test_a_client_that_reads_no_pictures_holds_up_nobody_and_then_has_them_all(
         assert client.communicate(timeout=DEADLINE)[0] == "{9.0}\n"
 
 
+takes_all_descriptors = pytest.mark.skipif(
+    SANITIZER == "address", reason="UBSan needs a pipe to check an object's type"
+)
+
+
+@takes_all_descriptors
 def test_a_daemon_out_of_descriptors_serves_its_clients_and_later_the_newcomers(served, own):
     pid, floor = served.process.pid, own.node("floor")
     usual = resource.prlimit(pid, resource.RLIMIT_NOFILE)
@@ -118,6 +124,7 @@ def test_a_daemon_out_of_descriptors_serves_its_clients_and_later_the_newcomers(
     wait_until(lambda: metric(served, "descriptors") >= len(os.listdir(f"/proc/{pid}/fd")) - 1 > 3)
 
 
+@takes_all_descriptors
 def test_a_client_out_of_descriptors_is_told_and_then_carries_on(own):
     source = """
         import resource

@@ -13,7 +13,7 @@ import numpy as np
 import oriel
 from PIL import Image
 
-from harness import ORIEL
+from harness import ORIEL, SANITIZER
 
 RED, GREEN, BLUE, WHITE = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1)
 QUADS = np.array(
@@ -262,7 +262,9 @@ def run_info(path, *flags, memory=None):
 
     command = [ORIEL, "info", "--json", path, *flags]
     options = {"capture_output": True, "text": True, "timeout": 300, "check": False}
-    return subprocess.run(command, preexec_fn=limit if memory else None, **options)
+    return subprocess.run(
+        command, preexec_fn=limit if memory and not SANITIZER else None, **options
+    )
 
 
 def info(path, *flags):

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, DEADLINE, ROOT
+from harness import BUILD, DEADLINE, ROOT, SANITIZER
+
+pytestmark = pytest.mark.skipif(bool(SANITIZER), reason="outside programs lack its runtime")
 
 HIDE_CHECKOUT = [
     *("unshare", "--map-root-user", "--mount"),

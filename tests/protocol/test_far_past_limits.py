@@ -14,13 +14,12 @@ import oriel
 import pytest
 import websocket
 
-from harness import DEADLINE, ORIEL, Daemon, output_of, raises, run
+from harness import DEADLINE, ORIEL, SANITIZER, Daemon, output_of, raises, run
 from raw_client import CHUNK, HEADER, PACKET, Client, Refused, generate, new, step, upload, wire
 
 MEGABYTE = 10**6
 HUGE = 2**32 - 1
 DEEP = 200_000
-IS_SANITIZED = "ORIEL_SANITIZER" in os.environ  # whose own memory is past any cap
 BALL = {"shape": "sphere", "radius": 1}
 
 
@@ -43,7 +42,7 @@ def client(served, request):
         yield client
     with contextlib.closing(Client(served.address)) as other:
         other.ask(new("QueryStatus"))
-    assert IS_SANITIZED or peak_of(served.process.pid) - before < 64 * MEGABYTE
+    assert SANITIZER or peak_of(served.process.pid) - before < 64 * MEGABYTE
 
 
 def capture(width, height, count=1):
@@ -113,7 +112,7 @@ def capped(*words, **variables):
 
     return subprocess.run(
         [ORIEL, *words],
-        preexec_fn=None if IS_SANITIZED else cap,
+        preexec_fn=None if SANITIZER else cap,
         env=os.environ | variables,
         capture_output=True,
         text=True,
