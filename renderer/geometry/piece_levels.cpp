@@ -23,7 +23,7 @@ class LevelMaker {
  public:
   LevelMaker(std::span<const glsl::Vertex> vertices, std::span<const std::uint32_t> faces,
              const LevelOptions& options)
-      : mesh_(vertices, faces), vertex_count_(vertices.size()), options_(options) {
+      : mesh_(vertices, options.shared, faces), vertex_count_(vertices.size()), options_(options) {
     FloatBounds box;
     result_.sphere = sphere_around(
         mesh_.sources, [&](std::uint32_t index) { return vertices[index].position; }, box);
@@ -40,7 +40,11 @@ class LevelMaker {
       const bool stalled = plain.back().faces > std::max(whole_.faces / 8, 4 * kFewestLodFaces);
       shadow = stalled ? collapsed(faces_of_points()) : plain;
       if (stalled || options_.has_uv) patterned = snapped();
-      if (stalled) plain.insert(plain.end(), patterned.begin(), patterned.end());
+      if (stalled) {
+        for (auto* levels : {&plain, &shadow}) {
+          levels->insert(levels->end(), patterned.begin(), patterned.end());
+        }
+      }
     }
     result_.piece.lods[glsl::kPlainLods] = best_of(plain);
     result_.piece.lods[glsl::kPatternedLods] = best_of(patterned);
@@ -87,8 +91,15 @@ class LevelMaker {
     return faces;
   }
 
+  std::size_t shared_points_in(const std::vector<std::uint32_t>& faces) const {
+    std::vector<bool> found(mesh_.points.size());
+    for (const std::uint32_t vertex : faces) found[mesh_.points[vertex]] = mesh_.shared[vertex];
+    return std::ranges::count(found, true);
+  }
+
   /// The error is of shape alone, and says nothing of how a pattern would slide.
   std::vector<Level> collapsed(std::vector<std::uint32_t> faces) {
+    const std::size_t shared = shared_points_in(faces);
     // meshoptimizer takes even an unused vertex at a position for a seam.
     std::vector<glm::vec3> positions(mesh_.positions.size());
     std::vector<std::uint32_t> places(positions.size());
@@ -109,10 +120,12 @@ class LevelMaker {
       float added = 0;
       faces.resize(meshopt_simplify(faces.data(), faces.data(), faces.size(), &positions[0].x,
                                     count, sizeof(glm::vec3), 3 * target, 0.1F,
-                                    options_.lock_border ? meshopt_SimplifyLockBorder : 0, &added));
+                                    shared > 0 ? meshopt_SimplifyLockBorder : 0, &added));
       if (!is_worth_having(faces.size() / 3, last.faces)) break;
       std::vector<std::uint32_t> level = faces;
       for (std::uint32_t& index : level) index = vertices[index];
+      // Where each face has a twin for its back, meshoptimizer sees no border to lock.
+      if (shared_points_in(level) != shared) break;
       levels.push_back(add_level(level, last.error + added * scale));
     }
     return levels;
@@ -121,7 +134,7 @@ class LevelMaker {
   std::vector<Level> snapped() {
     std::vector levels{whole_};
     if (whole_.faces < 2 * kFewestLodFaces) return levels;
-    const Snapper snapper(mesh_, options_.lock_border);
+    const Snapper snapper(mesh_);
     const float radius = result_.sphere.radius;
     float reach = std::max(snapper.first_reach(), radius / 1024);
     for (; reach < radius && levels.size() < glsl::kMaxLods; reach *= 1.7F) {
@@ -151,7 +164,7 @@ class LevelMaker {
 
   PieceMesh mesh_;
   std::size_t vertex_count_;
-  LevelOptions options_;
+  const LevelOptions& options_;
   PieceLevels result_;
   Level whole_{};
 };

@@ -13,8 +13,9 @@ struct LevelOptions {
   bool simplify = false;
   bool has_colors = false;
   bool has_uv = false;
-  /// So that neighbouring pieces at different levels still meet.
-  bool lock_border = false;
+  /// For each vertex, whether several pieces use its position. It then stays, so that they still
+  /// meet at different levels.
+  std::vector<bool> shared;
 };
 
 /// One piece with its levels of detail. It counts faces from the first of its own.

@@ -77,6 +77,32 @@ glm::vec3 recentre(std::vector<glsl::Vertex>& vertices) {
   return center;
 }
 
+/// For each vertex, whether several pieces use its position. Those at one position are adjacent.
+std::vector<bool> shared_vertices(std::span<const glsl::Vertex> vertices,
+                                  std::span<const std::uint32_t> faces,
+                                  const std::vector<std::size_t>& sizes) {
+  std::vector<bool> shared(vertices.size());
+  if (sizes.size() < 2) return shared;
+  constexpr std::uint32_t kSeveral = ~0U;
+  std::vector<std::uint32_t> users(vertices.size());
+  for (std::uint32_t piece = 1; const std::size_t size : sizes) {
+    for (const std::uint32_t vertex : faces.first(3 * size)) {
+      users[vertex] = users[vertex] == 0 || users[vertex] == piece ? piece : kSeveral;
+    }
+    faces = faces.subspan(3 * size);
+    ++piece;
+  }
+  for (std::size_t first = 0, end = 0; first < vertices.size(); first = end) {
+    bool several = users[first] == kSeveral;
+    for (++end; end < vertices.size() && vertices[end].position == vertices[first].position;
+         ++end) {
+      several = several || users[end] != users[first];
+    }
+    for (std::size_t vertex = first; vertex < end; ++vertex) shared[vertex] = several;
+  }
+  return shared;
+}
+
 /// Shares the pieces out among the cores. `sizes` says how many of the faces each has.
 std::vector<PieceLevels> make_pieces(const PreparedMesh& mesh, std::span<const std::uint32_t> faces,
                                      const std::vector<std::size_t>& sizes,
@@ -129,7 +155,7 @@ PreparedMesh prepare(const MeshData& source, bool deformable, const std::stop_to
   const LevelOptions options{.simplify = !deformable,
                              .has_colors = outline.has_colors,
                              .has_uv = !source.uv.empty(),
-                             .lock_border = sizes.size() > 1};
+                             .shared = shared_vertices(mesh.vertices, welded.faces, sizes)};
   const std::size_t own_vertices = mesh.vertices.size();
   for (PieceLevels& levels : make_pieces(mesh, welded.faces, sizes, options, stop)) {
     // Nothing is known of where a deformable will reach, so any eye may be inside it.

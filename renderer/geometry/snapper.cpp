@@ -45,11 +45,9 @@ class Islands {
 
 }  // namespace
 
-Snapper::Snapper(const PieceMesh& mesh, bool lock_border)
+Snapper::Snapper(const PieceMesh& mesh)
     : mesh_(mesh), starts_(mesh.points.size() + 1), around_(mesh.faces.size()) {
   std::vector<float> areas(mesh.points.size());
-  // Around an inner point each neighbour comes once before it and once after, and so cancels.
-  std::vector<std::uint32_t> balances(mesh.points.size());
   for (std::size_t first = 0; first < mesh.faces.size(); first += 3) {
     const std::array at{point_at(first), point_at(first + 1), point_at(first + 2)};
     const glm::dvec3 a = mesh.positions[at[0]];
@@ -63,10 +61,9 @@ Snapper::Snapper(const PieceMesh& mesh, bool lock_border)
                       static_cast<float>(area > 0 ? area / longest : 0),
                       static_cast<float>(longest), static_cast<float>(shortest)});
     area_ += area;
-    for (std::size_t i = 0; i < 3; ++i) {
-      areas[at[i]] += static_cast<float>(area);
-      balances[at[i]] += at[(i + 1) % 3] - at[(i + 2) % 3];
-      ++starts_[at[i]];
+    for (const std::uint32_t point : at) {
+      areas[point] += static_cast<float>(area);
+      ++starts_[point];
     }
   }
   std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
@@ -74,11 +71,10 @@ Snapper::Snapper(const PieceMesh& mesh, bool lock_border)
     around_[--starts_[point_at(corner)]] = corner / 3;
   }
   for (std::uint32_t point = 0; point < mesh.points.size(); ++point) {
-    locked_.push_back(lock_border && balances[point] != 0);
     if (mesh.points[point] == point) order_.push_back(point);
   }
   std::ranges::sort(order_, std::greater(), [&](std::uint32_t point) {
-    return std::tuple<bool, float, std::uint32_t>(locked_[point], areas[point], point);
+    return std::tuple<bool, float, std::uint32_t>(mesh_.shared[point], areas[point], point);
   });
 }
 
@@ -97,7 +93,7 @@ std::span<const std::uint32_t> Snapper::faces_around(std::uint32_t point) const 
 
 bool Snapper::may_move(std::uint32_t point, std::uint32_t target, float reach) const {
   const glm::vec3 move = mesh_.positions[target] - mesh_.positions[point];
-  return !locked_[point] && glm::length(move) < reach &&
+  return !mesh_.shared[point] && glm::length(move) < reach &&
          std::ranges::all_of(
              faces_around(point),
              [&](std::uint32_t face) {

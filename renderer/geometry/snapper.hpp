@@ -23,7 +23,7 @@ class Snapper {
   };
 
   /// `mesh` must outlive it.
-  Snapper(const PieceMesh& mesh, bool lock_border);
+  explicit Snapper(const PieceMesh& mesh);
 
   /// The least reach that might flatten a good part of the faces.
   float first_reach() const;
@@ -48,7 +48,6 @@ class Snapper {
   double area_ = 0;
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> around_;
-  std::vector<bool> locked_;
   /// The points, from the one that most deserves to stay.
   std::vector<std::uint32_t> order_;
 };

@@ -105,6 +105,23 @@ TEST_CASE("a textured mesh is drawn simpler, with its pattern in place") {
   }) == 0);
 }
 
+TEST_CASE("a sheet with twin faces for its back has no cracks between its pieces") {
+  TestScene scene;
+  darken(scene);
+  MeshData sheet = grid(1, 130);
+  std::vector<std::uint32_t> faces(sheet.faces.span().begin(), sheet.faces.span().end());
+  faces.insert(faces.end(), sheet.faces.span().rbegin(), sheet.faces.span().rend());
+  sheet.faces = Array(faces);
+  SUBCASE("plain") {}
+  SUBCASE("coloured") {
+    sheet.colors = floats(std::vector<float>(sheet.vertices.size() / 3 * 4, 1));
+  }
+  scene.add(made_of(mesh_node(sheet), scene.add_material({.emissive = {1, 1, 1}})));
+  scene.settings.geometry.lod_error = 4;
+  const Picture picture = render(scene, overhead(1.5));
+  CHECK(picture.count([&](int x, int y) { return picture.linear(x, y).r < 0.9; }) == 0);
+}
+
 TEST_CASE("thin blades are not simplified away") {
   std::vector<float> vertices;
   std::vector<std::uint32_t> faces;
