@@ -65,7 +65,7 @@ export class Connection {
     socket.binaryType = 'arraybuffer';
     socket.onmessage = ({ data }) => this.#receive(parse(data));
     socket.onclose = () => this.#drop(disconnected());
-    socket.onopen = () => this.#logIn(socket);
+    socket.onopen = () => this.#logIn(socket).catch(() => socket.close());
   }
 
   /** @param {WebSocket} socket */
