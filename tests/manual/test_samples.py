@@ -31,7 +31,7 @@ def examples_of(*command):
 @each("python")
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_python(sample, scene, monkeypatch):
-    if "import mujoco" in sample.text:
+    if "mujoco" in sample.text or sample.page.name == "simulators.md":
         pytest.importorskip("mujoco")
     provide(sample.text)
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
