@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
+#include <functional>
+
+#include "renderer/geometry/disjoint_sets.hpp"
 
 namespace oriel {
 namespace {
@@ -19,19 +21,12 @@ bool is_solid(const MeshData& mesh, const std::vector<std::uint32_t>& points,
               std::size_t point_count) {
   // In a closed mesh every edge is run as often one way as the other, so the hashes cancel.
   std::uint64_t balance = 0;
-  std::vector<std::uint32_t> part(point_count);
-  std::iota(part.begin(), part.end(), 0);
-  const auto root = [&](std::uint32_t point) {
-    while (part[point] != point) point = part[point] = part[part[point]];
-    return point;
-  };
+  DisjointSets parts(point_count);
   for (std::size_t corner = 0; corner < points.size(); ++corner) {
     const std::uint32_t from = points[corner];
     const std::uint32_t to = points[corner % 3 == 2 ? corner - 2 : corner + 1];
     balance += edge_hash(from, to) - edge_hash(to, from);
-    const std::uint32_t a = root(from);
-    const std::uint32_t b = root(to);
-    part[std::max(a, b)] = std::min(a, b);
+    parts.join(from, to, std::identity());
   }
   if (balance != 0 || points.empty()) return false;
 
@@ -41,7 +36,7 @@ bool is_solid(const MeshData& mesh, const std::vector<std::uint32_t>& points,
     const auto at = [&](std::size_t i) {
       return glm::dvec3(vec3_at(mesh.vertices.span(), mesh.faces[corner + i])) - apex;
     };
-    volumes[root(points[corner])] += glm::dot(at(0), glm::cross(at(1), at(2)));
+    volumes[parts.root_of(points[corner])] += glm::dot(at(0), glm::cross(at(1), at(2)));
   }
   const auto [least, most] = std::minmax_element(volumes.begin(), volumes.end());
   return *least >= 0 && *most > 0;

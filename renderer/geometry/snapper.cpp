@@ -5,6 +5,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "renderer/geometry/disjoint_sets.hpp"
+
 namespace oriel {
 namespace {
 
@@ -17,31 +19,19 @@ constexpr float kLongEdge = 3;
 
 /// The vertices that edges join within one target's points: one side of a seam. Each set is known
 /// by its vertex nearest the target.
-class Islands {
- public:
-  Islands(const PieceMesh& mesh, const std::vector<std::uint32_t>& targets)
-      : parents_(mesh.points.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-    for (std::size_t corner = 0; corner < mesh.faces.size(); ++corner) {
-      const std::uint32_t from = mesh.faces[corner];
-      const std::uint32_t to = mesh.faces[corner % 3 == 2 ? corner - 2 : corner + 1];
-      const std::uint32_t target = targets[mesh.points[from]];
-      if (target != targets[mesh.points[to]]) continue;
-      const auto [nearer, farther] = std::ranges::minmax({of(from), of(to)}, {}, [&](auto vertex) {
-        return glm::distance(mesh.positions[vertex], mesh.positions[target]);
-      });
-      parents_[farther] = nearer;
-    }
+DisjointSets islands_of(const PieceMesh& mesh, const std::vector<std::uint32_t>& targets) {
+  DisjointSets islands(mesh.points.size());
+  for (std::size_t corner = 0; corner < mesh.faces.size(); ++corner) {
+    const std::uint32_t from = mesh.faces[corner];
+    const std::uint32_t to = mesh.faces[corner % 3 == 2 ? corner - 2 : corner + 1];
+    const std::uint32_t target = targets[mesh.points[from]];
+    if (target != targets[mesh.points[to]]) continue;
+    islands.join(from, to, [&](std::uint32_t vertex) {
+      return glm::distance(mesh.positions[vertex], mesh.positions[target]);
+    });
   }
-
-  std::uint32_t of(std::uint32_t vertex) {
-    while (parents_[vertex] != vertex) vertex = parents_[vertex] = parents_[parents_[vertex]];
-    return vertex;
-  }
-
- private:
-  std::vector<std::uint32_t> parents_;
-};
+  return islands;
+}
 
 }  // namespace
 
@@ -134,7 +124,7 @@ Snapper::Result Snapper::snapped(float reach) const {
   for (const std::uint32_t point : order_) {
     result.error = std::max(result.error, glm::distance(mesh_.positions[point], place_of(point)));
   }
-  Islands islands(mesh_, result.targets);
+  DisjointSets islands = islands_of(mesh_, result.targets);
   double area = 0;
   for (std::size_t first = 0; first < mesh_.faces.size(); first += 3) {
     const glm::dvec3 a = place_of(point_at(first));
@@ -144,7 +134,7 @@ Snapper::Result Snapper::snapped(float reach) const {
     area += glm::length(glm::cross(b - a, c - a));
     const bool is_long = faces_[first / 3].longest_edge > kLongEdge * reach;
     for (const std::uint32_t vertex : std::span(mesh_.faces).subspan(first, 3)) {
-      result.faces.push_back(is_long ? vertex : islands.of(vertex));
+      result.faces.push_back(is_long ? vertex : islands.root_of(vertex));
     }
   }
   result.share_kept = static_cast<float>(area / area_);
