@@ -6,6 +6,7 @@ oriel_exe = executable(
     'cli/syntax/bench.cpp',
     'cli/syntax/common.cpp',
     'cli/syntax/completion.cpp',
+    'cli/syntax/manual.cpp',
     'cli/syntax/pictures.cpp',
     'cli/syntax/scenes.cpp',
     'cli/syntax/serve.cpp',

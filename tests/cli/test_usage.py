@@ -100,9 +100,10 @@ def test_a_dead_address_is_named_without_its_token():
     assert "secret" not in message
 
 
-def test_output_that_cannot_be_written_is_a_failure():
+@pytest.mark.parametrize("words", [["settings", "sun"], ["--manual"]])
+def test_output_that_cannot_be_written_is_a_failure(words):
     with open("/dev/full", "w") as full:
-        result = subprocess.run([ORIEL, "settings", "sun"], stdout=full, stderr=subprocess.PIPE)
+        result = subprocess.run([ORIEL, *words], stdout=full, stderr=subprocess.PIPE)
     assert result.returncode == 1
     assert b"No space left" in result.stderr
 

@@ -105,6 +105,13 @@ def test_the_other_files_are_installed(prefix):
     assert only(prefix, "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
 
 
+def test_each_program_has_the_commands_manual_page(prefix):
+    page = run(prefix / "bin/oriel", "--manual")
+    assert page.startswith(".TH ORIEL 1")
+    for program in (prefix / "bin").iterdir():
+        assert (prefix / f"share/man/man1/{program.name}.1").read_text() == page
+
+
 def test_the_clients_need_no_gl(prefix):
     for library in (only(prefix, "liboriel.so"), *prefix.rglob("_oriel.*.so")):
         needed = run("ldd", library)

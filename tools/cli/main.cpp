@@ -8,6 +8,7 @@
 
 #include "protocol/text.hpp"
 #include "tools/cli/syntax/completion.hpp"
+#include "tools/cli/syntax/manual.hpp"
 #include "tools/cli/syntax/syntax.hpp"
 
 namespace oriel::cli {
@@ -83,6 +84,9 @@ Words words_of(int argc, char** argv) {
 int run(int argc, char** argv) {
   CLI::App app("Oriel renders what a simulation sends it.", "oriel");
   app.set_version_flag("--version", "oriel " ORIEL_VERSION);
+  app.add_flag_callback(
+      "--manual", [&] { throw CLI::CallForVersion(manual_page(app), 0); },
+      "Print the help of every command, for `man -l -`, and exit");
   app.footer(
       "Examples:\n"
       "  oriel serve                           # a daemon for your simulation; prints a link\n"
@@ -106,12 +110,14 @@ int run(int argc, char** argv) {
   try {
     app.parse(words_of(argc, argv));
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    app.exit(request);
   } catch (const CLI::ParseError& error) {
     fmt::print(stderr, "oriel: {}\n", usage_error(app, error));
     return kBadUsage;
   }
-  if (std::fflush(stdout) != 0) throw fmt::system_error(errno, "cannot write the output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw fmt::system_error(errno, "cannot write the output");
+  }
   return 0;
 }
 

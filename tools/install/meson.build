@@ -81,6 +81,27 @@ foreach file : ['oriel-config.cmake', 'oriel-config-version.cmake']
   )
 endforeach
 
+# The command writes its own manual page, so this takes a build that can run here.
+if has_daemon and meson.can_run_host_binaries()
+  custom_target(
+    'manual',
+    output: 'oriel.1',
+    command: [oriel_exe, '--manual'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+    install_tag: 'man',
+  )
+  if glfw_dep.found()
+    install_symlink(
+      'oriel-window.1',
+      pointing_to: 'oriel.1',
+      install_dir: get_option('mandir') / 'man1',
+      install_tag: 'man',
+    )
+  endif
+endif
+
 install_subdir('../../schemas', exclude_files: 'meson.build', install_dir: data_dir / 'oriel')
 install_data('../../LICENSE', install_dir: data_dir / 'doc/oriel')
 if has_daemon
