@@ -34,7 +34,7 @@ SHEETS: dict[str, dict[str, Settings]] = {
         "no moon": SKY | on("sky", sun_from="date", month=1, day=29, hour=23),
     },
     "fog": {
-        "fog": SKY | sun_at(22, 15) | on("fog") | {"shadows.enabled": False},
+        "fog": SKY | sun_at(22, 15) | on("fog"),
         "ground fog": SKY
         | sun_at(8, 80)
         | on("fog", visibility=0, ground_visibility=25, falloff=0.6),

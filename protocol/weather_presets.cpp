@@ -40,7 +40,7 @@ Patch rain_of(double rate, double drop_size, double puddles) {
 /// In the order of `WeatherPreset`.
 std::vector<Patch> make_weather_presets() {
   const Patch night{{"sun.direction", {-0.42, -0.5, 0.6}}, {"sky.adaptation", 0.87}};
-  const Patch haze{{"sky.haze", 0.35}};
+  const Patch haze{{"sky.haze", 0.35}, {"fog.dimming", 0.3}};
   const Patch snow{{"snow.enabled", true}, {"snow_cover.enabled", true}};
   const Patch wet_lens{{"lens_droplets.enabled", true}, {"lens_droplets.amount", 0.2}};
   return {{},

@@ -42,6 +42,7 @@ void add_fog(glsl::Air& air, const FogSettings& fog) {
   air.ground_density = density_for(fog.ground_visibility);
   air.ground_height = fog.height;
   air.ground_rate = 1 / fog.falloff;
+  air.dimming = fog.dimming;
 }
 
 void add_mist(glsl::Air& air, const VolumetricFogSettings& mist) {

@@ -119,13 +119,3 @@ vec3 sun_in_fog(vec3 direction) {
   return shading.sun_irradiance *
          (air.sun_strength * scattering_phase(dot(direction, shading.to_sun), air.anisotropy));
 }
-
-// What the recipient mirrors of the environment, whose lower half stands for the ground at the
-// fog's height. A rough lobe keeps its light, as diffuse light does.
-vec3 mirrored_through_fog(vec3 sky, vec3 direction, float alpha) {
-  float height = max(height_above(recipient.position, air.ground_height), 0.0);
-  float away = direction.z < 0 ? min(height / -direction.z, kEndless) : kEndless;
-  float depth = open_fog_depth(Sight(recipient.position, direction, 1.0), vec2(0, away));
-  vec3 glow = air.fog_color * (ambient_in_fog(direction) + sun_in_fog(direction));
-  return mix(sky, glow, (1 - exp(-depth)) * (1 - smoothstep(0.05, 0.25, alpha)));
-}

@@ -67,7 +67,7 @@ vec3 light_in_air(vec2 pixel, Sight sight, float away, float stride) {
   float width = pixel_width(pixel, t) * grid_pitch(air_grids.fog_rays).y;
   recipient = Recipient(position, vec3(0, 0, 1), pixel, max(t, kNearestAirShadows * air.range),
                         width, 0.0, false, 0.0);
-  vec3 light = sun_in_fog(sight.direction) * sun_share(position, 0.5 * width);
+  vec3 light = sun_in_fog(sight.direction) * sun_share_in_air(position, 0.5 * width);
   if (SHADOWS != 0) light *= distant_light_in_air(0, shading.to_sun);
 #if LIGHTS
   FOR_EACH_LISTED(0, position, number) {

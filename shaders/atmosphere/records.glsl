@@ -95,6 +95,8 @@ struct Air {
   float wave_phase;  // in cells of noise
   uint wave_seed;
   float altitude;
+  vec3 unused;
+  float dimming;
 };
 
 struct FogVolume {

@@ -1,4 +1,4 @@
-// What clouds and water leave of the light from above. For the shaders that light things.
+// What clouds, fog and water leave of the light from above. For the shaders that light things.
 //! option SKY 1
 //! option CLOUDS 1
 //! option UNDERWATER 1
@@ -24,18 +24,27 @@
 #include "shaders/atmosphere/cloud_shade.glsl"
 #endif
 #if HAS_MEDIA
-#include "shaders/atmosphere/fog.glsl"
+#include "shaders/atmosphere/fog_light.glsl"
 #include "shaders/atmosphere/water.glsl"
 #endif
 
-// What multiplies the shading block's sun at a point, where a pixel has this width.
-vec3 sun_share(vec3 position, float width) {
+// What multiplies the shading block's sun at a point in the air, where a pixel has this width.
+vec3 sun_share_in_air(vec3 position, float width) {
   vec3 share = vec3(1);
 #if HAS_CLOUDS
   share *= light_through_clouds(position, up_through_clouds().xy);
 #endif
 #if UNDERWATER
   share *= sun_through_water(position, width);
+#endif
+  return share;
+}
+
+// And on a surface.
+vec3 sun_share(vec3 position, float width) {
+  vec3 share = sun_share_in_air(position, width);
+#if FOG
+  share *= sun_through_fog(fog_overhead(position));
 #endif
   return share;
 }

@@ -72,6 +72,10 @@ vec3 with_probes(vec3 sky, vec3 direction, float alpha) {
 }
 #endif
 
+// In atmosphere/fog_light.glsl.
+vec3 lit_through_fog(vec3 sky, vec3 normal);
+vec3 mirrored_through_fog(vec3 sky, vec3 direction, float alpha);
+
 vec3 local_diffuse_environment(vec3 normal) {
 #if NODE_ENVIRONMENTS
   NodeEnvironment own = own_environment;
@@ -81,11 +85,12 @@ vec3 local_diffuse_environment(vec3 normal) {
                        kIrradianceWidth, panorama_place(in_environment(normal)));
   }
 #endif
-  return diffuse_environment(normal);
+  vec3 sky = diffuse_environment(normal);
+#if FOG
+  sky = lit_through_fog(sky, normal);
+#endif
+  return sky;
 }
-
-// In atmosphere/fog.glsl.
-vec3 mirrored_through_fog(vec3 sky, vec3 direction, float alpha);
 
 vec3 local_specular_environment(vec3 mirrored, vec3 normal, float alpha) {
   vec3 sky = specular_environment(mirrored, normal, alpha);

@@ -104,6 +104,60 @@ def test_chrome_mirrors_the_sky_through_the_fog_above_it(scene):
     assert seen(scene, red_fog, down) == pytest.approx([1, passed, passed], rel=0.01)
 
 
+HIGH_SUN = {"sun.direction": (0, 0.6, -0.8), "sun.color": (1, 1, 1), "sun.intensity": np.pi}
+
+
+def floor_light(scene, floor, settings):
+    """The irradiance over pi at the origin, seen from too near for fog to hide any."""
+    camera = looking((0, 1e-4, -1), (0, 0, 0.01), near=1e-3)
+    floor.set_colors((1, 1, 1))
+    white = seen(scene, settings, camera)
+    floor.set_colors((0, 0, 0))
+    return white - seen(scene, settings, camera)
+
+
+@pytest.mark.parametrize(
+    ("fog", "depth"),
+    [
+        ({"visibility": 40, "depth": 8}, K / 40 * 8),
+        ({"visibility": 40, "depth": 8, "dimming": 0.25}, K / 40 * 2),
+        ({"visibility": 40, "depth": 8, "dimming": 0}, 0),
+        ({"visibility": 0, "ground_visibility": 30, "height": 3, "falloff": 4}, K / 30 * 7),
+        ({"visibility": 0, "ground_visibility": 9, "height": -4, "falloff": 4}, K / 9 * 4 / np.e),
+    ],
+)
+def test_black_fog_dims_the_sun_and_the_sky_by_beers_law(scene, fog, depth):
+    floor = scene.add("floor", oriel.Plane((40, 40)), material=matte(scene, 1))
+    settings = on("fog", color=(0, 0, 0), **fog)
+    sun = floor_light(scene, floor, settings | HIGH_SUN | {"environment.intensity": 0})
+    assert sun == pytest.approx([0.8 * np.exp(-depth / 0.8)] * 3, rel=0.01)
+    cosines = (np.arange(1000) + 0.5) / 1000
+    sky = (2 * cosines * np.exp(-depth / cosines)).mean()
+    dark_sun = HIGH_SUN | {"sun.enabled": True, "sun.intensity": 0}
+    assert floor_light(scene, floor, settings | FURNACE | dark_sun) == pytest.approx(
+        [sky] * 3, abs=0.01
+    )
+
+
+@pytest.mark.parametrize("metallic", [0, 1])
+def test_fog_fills_a_shadow_with_the_sunlight_that_it_scatters_forward(scene, metallic):
+    paint = scene.add_material("paint", base_color=(1, 1, 1), ior=1, roughness=1, metallic=metallic)
+    floor = scene.add("floor", oriel.Plane((40, 40)), material=paint)
+    scene.add("roof", oriel.Box((4, 4, 0.1)), xyz=(0, -3, 4))
+    settings = HIGH_SUN | {"environment.intensity": 0}
+    fog = on("fog", visibility=40, depth=8, anisotropy=0.6, color=(1, 0.5, 0))
+    assert floor_light(scene, floor, settings | fog | {"fog.dimming": 0}).max() == 0
+    lost = 0.8 * (1 - np.exp(-K / 40 * 8 / 0.8))
+    expected = lost * (1 + 0.6) / 2 * np.array([1, 0.5, 0])
+    assert floor_light(scene, floor, settings | fog) == pytest.approx(expected, rel=0.02)
+
+
+def test_white_fog_leaves_a_furnace_even(scene):
+    scene.add("ball", oriel.Sphere(1), material=matte(scene, 1), xyz=(0, 5, 0))
+    settings = FURNACE | on("fog", visibility=30, depth=10, ground_visibility=20)
+    assert shoot(scene, settings, looking()).linear == pytest.approx(1, abs=0.01)
+
+
 def test_a_fog_volume_changes_no_byte_of_another_world_in_its_batch(scene):
     lens = scene.add_material("lens", transmission=1, roughness=0, thickness=2)
     scene.add("lens", oriel.Sphere(1), lens, xyz=(0, 5, 0))
