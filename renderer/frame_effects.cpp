@@ -20,7 +20,8 @@ bool FramePasses::surveys_in_passing(const Group& group) const {
 }
 
 bool FramePasses::surveys_blended(const SceneFeatures& features) const {
-  return features.has(Features::kBlended) && effects_.active().with(Effect::kShades) != nullptr;
+  return features.has(Features::kBlended) &&
+         effects_.active().with(Effect::kShades | Effect::kReflects) != nullptr;
 }
 
 void FramePasses::survey_beforehand(const Group& group) {
@@ -82,7 +83,8 @@ void FramePasses::reflect(const Group& group, const std::function<void()>& look_
   shade(first_sample, {.linear = &radiance, .backdrop = true}, look_around);
   device_.make_mipmaps(radiance, group.cameras());
   const Stage stage = effects_.stage(group.pictures(views_));
-  const Surroundings reflected = Survey(stage, effects_.active()).reflect(radiance);
+  const Surroundings reflected =
+      Survey(stage, effects_.active()).reflect(radiance, surroundings_.first_blended_layer != 0);
   surroundings_ = {reflected.first, reflected.second, surroundings_.first_blended_layer};
   group.timer.mark("reflections");
 }

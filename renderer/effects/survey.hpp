@@ -41,20 +41,26 @@ class Survey {
   /// Keeps that beside whatever follows, if it was for `find_blended`'s. Gives their first layer.
   int keep_as_blended();
 
-  /// Adds indirect light and reflections to the last, from the same surfaces, shaded and with
-  /// mipmaps.
-  Surroundings reflect(const gl::Texture& radiance);
+  /// Adds indirect light and reflections to the last, and with `blended_too` to those that were
+  /// kept. They come from the bound surfaces, which `radiance` has shaded and with mipmaps.
+  Surroundings reflect(const gl::Texture& radiance, bool blended_too);
 
  private:
-  /// Passes take turns at two sets. Shade ends up in the first, and reflections in the second.
-  Surroundings textures(unsigned turn, int layers = 0) const;
+  /// Passes take turns at these sets of textures, and their results end up in the one so named. The
+  /// last holds the shade of blended surfaces until there is something for them to reflect.
+  enum Set : std::uint8_t { kShaded, kReflected, kBlendedShaded };
+
+  bool reflects() const;
+  Surroundings textures(Set set, int layers = 0) const;
   /// The set that shading will read, with a second layer for each camera.
   Surroundings doubled_result() const;
   const gl::Texture& depths() const;
   void use(const std::string& name, gl::Options options) const;
-  /// Runs the current pass from that set to the other.
-  void step(unsigned turn);
-  void denoise(bool reflected);
+  /// A layer for each camera.
+  void copy(const Surroundings& from, const Surroundings& to, int first_layer) const;
+  /// Runs the current pass.
+  void step(Set source, Set target);
+  void denoise(bool reflected, Set noisy, Set spare);
 
   const Stage& stage_;
   const ActiveEffects& active_;

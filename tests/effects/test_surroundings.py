@@ -94,13 +94,14 @@ def test_a_contact_shadow_falls_where_the_sun_s_does_and_only_if_that_would(scen
     assert brightness(scene, settings, camera) == pytest.approx(unshadowed, rel=2e-3)
 
 
-def test_a_red_wall_lights_the_floor_by_its_form_factor(scene):
-    add_floor(scene, 0.8)
+@pytest.mark.parametrize("alpha", [1, 0.5], ids=["opaque", "blended"])
+def test_a_red_wall_lights_the_floor_by_its_form_factor(scene, alpha):
+    add_floor(scene, 0.8, color=(1, 1, 1, alpha))
     scene.add("wall", oriel.Box((50, 2, 50)), material=glowing(scene, (1, 0, 0)), xyz=(0, 1, 25))
     camera = oriel.Camera.look_at((0, -4, 4), (0, 0, 0), size=(96, 96))
     floor = shoot(scene, DARK | on("ssil", samples=48, falloff=0.1), camera).linear[50:53, 40:56]
     # The wall fills half of the sky, but some of it is beyond the radius.
-    assert 0.3 < floor[..., 0].mean() / 0.8 < 0.5 and floor[..., 1:].max() == 0
+    assert 0.3 < floor[..., 0].mean() / (0.8 * alpha) < 0.5 and floor[..., 1:].max() == 0
 
 
 @pytest.mark.parametrize("lens", [False, True], ids=["pinhole", "lens"])
@@ -122,6 +123,41 @@ def test_a_mirror_s_reflection_lands_where_geometry_says(scene, lens):
     assert lit[:, :55] == pytest.approx(plain[:, :55], rel=2e-3)
     mirror.set(roughness=0.7)
     assert brightness(scene, DARK | on("ssr"), camera)[50:].max() == 0
+
+
+@pytest.mark.parametrize(
+    "more", [{}, on("ssao", "refraction") | {"msaa.samples": 4}], ids=["alone", "with others"]
+)
+def test_glass_mirrors_its_surroundings_as_fresnel_says(scene, more):
+    glass = scene.add_material("glass", transmission=1, roughness=0, ior=1.5)
+    scene.add("top", oriel.Plane((100, 100)), material=glass)
+    scene.add("tile", oriel.Box((0.6, 0.02, 0.5)), material=glowing(scene, 1), xyz=(0.5, 1, 0.7))
+    cameras = [oriel.Camera.look_at((0, -2, z), (0, 1, 0), size=(128, 96)) for z in (2.3, 1.5)]
+    plain, lit = (shoot(scene, DARK | more | each, cameras) for each in ({}, on("ssr")))
+    for camera, before, after in zip(cameras, plain, lit, strict=True):
+        mirrored = (after.linear - before.linear)[..., 0]
+        image = np.array([0.5, 1, -0.7])
+        assert centroid(mirrored > 0.02) == pytest.approx(project(camera, image), abs=2.5)
+        ray = image - camera.world_from_camera[:3, 3]
+        schlick = 0.04 + 0.96 * (1 + ray[2] / np.linalg.norm(ray)) ** 5
+        column, row = project(camera, image).round().astype(int)
+        assert mirrored[row, column] == pytest.approx(schlick, rel=0.08)
+    glass.set(transmission=0, base_color=(0, 0, 0))
+    for opaque, after in zip(shoot(scene, DARK | more | on("ssr"), cameras), lit, strict=True):
+        place, expected = (centroid(each.linear[48:, :, 0]) for each in (after, opaque))
+        assert place == pytest.approx(expected, abs=1)
+
+
+def test_a_pane_behind_the_nearest_does_not_show_that_ones_reflection(scene):
+    glass = scene.add_material("glass", transmission=1, roughness=0, ior=1.5)
+    scene.add("top", oriel.Plane((100, 100)), material=glass)
+    scene.add("tile", oriel.Box((0.6, 0.02, 0.5)), material=glowing(scene, 1), xyz=(0.5, 1, 0.7))
+    camera = oriel.Camera.look_at((0, -2, 2.3), (0, 1, 0), size=(128, 96))
+    column, row = project(camera, (0.5, 1, -0.7)).round().astype(int)
+    alone = brightness(scene, DARK | on("ssr"), camera)[row, column]
+    scene.add("shelf", oriel.Plane((100, 100)), material=glass, xyz=(0, 0, -2))
+    assert alone > 0.03
+    assert brightness(scene, DARK | on("ssr"), camera)[row, column] == pytest.approx(alone, 0.01)
 
 
 def test_specular_aa_steadies_a_highlight_and_leaves_a_flat_face_alone(scene):

@@ -48,7 +48,15 @@ Surroundings find_surroundings(vec2 pixel, int layer, float t, vec3 normal, vec2
     texel = other;
   }
   if (least >= kUnrelated && !anyway) return kAlone;
-  return unpack_surroundings(texel, LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
+  Surroundings s = unpack_surroundings(texel, LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
+#if BLENDING && LIT
+  if (least >= kUnrelated) {
+    // Another surface's mirror image would be in the wrong place.
+    s.clear = s.open;
+    s.mirrored = s.bounce;
+  }
+#endif
+  return s;
 }
 
 // What becomes of the environment's mean radiance over a cosine lobe.
