@@ -67,7 +67,6 @@ client_dep = declare_dependency(
       'video/encoding.cpp',
       'video/video.cpp',
       'visuals/axes.cpp',
-      'visuals/glyphs.cpp',
       'visuals/height_map.cpp',
       'visuals/node_set.cpp',
       'visuals/points.cpp',

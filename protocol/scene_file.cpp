@@ -71,10 +71,12 @@ class SceneReader {
     if (const Json* cut = json.find("cut")) step.cut = cut->boolean();
     if (const Json* remove = json.find("remove")) read_removals(*remove);
     for (const auto& member : members_of(json, "textures")) {
-      textures_[member.key] = at(member.value, [&] { return texture_from_json(member.value); });
+      textures_[member.key] =
+          at(member.value, [&] { return scene_file::texture_from_json(member.value); });
     }
     for (const auto& member : members_of(json, "meshes")) {
-      meshes_[member.key] = at(member.value, [&] { return mesh_from_json(member.value); });
+      meshes_[member.key] =
+          at(member.value, [&] { return scene_file::mesh_from_json(member.value); });
     }
     if (const Json* settings = json.find("settings")) {
       add(*settings, SetSettings{patch_of(settings_fields(), *settings)});
@@ -87,7 +89,8 @@ class SceneReader {
       const Json& item = member.value;
       const Json* fields = item.find("style");
       const Patch style = fields != nullptr ? patch_of(style_fields(), *fields) : Patch();
-      Edit edit = at(item, [&] { return node_from_json(member.key, item, scene_, meshes_); });
+      Edit edit =
+          at(item, [&] { return scene_file::node_from_json(member.key, item, scene_, meshes_); });
       auto* added = std::get_if<AddNode>(&edit);
       Patch& own = added != nullptr ? added->style : std::get<UpdateNode>(edit).style;
       own.insert(style.begin(), style.end());
@@ -129,8 +132,9 @@ class SceneReader {
     if (const auto* flag = json.get<bool>()) return *flag;
     if (const auto* number = json.get<double>()) return *number;
     if (const auto* text = json.get<std::string>()) {
-      return field.type == FieldType::texture ? Value(find_named(textures_, json, "texture"))
-                                              : *text;
+      return field.type == FieldType::texture
+                 ? Value(scene_file::find_named(textures_, json, "texture"))
+                 : *text;
     }
     if (json.get<std::monostate>() != nullptr) return {};
     Value::Numbers numbers;

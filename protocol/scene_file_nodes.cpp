@@ -3,84 +3,45 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
+#include "protocol/scene_file_numbers.hpp"
+#include "protocol/scene_file_visuals.hpp"
 #include "protocol/texts.hpp"
 
-namespace oriel {
+namespace oriel::scene_file {
 namespace {
-
-template <class T>
-T number_of(const Json& json) {
-  const double number = json.number();
-  if constexpr (std::is_integral_v<T>) {
-    constexpr T kLow = std::numeric_limits<T>::min();
-    constexpr T kHigh = std::numeric_limits<T>::max();
-    if (number != std::trunc(number) || number < kLow || number > kHigh) {
-      json.fail(fmt::format("expected a whole number from {} to {}", kLow, kHigh),
-                ErrorCode::out_of_range);
-    }
-  }
-  return static_cast<T>(number);
-}
-
-/// One row, or a list of rows, as flat numbers; none if `json` is null. With `alpha`, a row may
-/// leave out its last number.
-template <class T>
-std::vector<T> rows_of(const Json* json, std::size_t width, std::optional<T> alpha = {}) {
-  std::vector<T> numbers;
-  if (json == nullptr) return numbers;
-  const auto add_row = [&](const Json& row) {
-    if (width == 1) return numbers.push_back(number_of<T>(row));
-    const auto* items = row.get<Json::List>();
-    const std::size_t size = items != nullptr ? items->size() : 0;
-    if (size != width && !(alpha && size == width - 1)) {
-      row.fail(fmt::format("expected a list of {}{} numbers", alpha ? "3 or " : "", width));
-    }
-    for (const Json& item : *items) numbers.push_back(number_of<T>(item));
-    if (size != width) numbers.push_back(alpha.value_or(0));
-  };
-  const auto* list = json->get<Json::List>();
-  if (list != nullptr && !list->empty() && (width == 1 || list->front().get<Json::List>())) {
-    for (const Json& row : *list) add_row(row);
-  } else {
-    add_row(*json);
-  }
-  return numbers;
-}
-
-template <class T>
-Array<T> array_of(const Json* json, std::size_t width, std::optional<T> alpha = {}) {
-  return json != nullptr ? Array(rows_of<T>(json, width, alpha)) : Array<T>();
-}
-
-const Json& required(const Json& object, std::string_view key) {
-  const Json* value = object.find(key);
-  if (value == nullptr) object.fail(fmt::format("needs \"{}\"", key));
-  return *value;
-}
 
 struct Shape {
   std::string_view name;
   ShapeKind kind;
   std::vector<std::string_view> keys;
   Annotation annotation = Annotation::none;
+  /// With any other, it is made from arrays, which decide its kind.
+  Form form = Form::plain;
 };
 
+Shape visual(std::string_view name, Form form, std::vector<std::string_view> keys) {
+  return {.name = name, .kind = ShapeKind::none, .keys = std::move(keys), .form = form};
+}
+
 const Shape& shape_named(const Json& json) {
-  static const std::vector<Shape> shapes{{"none", ShapeKind::none, {}},
-                                         {"box", ShapeKind::box, {"size"}},
-                                         {"sphere", ShapeKind::ellipsoid, {"radius"}},
-                                         {"ellipsoid", ShapeKind::ellipsoid, {"radii"}},
-                                         {"capsule", ShapeKind::capsule, {"radius", "length"}},
-                                         {"cylinder", ShapeKind::cylinder, {"radius", "length"}},
-                                         {"cone", ShapeKind::cone, {"radius", "length"}},
-                                         {"plane", ShapeKind::plane, {"size"}},
-                                         {"mesh", ShapeKind::mesh, {"mesh"}},
-                                         {"labels", ShapeKind::none, {}, Annotation::labels},
-                                         {"grid", ShapeKind::none, {}, Annotation::grid},
-                                         {"decal", ShapeKind::none, {"size"}, Annotation::decal}};
+  static const std::vector<Shape> shapes{
+      {"none", ShapeKind::none, {}},
+      {"box", ShapeKind::box, {"size"}},
+      {"sphere", ShapeKind::ellipsoid, {"radius"}},
+      {"ellipsoid", ShapeKind::ellipsoid, {"radii"}},
+      {"capsule", ShapeKind::capsule, {"radius", "length"}},
+      {"cylinder", ShapeKind::cylinder, {"radius", "length"}},
+      {"cone", ShapeKind::cone, {"radius", "length"}},
+      {"plane", ShapeKind::plane, {"size"}},
+      {"mesh", ShapeKind::mesh, {"mesh"}},
+      visual("points", Form::points, {"radius"}),
+      visual("lines", Form::lines, {"starts", "ends", "width"}),
+      visual("arrows", Form::arrows, {"origins", "vectors", "width"}),
+      visual("height_map", Form::height_map, {"heights", "size"}),
+      {"labels", ShapeKind::none, {}, Annotation::labels},
+      {"grid", ShapeKind::none, {}, Annotation::grid},
+      {"decal", ShapeKind::none, {"size"}, Annotation::decal}};
   std::vector<std::string_view> names;
   for (const Shape& shape : shapes) {
     if (shape.name == json.string()) return shape;
@@ -88,14 +49,6 @@ const Shape& shape_named(const Json& json) {
   }
   json.fail(in_quotes(json.string()) + " is not a shape" + suggestion(json.string(), names),
             ErrorCode::unknown_name);
-}
-
-/// `width` numbers, or one for them all.
-std::vector<float> extents_of(const Json& json, std::size_t width) {
-  if (json.get<double>() != nullptr) return std::vector(width, number_of<float>(json));
-  std::vector<float> numbers = rows_of<float>(&json, width);
-  if (numbers.size() != width) json.fail(fmt::format("expected {} numbers", width));
-  return numbers;
 }
 
 std::array<float, 3> half_extents_of(const Shape& shape, const Json& node) {
@@ -120,7 +73,8 @@ Instances instances_of(const Json& node) {
   Instances instances{.xyz64 = array_of<double>(node.find("xyz"), 3),
                       .xyzw = array_of<float>(node.find("xyzw"), 4),
                       .colors = array_of<float>(node.find("color"), 4, 1.0F),
-                      .worlds = array_of<std::int32_t>(node.find("world"), 1)};
+                      .worlds = array_of<std::int32_t>(node.find("world"), 1),
+                      .scalars = array_of<float>(node.find("scalars"), 1)};
   if (const Json* wxyz = node.find("wxyz")) {
     if (!instances.xyzw.empty()) wxyz->fail("give either wxyz or xyzw");
     std::vector<float> numbers = rows_of<float>(wxyz, 4);
@@ -139,6 +93,14 @@ std::uint32_t most_rows(const Instances& given) {
   return static_cast<std::uint32_t>(
       std::max({given.xyz64.size() / 3, given.xyzw.size() / 4, given.scales.size() / 3,
                 given.colors.size() / 4, given.worlds.size(), std::size_t{1}}));
+}
+
+/// A mesh's scalars are its vertices' if there is one for each, as in the clients.
+void give_scalars_to_vertices(const Geometry& geometry, Instances& instances,
+                              Array<float>& vertex_scalars) {
+  if (geometry.mesh && 3 * instances.scalars.size() == geometry.mesh->vertices.size()) {
+    vertex_scalars = std::exchange(instances.scalars, {});
+  }
 }
 
 Array<std::uint8_t> mask_of(const Json* json) {
@@ -162,7 +124,7 @@ Array<char> texts_of(const Json* json) {
 UpdateNode changes_of(const std::string& name, const Json& node,
                       std::vector<std::string_view> others) {
   for (const char* key : {"xyz", "wxyz", "xyzw", "scale", "color", "world", "material", "layer",
-                          "label", "vertices", "shape", "style", "texts"}) {
+                          "label", "vertices", "shape", "style", "texts", "scalars"}) {
     others.emplace_back(key);
   }
   node.allow_only(others);
@@ -221,7 +183,12 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
                     const std::map<std::string, MeshPtr>& meshes) {
   const Json* shape_name = json.find("shape");
   if (shape_name == nullptr) {
-    if (scene.find_node(name) != nullptr) return changes_of(name, json, {"teleport"});
+    if (const SceneNode* node = scene.find_node(name)) {
+      check_visual_keys(node->geometry.form, json);
+      UpdateNode update = changes_of(name, json, {"teleport"});
+      give_scalars_to_vertices(node->geometry, update.instances, update.vertex_scalars);
+      return update;
+    }
     json.fail(
         fmt::format("there is no node {} to change; a new one needs \"shape\"", in_quotes(name)),
         ErrorCode::unknown_name);
@@ -238,7 +205,6 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
               .geometry = {shape.kind, half_extents_of(shape, json)},
               .layer = given.layer.value_or(std::string(debugs ? kDebugLayer : kDefaultLayer)),
               .label = given.label.value_or(0),
-              .count = most_rows(given.instances),
               .instances = std::move(given.instances),
               .vertices = std::move(given.vertices),
               .annotation = shape.annotation,
@@ -252,6 +218,9 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
     add.geometry.mesh =
         mesh.get<std::string>() ? find_named(meshes, mesh, "mesh") : mesh_from_json(mesh);
   }
+  if (shape.form != Form::plain) read_visual(shape.form, shape.keys, json, add);
+  give_scalars_to_vertices(add.geometry, add.instances, add.vertex_scalars);
+  add.count = most_rows(add.instances);
   if (const Json* parent = json.find("parent")) {
     add.parent = parent->string();
     const SceneNode* above = scene.find_node(add.parent);
@@ -263,4 +232,4 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
   return add;
 }
 
-}  // namespace oriel
+}  // namespace oriel::scene_file

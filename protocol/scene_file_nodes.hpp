@@ -7,7 +7,7 @@
 #include "protocol/scene_editor.hpp"
 #include "protocol/text.hpp"
 
-namespace oriel {
+namespace oriel::scene_file {
 
 // A scene file's meshes, textures and nodes. These throw `JsonError`, or `Error` from validation.
 
@@ -30,4 +30,4 @@ const T& find_named(const std::map<std::string, T>& items, const Json& json, con
             ErrorCode::unknown_name);
 }
 
-}  // namespace oriel
+}  // namespace oriel::scene_file

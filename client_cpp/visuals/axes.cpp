@@ -3,7 +3,8 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "client_cpp/visuals/glyphs.hpp"
+#include "client_cpp/visuals/visual.hpp"
+#include "protocol/glyphs.hpp"
 #include "protocol/lens.hpp"
 #include "protocol/transforms.hpp"
 

@@ -4,12 +4,11 @@
 #include "client_cpp/visuals/visual.hpp"
 #include "protocol/buffer.hpp"
 #include "protocol/checks.hpp"
+#include "protocol/glyphs.hpp"
 #include "protocol/limits.hpp"
 
 namespace oriel::inline client {
 namespace {
-
-constexpr float kDefaultRadius = 0.01F;
 
 bool is_drawn(float radius) { return radius > 1e-12F && radius < kMaxCoordinate; }
 
@@ -66,7 +65,7 @@ class PointSet : public Visual {
   }
 
   float unit_;
-  Lengths radius_{kDefaultRadius};
+  Lengths radius_{kDefaultPointRadius};
   std::vector<std::uint32_t> hidden_;
 };
 
@@ -74,7 +73,7 @@ class PointSet : public Visual {
 
 Points::Points(const ArrayView& xyz, const ArrayView& radius) {
   require_array(xyz, {"xyz"});
-  float unit = kDefaultRadius;
+  float unit = kDefaultPointRadius;
   if (radius && row_count(radius, 1) == 1) {
     if (const float given = read_floats(radius, {"radius"})[0]; is_drawn(given)) unit = given;
   }

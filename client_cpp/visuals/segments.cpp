@@ -3,21 +3,21 @@
 
 #include <cmath>
 
-#include "client_cpp/visuals/glyphs.hpp"
+#include "client_cpp/visuals/visual.hpp"
+#include "protocol/glyphs.hpp"
 
 namespace oriel::inline client {
 namespace {
 
 class Segments : public Visual {
  public:
-  Segments(Form form, const NamedArray& first, const NamedArray& second, double scale,
-           Array<float> color)
+  Segments(Form form, const NamedArray& first, const NamedArray& second, double scale)
       : form_(form), arrays_{first, second}, scale_(scale) {
     if (!std::isfinite(scale)) {
       throw Error(ErrorCode::out_of_range, "scale",
                   fmt::format("must be finite, but is {}", scale));
     }
-    default_color = std::move(color);
+    default_color = default_glyph_color(form);
   }
 
   std::vector<std::string_view> arguments() const override {
@@ -68,26 +68,25 @@ class Segments : public Visual {
   std::array<NamedArray, 2> arrays_;
   double scale_;
   std::array<Array<double>, 2> rows_;
-  Lengths width_{form_ == Form::lines ? 0.01F : 0.02F};
+  Lengths width_{default_glyph_width(form_)};
 };
 
 }  // namespace
 
 Lines::Lines(const ArrayView& starts, const ArrayView& ends, const ArrayView& width)
-    : Shape(Segments(Form::lines, {"starts", &NodeArrays::starts}, {"ends", &NodeArrays::ends}, 1,
-                     opaque(0.03F, 0.2F, 0.8F))
+    : Shape(Segments(Form::lines, {"starts", &NodeArrays::starts}, {"ends", &NodeArrays::ends}, 1)
                 .shape({.starts = starts, .ends = ends, .width = width})) {}
 
 Arrows::Arrows(const ArrayView& origins, const ArrayView& vectors, const ArrayView& width,
                double scale)
     : Shape(Segments(Form::arrows, {"origins", &NodeArrays::origins},
-                     {"vectors", &NodeArrays::vectors}, scale, opaque(0.95F, 0.35F, 0.02F))
+                     {"vectors", &NodeArrays::vectors}, scale)
                 .shape({.origins = origins, .vectors = vectors, .width = width})) {}
 
 Contacts::Contacts(const ArrayView& xyz, const ArrayView& forces, const ArrayView& width,
                    double scale)
     : Shape(Segments(Form::contacts, {"xyz", &NodeArrays::xyz}, {"forces", &NodeArrays::forces},
-                     scale, opaque(0.85F, 0.04F, 0.1F))
+                     scale)
                 .shape(
                     {.xyz = xyz, .forces = forces ? forces : ArrayView(0, 0, 0), .width = width})) {
 }

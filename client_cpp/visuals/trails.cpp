@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "client_cpp/visuals/glyphs.hpp"
+#include "client_cpp/visuals/visual.hpp"
+#include "protocol/glyphs.hpp"
 
 namespace oriel::inline client {
 namespace {

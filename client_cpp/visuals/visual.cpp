@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "protocol/glyphs.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/mirror.hpp"
 
@@ -82,6 +83,13 @@ void Lengths::read(const ArrayView& view, std::string_view argument, std::string
                       fmt::format("must be 0 or more, but is {}", *negative));
   }
   if (!given.empty()) lengths_ = given;
+}
+
+Shape glyph_shape(Form form, const Visual& first, const NodeArrays& arrays) {
+  return {.geometry = glyph_geometry(form),
+          .layer = std::string(kDebugLayer),
+          .style = {{"shadows", "off"}},
+          .visual = first.with(arrays, "")};
 }
 
 void check_instances(std::size_t count, std::string_view argument, std::string_view node) {

@@ -95,6 +95,9 @@ class Lengths {
   Array<float> lengths_;
 };
 
+/// An annotation: on the debug layer, with no shadow. `first` is its visual before any arrays.
+Shape glyph_shape(Form form, const Visual& first, const NodeArrays& arrays);
+
 /// Throws if one node cannot hold so many.
 void check_instances(std::size_t count, std::string_view argument, std::string_view node);
 

@@ -39,6 +39,8 @@ constexpr std::string_view kScenePattern = R"(«|// A comment
 «|"remap": {"a": "a"},»
 "opacity": 1},
 "xyz": [[0,0,0],[1,2,3]]},
+«|"v": {"shape": «"points", "xyz": [[0,0,0],[1,0,0]], "radius": «0.1|[0,2]»|"lines", "starts": [0,0,0], "ends": [[1,0,0],[0,0,0]], "width": «0.1|[1,2]»|"arrows", "origins": [[0,0,0],[1,1,1]], "vectors": [0,0,-1]»«|, "scalars": [1,2]»},»
+«|"h": {"shape": "height_map", "heights": [[0,1],[2,3]], "size": «1|[1,2]»«|, "scalars": [1,2,3,4]»},»
 "o": {"shape": "mesh",
 «|"parent": "n",|"parent": "n", "part_of_parent": true,|"count": 3,»
 "mesh": «"m"|{"vertices": [[0,0,0],[1,0,0],[0,1,0]], "faces": [0,1,2]}»}},

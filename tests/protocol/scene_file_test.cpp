@@ -82,6 +82,33 @@ TEST_CASE("sizes are full extents") {
   CHECK(half(R"("cone", "radius": 1, "length": 4)") == std::array<float, 3>{1, 1, 2});
 }
 
+TEST_CASE("a shape that is made from arrays refuses those that do not fit") {
+  const auto node = [](const std::string& shape, const std::string& keys) {
+    return refusal(R"({"nodes": {"n": {"shape": )" + shape + ",\n" + keys + "}}}");
+  };
+  const std::string points = R"("points", "xyz": [[0, 0, 0], [1, 0, 0]])";
+  CHECK(node(points, R"("radius": [1, 2, 3])") == "invalid_argument f:2:1");
+  CHECK(node(points, R"("radius": -1)") == "out_of_range f:2:1");
+  CHECK(node(points, R"("scale": 2)") == "invalid_argument f:2:1");
+  CHECK(node(points, R"("scalars": [1, 2, 3])") == "invalid_argument f:2:1");
+  CHECK(node(R"("points")", R"("radius": 1)") == "invalid_argument f:1:12");
+
+  const std::string lines = R"("lines", "starts": [[0, 0, 0], [1, 0, 0]])";
+  CHECK(node(lines, R"("ends": [[0, 0, 1], [1, 0, 1], [2, 0, 1]])") == "invalid_argument f:2:1");
+  CHECK(node(lines, R"("xyz": [0, 0, 1], "ends": [0, 0, 1])") == "invalid_argument f:2:1");
+  CHECK(node(lines, R"("width": 1e30, "ends": [0, 0, 1])") == "out_of_range f:2:1");
+  CHECK(refusal(R"({"nodes": {"n": {"shape": )" + lines + R"(, "ends": [0, 0, 1]}},
+"steps": [{"nodes": {"n": {"xyz": [1, 2, 3]}}}]})") == "invalid_argument f:2:28");
+
+  const std::string map = R"("height_map", "size": 1)";
+  CHECK(node(map, R"("heights": [[1, 2], [3]])") == "invalid_argument f:2:21");
+  CHECK(node(map, R"("heights": [[1, 2]])") == "invalid_argument f:2:1");
+  CHECK(node(map, R"("heights": [])") == "invalid_argument f:2:1");
+  CHECK(node(map, R"("heights": [[1, 2], [3, 1e16]])") == "out_of_range f:2:1");
+  CHECK(node(R"("height_map", "heights": [[1, 2], [3, 4]])", R"("size": [1, 0])") ==
+        "out_of_range f:2:1");
+}
+
 TEST_CASE("a byte-order mark and CRLF change nothing") {
   std::string windows = "\xEF\xBB\xBF";
   for (const char letter : kFile) windows += letter == '\n' ? "\r\n" : std::string(1, letter);

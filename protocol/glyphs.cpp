@@ -1,14 +1,13 @@
 // shaders/geometry/shapes.glsl draws each glyph within the bounds that are worked out here.
-#include "client_cpp/visuals/glyphs.hpp"
+#include "protocol/glyphs.hpp"
 
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/vec4.hpp>
 
-#include "protocol/layer_filter.hpp"
 #include "protocol/limits.hpp"
 
-namespace oriel::inline client {
+namespace oriel {
 namespace {
 
 /// The radius of an arrow's head and of a contact's ball, in widths of the shaft.
@@ -74,12 +73,9 @@ Instances Glyphs::finish() && {
           .scales = std::move(scales_).freeze()};
 }
 
-Shape glyph_shape(Form form, const Visual& first, const NodeArrays& arrays) {
-  const ShapeKind kind = form == Form::lines ? ShapeKind::cylinder : ShapeKind::cone;
-  return {.geometry = {.kind = kind, .half_extents = {1, 1, 1}, .form = form},
-          .layer = std::string(kDebugLayer),
-          .style = {{"shadows", "off"}},
-          .visual = first.with(arrays, "")};
+Array<float> default_glyph_color(Form form) {
+  if (form == Form::lines) return opaque(0.03F, 0.2F, 0.8F);
+  return form == Form::arrows ? opaque(0.95F, 0.35F, 0.02F) : opaque(0.85F, 0.04F, 0.1F);
 }
 
-}  // namespace oriel::inline client
+}  // namespace oriel

@@ -2,10 +2,11 @@
 
 #include <glm/vec3.hpp>
 
-#include "client_cpp/visuals/visual.hpp"
 #include "protocol/buffer.hpp"
+#include "protocol/geometry.hpp"
+#include "protocol/instances.hpp"
 
-namespace oriel::inline client {
+namespace oriel {
 
 /// Works out the instances of a node of lines, arrows or contacts. Each must be written once. One
 /// that has no width, or a number that is not finite, is hidden.
@@ -38,9 +39,17 @@ inline glm::dvec3 point_at(const Array<double>& xyz, std::size_t index) {
   return {row[0], row[1], row[2]};
 }
 
-/// An annotation: on the debug layer, with no shadow. `first` is its visual before any arrays.
-Shape glyph_shape(Form form, const Visual& first, const NodeArrays& arrays);
+/// Of a node of lines, arrows or contacts.
+inline Geometry glyph_geometry(Form form) {
+  const ShapeKind kind = form == Form::lines ? ShapeKind::cylinder : ShapeKind::cone;
+  return {.kind = kind, .half_extents = {1, 1, 1}, .form = form};
+}
 
 inline Array<float> opaque(float r, float g, float b) { return Array(std::vector{r, g, b, 1.0F}); }
 
-}  // namespace oriel::inline client
+// What is drawn where a caller gives no size, in metres, or no colour.
+inline constexpr float kDefaultPointRadius = 0.01F;
+inline float default_glyph_width(Form form) { return form == Form::lines ? 0.01F : 0.02F; }
+Array<float> default_glyph_color(Form form);
+
+}  // namespace oriel
