@@ -45,6 +45,7 @@ client_dep = declare_dependency(
       'models/asset.cpp',
       'models/copies.cpp',
       'models/joints.cpp',
+      'models/link_marks.cpp',
       'models/load.cpp',
       'models/model_handle.cpp',
       'models/read_asset.cpp',

@@ -113,6 +113,8 @@ struct LoadOptions {
   ImportProgress progress;
   WarningSink warn;
   Patch style;
+  /// Marks each link's frame and centre of mass, on the debug layer.
+  bool frames = false;
 };
 
 /// From "x", "y" or "z", in either case.

@@ -22,7 +22,8 @@ OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py:
                 py::handle world, py::handle name, py::handle unit, py::handle up,
                 py::handle variant, py::handle xyz, py::handle wxyz, py::handle xyzw,
                 py::handle scale, py::handle parent, py::handle material, py::handle color,
-                py::handle layer, py::handle label, py::handle progress, py::handle style) {
+                py::handle layer, py::handle label, py::handle progress, py::handle style,
+                py::handle frames) {
   // These hold the arrays until the load has ended.
   const Numbers worlds(world, "world");
   const Numbers positions(xyz, "xyz");
@@ -40,7 +41,8 @@ OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py:
                       .material = to_name<MaterialHandle>(material, "material"),
                       .color = colors.rows(),
                       .warn = raise_warning,
-                      .style = to_patch(style)};
+                      .style = to_patch(style),
+                      .frames = to_flag(frames, "frames")};
   if (!packages.is_none()) {
     for (const py::handle item : items_of(packages, "packages")) {
       options.packages[to_text(item[py::int_(0)], "packages")] = to_path(item[py::int_(1)]);
@@ -159,18 +161,20 @@ void bind_models(py::module_& module, SceneClass& scene) {
   bind_model(module);
   const py::none none;
   scene
-      .def("load", load, "path"_a, "packages"_a = none, "count"_a = none, "world"_a = none,
-           py::kw_only(), "name"_a = none, "unit"_a = none, "up"_a = none, "variant"_a = none,
-           "xyz"_a = none, "wxyz"_a = none, "xyzw"_a = none, "scale"_a = none, "parent"_a = none,
-           "material"_a = none, "color"_a = none, "layer"_a = none, "label"_a = none,
-           "progress"_a = none, "style"_a = none,
-           "Add `count` copies of a model, a URDF robot or a JSON scene, or raise and add "
-           "nothing.\n\n"
-           "`packages` maps the names in package:// paths to folders. `unit` (metres in one of "
-           "the\nfile's) and `up` (\"x\", \"y\" or \"z\") override the format's. `variant` picks "
-           "glTF materials.\n`name` is by default the file's, numbered if that is taken. "
-           "`progress(stage, fraction)` is\ncalled while it reads. The rest are as for `add`, and "
-           "apply to all its parts.")
+      .def(
+          "load", load, "path"_a, "packages"_a = none, "count"_a = none, "world"_a = none,
+          py::kw_only(), "name"_a = none, "unit"_a = none, "up"_a = none, "variant"_a = none,
+          "xyz"_a = none, "wxyz"_a = none, "xyzw"_a = none, "scale"_a = none, "parent"_a = none,
+          "material"_a = none, "color"_a = none, "layer"_a = none, "label"_a = none,
+          "progress"_a = none, "style"_a = none, "frames"_a = false,
+          "Add `count` copies of a model, a URDF robot or a JSON scene, or raise and add "
+          "nothing.\n\n"
+          "`packages` maps the names in package:// paths to folders. `unit` (metres in one of "
+          "the\nfile's) and `up` (\"x\", \"y\" or \"z\") override the format's. `variant` picks "
+          "glTF materials.\n`name` is by default the file's, numbered if that is taken. "
+          "`progress(stage, fraction)` is\ncalled while it reads. `frames` marks each link's frame "
+          "and centre of mass, on the debug\nlayer. The rest are as for `add`, and apply to all "
+          "its parts.")
       .def("add_environment", add_environment, "image"_a,
            "Make a texture as `set_environment` does, for the style field `environment`.")
       .def("set_environment", set_environment, "image"_a,

@@ -28,6 +28,8 @@ struct ImportOptions {
   std::string variant;
   /// May be empty.
   ImportProgress progress;
+  /// Whether `read_asset` marks each link's frame and centre of mass, on the debug layer.
+  bool frames = false;
 };
 
 /// Whether `import_model` takes files with this extension, in any letter case.

@@ -37,6 +37,8 @@ struct ModelNode {
   /// then has no children, and its own position, rotation and scale are the defaults.
   std::uint32_t instance_count = 0;
   Instances instances;
+  /// Fields of schemas/style.fbs.
+  Patch style;
 };
 
 struct ModelMaterial {
@@ -101,6 +103,8 @@ struct Model {
   std::vector<ModelJoint> joints;
   /// The nodes that are a robot's links, under the links' names. Empty for any other model.
   std::vector<std::size_t> links;
+  /// With `ImportOptions::frames`: for each link that has a mass, its node, and where that mass is.
+  std::vector<std::pair<std::size_t, Point>> centers_of_mass;
   /// The names that `ImportOptions::variant` may take.
   std::vector<std::string> variants;
   ImportReport report;

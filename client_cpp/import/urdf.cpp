@@ -232,6 +232,7 @@ void apply_overrides(Model& model, const ImportOptions& options) {
   for (ModelNode& node : model.nodes) node.parent = node.parent ? *node.parent + 1 : 0;
   for (ModelJoint& joint : model.joints) ++joint.node;
   for (std::size_t& link : model.links) ++link;
+  for (auto& [link, center] : model.centers_of_mass) ++link;
   const double unit = options.unit.value_or(1);
   model.nodes.insert(model.nodes.begin(), {.name = "frame",
                                            .xyzw = z_up_rotation(options.up.value_or(UpAxis::z)),
@@ -245,7 +246,7 @@ Model import_urdf(const fs::path& path, const ImportOptions& options) {
   try {
     if (lower_extension(path) == ".xacro") throw_malformed(xacro_advice(path.filename().string()));
     const UrdfXml xml(as_text(bytes), path.filename().string());
-    Model model = RobotBuilder(path, options, parse_urdf(xml)).build();
+    Model model = RobotBuilder(path, options, parse_urdf(xml, options.frames)).build();
     apply_overrides(model, options);
     return model;
   } catch (const Error& error) {

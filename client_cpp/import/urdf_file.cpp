@@ -28,7 +28,7 @@ class UrdfParser {
  public:
   explicit UrdfParser(const UrdfXml& xml) : xml_(xml) {}
 
-  UrdfFile parse() {
+  UrdfFile parse(bool with_masses) {
     read_links();
     connect_links();
     add_links();
@@ -44,6 +44,7 @@ class UrdfParser {
       for (const char* kind : {"visual", "collision"}) {
         for (const pugi::xml_node shape : link.element.children(kind)) add_shape(shape, *link.node);
       }
+      if (with_masses) add_mass(link);
     }
     return std::move(file_);
   }
@@ -268,6 +269,13 @@ class UrdfParser {
     file_.shapes.push_back(std::move(shape));
   }
 
+  void add_mass(const Link& link) {
+    const pugi::xml_node inertial = link.element.child("inertial");
+    if (xml_.number(inertial.child("mass"), "value", 0) <= 0) return;
+    file_.model.centers_of_mass.emplace_back(*link.node,
+                                             xml_.triple(inertial.child("origin"), "xyz", Point{}));
+  }
+
   const UrdfXml& xml_;
   UrdfFile file_;
   std::vector<Link> links_;
@@ -283,6 +291,8 @@ class UrdfParser {
 
 }  // namespace
 
-UrdfFile parse_urdf(const UrdfXml& xml) { return UrdfParser(xml).parse(); }
+UrdfFile parse_urdf(const UrdfXml& xml, bool with_masses) {
+  return UrdfParser(xml).parse(with_masses);
+}
 
 }  // namespace oriel

@@ -39,7 +39,8 @@ struct UrdfFile {
   std::vector<UrdfShape> shapes;
 };
 
-/// Opens no other file. Its errors give the line, but lack the file's name.
-UrdfFile parse_urdf(const UrdfXml& xml);
+/// Opens no other file. Its errors give the line, but lack the file's name. Without `with_masses`,
+/// no <inertial> is read, so none can fail.
+UrdfFile parse_urdf(const UrdfXml& xml, bool with_masses);
 
 }  // namespace oriel

@@ -105,6 +105,7 @@ Asset asset_of(const Model& model) {
     if (node.material) add.material = asset.materials.at(*node.material).name;
     add.geometry = node.geometry;
     add.layer = node.layer;
+    add.style = node.style;
     add.count = std::max(node.instance_count, 1U);
     add.instances = instances_of(node);
     add.part_of_parent = node.part_of_parent || one_object;

@@ -43,6 +43,8 @@ struct Asset {
   /// Each link's name in the file, and its node's.
   std::vector<std::pair<std::string, std::string>> links;
   std::vector<std::string> variants;
+  /// That of the marks at its links, if it has any. They keep their look whatever its parts get.
+  std::optional<std::string> mark_material;
   ImportReport report;
   /// Only a JSON scene has these.
   Patch settings;

@@ -25,8 +25,10 @@ class Placement {
     frame.instances.colors = {};
     editor_.apply(frame);
     try {
-      for (const SetMaterial& material : asset.materials) add_material(material);
-      for (const AddNode& node : asset.nodes) add_node(node);
+      for (const SetMaterial& material : asset.materials) {
+        if (root_.material.empty() || material.name == asset.mark_material) add_material(material);
+      }
+      for (const AddNode& node : asset.nodes) add_node(node, node.material == asset.mark_material);
       for (const SetLight& light : asset.lights) {
         editor_.apply(SetLight{prefix_ + light.name, light.patch, true, parent_name(light.parent)});
       }
@@ -47,7 +49,6 @@ class Placement {
   }
 
   void add_material(const SetMaterial& material) {
-    if (!root_.material.empty()) return;
     SetMaterial add{prefix_ + material.name, material.patch, true};
     if (const auto next = add.patch.find("next_pass"); next != add.patch.end()) {
       if (const auto* name = next->second.get<std::string>(); name != nullptr && !name->empty()) {
@@ -68,14 +69,14 @@ class Placement {
     }
   }
 
-  void add_node(const AddNode& given) {
+  void add_node(const AddNode& given, bool is_mark) {
     AddNode node = given;
     node.name = prefix_ + given.name;
     node.parent = parent_name(given.parent);
     if (!given.material.empty()) node.material = prefix_ + given.material;
-    if (!root_.material.empty()) node.material = root_.material;
+    if (!root_.material.empty() && !is_mark) node.material = root_.material;
     rename_materials(node.style);
-    LoadedModel::Part part{.name = node.name, .colors = given.instances.colors};
+    LoadedModel::Part part{.name = node.name, .colors = given.instances.colors, .is_mark = is_mark};
     const auto above = loaded_.nodes.find(given.parent);
     part.copy = given.parent_instance;
     if (!part.copy && above != loaded_.nodes.end()) part.copy = above->second.copy;
@@ -180,7 +181,7 @@ ModelHandle Client::place(const Asset& given, const std::string& name,
 }
 
 ModelHandle Client::load(const std::filesystem::path& path, const LoadOptions& o) const {
-  const Asset asset = read_asset(path, {o.packages, o.unit, o.up, o.variant, o.progress},
+  const Asset asset = read_asset(path, {o.packages, o.unit, o.up, o.variant, o.progress, o.frames},
                                  session_->sink().wait_hook());
   report_warnings(asset, o.warn);
   return place(asset, o.name,

@@ -20,6 +20,8 @@ struct LoadedModel {
     Array<float> colors;
     /// If all its instances belong to one copy of the model: which.
     std::optional<std::uint32_t> copy;
+    /// The colours of a link's marks have a meaning, and take no tint.
+    bool is_mark = false;
 
     /// Those times `tint`, which has a row for every copy, or one for all.
     Array<float> tinted(const Array<float>& tint) const;

@@ -6,6 +6,7 @@
 namespace oriel::inline client {
 
 Array<float> LoadedModel::Part::tinted(const Array<float>& tints) const {
+  if (is_mark) return colors;
   Array<float> tint = copy && tints.size() > 4 ? tints.slice(std::size_t{4} * *copy, 4) : tints;
   if (colors.empty()) return tint;
   if (tint.empty()) return colors;

@@ -11,6 +11,7 @@
 #include "client_cpp/link/process.hpp"
 #include "client_cpp/link/waiting.hpp"
 #include "client_cpp/models/asset.hpp"
+#include "client_cpp/models/link_marks.hpp"
 #include "client_cpp/session.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/scene_file.hpp"
@@ -70,13 +71,22 @@ std::string name_for_errors(const fs::path& path) {
   return printable(path.string(), kMaxNameBytes);
 }
 
+Asset read_model(const fs::path& path, const ImportOptions& options) {
+  Model model = import_model(path, options);
+  if (!options.frames || model.links.empty()) return asset_of(model);
+  return asset_with_link_marks(std::move(model), options.unit.value_or(1));
+}
+
 Asset read_now(const fs::path& path, const ImportOptions& options) {
   const bool is_scene = is_scene_file(path);
   if (is_scene && (options.unit || options.up || !options.variant.empty())) {
     throw Error(ErrorCode::invalid_argument, name_for_errors(path),
                 "a JSON scene takes no unit, up axis or variant");
   }
-  Asset asset = is_scene ? asset_of(read_scene_file(path)) : asset_of(import_model(path, options));
+  Asset asset = is_scene ? asset_of(read_scene_file(path)) : read_model(path, options);
+  if (options.frames && asset.links.empty()) {
+    asset.report.warnings.emplace_back("is no robot, and has no links whose frames to mark");
+  }
   asset.path = path;
   asset.name = printable(path.stem().string(), 255);
   return asset;

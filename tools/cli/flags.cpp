@@ -106,7 +106,7 @@ Patch parse_picture_settings(const PictureFlags& flags) {
 }  // namespace
 
 ImportOptions parse_import(const ImportFlags& flags) {
-  ImportOptions options{.unit = flags.unit, .variant = flags.variant};
+  ImportOptions options{.unit = flags.unit, .variant = flags.variant, .frames = flags.link_frames};
   if (flags.up) options.up = parse_up_axis(*flags.up);
   for (const std::string& package : flags.packages) {
     const std::size_t equals = package.find('=');
@@ -120,9 +120,13 @@ ImportOptions parse_import(const ImportFlags& flags) {
 }
 
 void check_suits_a_recording(const ImportFlags& flags) {
-  if (flags.packages.empty() && !flags.unit && !flags.up && flags.variant.empty()) return;
-  throw Error(ErrorCode::invalid_argument, "FILE",
-              "--package, --unit, --up and --variant are for models, not for a recording");
+  if (flags.packages.empty() && !flags.unit && !flags.up && flags.variant.empty() &&
+      !flags.link_frames) {
+    return;
+  }
+  throw Error(
+      ErrorCode::invalid_argument, "FILE",
+      "--package, --unit, --up, --variant and --link-frames are for models, not for a recording");
 }
 
 PictureRequest parse_picture(const PictureFlags& flags) {

@@ -31,6 +31,7 @@ struct ImportFlags {
   std::optional<double> unit;
   std::optional<std::string> up;
   std::string variant;
+  bool link_frames = false;
 };
 
 ImportOptions parse_import(const ImportFlags& flags);

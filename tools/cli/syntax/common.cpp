@@ -67,6 +67,13 @@ void add_import_flags(CLI::App& command, ImportFlags& flags) {
 void add_files(CLI::App& command, Arguments& in) {
   require_file(*command.add_option("FILE", in.words, kFileHelp));
   add_import_flags(command, in.import_flags);
+  // Flags are read in the order in which they were added, so `--layers` replaces these.
+  const auto mark_links = [&in] {
+    in.import_flags.link_frames = true;
+    in.picture.layers = {std::string(kDefaultLayer), std::string(kDebugLayer)};
+  };
+  command.add_flag_callback("--link-frames", mark_links,
+                            "Show a robot's frames and centres of mass, on the layer debug");
 }
 
 }  // namespace oriel::cli
