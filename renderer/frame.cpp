@@ -3,8 +3,8 @@
 #include "protocol/lens.hpp"
 #include "renderer/effects/fxaa.hpp"
 #include "renderer/glass/backdrop.hpp"
+#include "renderer/lighting/covered_blocks.hpp"
 #include "renderer/lighting/shading_inputs.hpp"
-#include "renderer/materials/albedo_table.hpp"
 
 namespace oriel {
 
@@ -14,10 +14,7 @@ FramePasses::FramePasses(bool prefers_compute, Resources& resources)
       panoramas_(resources.panoramas),
       lighting_(resources.textures),
       device_(prefers_compute),
-      hardware_(device_, resources.meshes),
-      albedo_table_(make_albedo_table()) {
-  albedo_table_.bind(glsl::kAlbedoUnit);
-}
+      hardware_(device_, resources.meshes) {}
 
 std::vector<Images> FramePasses::draw(const RenderJob& asked, DeviceScene& scene,
                                       const SceneFeatures& used, gl::PassTimer& timer) {
@@ -222,6 +219,8 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
   meanwhile();
   atmosphere_.prepare(pictures, group.timer);
   if (shadows) shadows_.plan(work);
+  std::optional<CoveredBlocks> blocks;
+  if (shadows && !device_.prefers_compute()) blocks.emplace(group.targets->size, shadows_.ranges(work));
 
   gl::Options options = bind_shading(group);
   if (weather_.falls() && aside_ == Aside::none && !outputs.backdrop) {
@@ -257,7 +256,12 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
     for (int from = first, to = end; from < end; from = to) {
       if (fog_lights) to = atmosphere_.light_fog(pictures, *fog_lights, from, end, group.timer);
       screen_.use("lighting/shade.pass.glsl", options);
-      screen_.run(views_, from, to, {outputs.color, outputs.linear});
+      screen_.run(views_, from, to, {outputs.color, outputs.linear},
+                  blocks ? &blocks->covered : nullptr);
+      if (blocks && blocks->has_bare) {
+        screen_.use("lighting/shade.pass.glsl", gl::Options(options).set("BARE", true));
+        screen_.run(views_, from, to, {outputs.color, outputs.linear}, &blocks->bare);
+      }
       group.timer.mark("shading");
     }
   }

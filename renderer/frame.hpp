@@ -17,6 +17,7 @@
 #include "renderer/gl/pass_timer.hpp"
 #include "renderer/glass/tracer.hpp"
 #include "renderer/lighting/shadows.hpp"
+#include "renderer/materials/albedo_table.hpp"
 #include "renderer/read_back.hpp"
 #include "renderer/screen_pass.hpp"
 #include "renderer/targets.hpp"
@@ -141,7 +142,7 @@ class FramePasses {
   Weather weather_{device_, view_buffer_};
   Annotations annotations_{device_};
   ReadBack read_back_{device_};
-  gl::Texture albedo_table_;
+  AlbedoTable albedo_table_;
   MaterialInputs material_inputs_;
   gl::Buffer shading_{"shading"};
   ViewList views_{view_buffer_};

@@ -6,6 +6,18 @@
 #include <vector>
 
 namespace oriel {
+namespace {
+
+void draw_within(const std::vector<glm::ivec4>& rectangles) {
+  glEnable(GL_SCISSOR_TEST);
+  for (const glm::ivec4& rectangle : rectangles) {
+    glScissor(rectangle.x, rectangle.y, rectangle.z, rectangle.w);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
+  glDisable(GL_SCISSOR_TEST);
+}
+
+}  // namespace
 
 void ScreenPass::use(std::string_view file, const gl::Options& options) {
   if (device_.prefers_compute()) {
@@ -16,7 +28,7 @@ void ScreenPass::use(std::string_view file, const gl::Options& options) {
 }
 
 void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
-                     std::initializer_list<const gl::Texture*> outputs) {
+                     std::initializer_list<const gl::Texture*> outputs, const Regions* regions) {
   glm::ivec2 size = views[first_camera].size;
   for (const gl::Texture* output : outputs) {
     if (output != nullptr) size = glm::min(size, output->size());
@@ -45,6 +57,7 @@ void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
   glViewport(0, 0, size.x, size.y);
   glBindVertexArray(no_vertices_.id());
   for (int camera = first_camera; camera < end_camera; ++camera) {
+    if (regions != nullptr && (*regions)[camera].empty()) continue;
     for (int slot = 0; const gl::Texture* output : outputs) {
       if (output != nullptr) {
         glFramebufferTextureLayer(GL_FRAMEBUFFER, attachments[slot], output->id(), 0, camera);
@@ -53,7 +66,11 @@ void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
     }
     views.bind(camera);
     glUniform1i(0, camera);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    if (regions == nullptr) {
+      glDrawArrays(GL_TRIANGLES, 0, 3);
+    } else {
+      draw_within((*regions)[camera]);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <string_view>
+#include <vector>
 
 #include "renderer/geometry/views.hpp"
 #include "renderer/gl/device.hpp"
@@ -12,14 +13,18 @@ namespace oriel {
 /// the device. See shaders/gl/screen_pass.glsl.
 class ScreenPass {
  public:
+  /// For each camera, rectangles of pixels: left, top, width and height.
+  using Regions = std::vector<std::vector<glm::ivec4>>;
+
   explicit ScreenPass(gl::Device& device) : device_(device) {}
 
   /// Makes its program current, so that its uniforms can be set.
   void use(std::string_view file, const gl::Options& options);
 
-  /// `outputs` go by slot, with null for one that is not written. Camera i is layer i.
+  /// `outputs` go by slot, with null for one that is not written. Camera i is layer i. Only a
+  /// device that does not prefer compute can keep to `regions`.
   void run(const ViewList& views, int first_camera, int end_camera,
-           std::initializer_list<const gl::Texture*> outputs);
+           std::initializer_list<const gl::Texture*> outputs, const Regions* regions = nullptr);
 
  private:
   gl::Device& device_;

@@ -76,8 +76,8 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
       if (drawn) drawn->wait();
       mesh_instances_.assign(list_.mesh_instances);
       for (unsigned state = 0; state < DrawList::kMeshStates; ++state) {
-        draw_meshes(pass, pass.first_layer + view, state);
-        draw_shapes(pass, pass.first_layer + view, state);
+        draw_meshes(pass, view, state);
+        draw_shapes(pass, view, state);
       }
       if (more) drawn.emplace();
     }
@@ -106,7 +106,7 @@ void HardwareRasterizer::begin_view(const RasterPass& pass, int index) {
   glDepthFunc(rising ? GL_LESS : GL_GREATER);
 }
 
-void HardwareRasterizer::draw_meshes(const RasterPass& pass, int layer, unsigned state) {
+void HardwareRasterizer::draw_meshes(const RasterPass& pass, int view, unsigned state) {
   const std::vector<DrawList::Command>& commands = list_.commands[state];
   if (commands.empty()) return;
   const bool depth_only = pass.kind == glsl::kShadowPass && (state & DrawList::kSeeThrough) == 0;
@@ -114,7 +114,7 @@ void HardwareRasterizer::draw_meshes(const RasterPass& pass, int layer, unsigned
                          options_for(pass, state)
                              .set("DEPTH_ONLY", depth_only)
                              .set("FACES", !depth_only && (state & DrawList::kNamesFaces) != 0));
-  if (pass.kind == glsl::kBlendPass) glUniform1i(0, layer);
+  if (pass.kind == glsl::kBlendPass) glUniform1i(0, pass.first_layer + view);
   ((state & DrawList::kHidesBack) != 0 ? glEnable : glDisable)(GL_CULL_FACE);
   glCullFace((state & DrawList::kMirrored) != 0 ? GL_FRONT : GL_BACK);
 
@@ -128,12 +128,14 @@ void HardwareRasterizer::draw_meshes(const RasterPass& pass, int layer, unsigned
                               static_cast<GLsizei>(commands.size()), 0);
 }
 
-void HardwareRasterizer::draw_shapes(const RasterPass& pass, int layer, unsigned state) {
+void HardwareRasterizer::draw_shapes(const RasterPass& pass, int view, unsigned state) {
   const std::vector<DrawList::Square>& squares = list_.squares[state];
   if (squares.empty()) return;
   device_.programs().use({"geometry/hardware/shape.vert", "geometry/hardware/shape.frag"},
-                         options_for(pass, state).set("KIND", state & glsl::kKindMask));
-  if (pass.kind == glsl::kBlendPass) glUniform1i(0, layer);
+                         options_for(pass, state)
+                             .set("KIND", state & glsl::kKindMask)
+                             .set("ORTHOGRAPHIC", pass.views[view].orthographic));
+  if (pass.kind == glsl::kBlendPass) glUniform1i(0, pass.first_layer + view);
   glDisable(GL_CULL_FACE);
   squares_.assign(squares);
   glBindVertexArray(shape_layout_.id());

@@ -17,8 +17,8 @@ class HardwareRasterizer final : public Rasterizer {
 
  private:
   void begin_view(const RasterPass& pass, int view);
-  void draw_meshes(const RasterPass& pass, int layer, unsigned state);
-  void draw_shapes(const RasterPass& pass, int layer, unsigned state);
+  void draw_meshes(const RasterPass& pass, int view, unsigned state);
+  void draw_shapes(const RasterPass& pass, int view, unsigned state);
 
   gl::Device& device_;
   const MeshStore& meshes_;

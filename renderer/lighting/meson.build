@@ -1,4 +1,5 @@
 lighting_sources = files(
+  'covered_blocks.cpp',
   'environment_filter.cpp',
   'lamp_plan.cpp',
   'light_grids.cpp',

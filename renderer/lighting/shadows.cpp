@@ -68,14 +68,20 @@ void Shadows::plan(const Work& work) {
   if (device_.prefers_compute()) draw_expected(work);
   measured_->wait();
   const ShadowSizes sizes = sizes_of(work);
-  const auto blocks = static_cast<std::size_t>(sizes.blocks.x) * sizes.blocks.y;
-  const auto* ranges = reinterpret_cast<const DepthRange*>(ranges_.mapped());
+  const std::span<const DepthRange> all = ranges(work);
+  const std::size_t blocks = all.size() / work.cameras;
   plans_.clear();
   for (int camera = 0; camera < work.cameras; ++camera) {
     plans_.push_back(plan_camera(
         work,
-        {work.views[camera], work.lens, sizes, {ranges + camera * blocks, blocks}, work.air}));
+        {work.views[camera], work.lens, sizes, all.subspan(camera * blocks, blocks), work.air}));
   }
+}
+
+std::span<const DepthRange> Shadows::ranges(const Work& work) const {
+  const glm::ivec2 blocks = sizes_of(work).blocks;
+  return {reinterpret_cast<const DepthRange*>(ranges_.mapped()),
+          static_cast<std::size_t>(blocks.x) * blocks.y * work.cameras};
 }
 
 void Shadows::draw_expected(const Work& work) {

@@ -49,6 +49,9 @@ class Shadows {
   /// last pictures needed, so the cameras' views are no longer those uploaded.
   void plan(const Work& work);
 
+  /// What was measured, for each camera in turn. It is there once `plan` has returned.
+  std::span<const DepthRange> ranges(const Work& work) const;
+
   /// Draws the missing maps of as many cameras from `first` on as the caches can hold, points their
   /// views at them, and binds them. Returns the end of those cameras.
   int draw(const Work& work, int first);

@@ -1,10 +1,18 @@
 #pragma once
 
+#include "renderer/gl/buffer.hpp"
 #include "renderer/gl/texture.hpp"
 
 namespace oriel {
 
-/// The `albedo_table` of shaders/materials/albedos.glsl.
-gl::Texture make_albedo_table();
+/// Keeps both forms of the table of shaders/materials/albedos.glsl bound.
+class AlbedoTable {
+ public:
+  AlbedoTable();
+
+ private:
+  gl::Texture texture_;
+  gl::Table cells_{"albedo cells", 4};
+};
 
 }  // namespace oriel

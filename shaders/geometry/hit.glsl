@@ -1,4 +1,6 @@
-// What a rasteriser leaves for each sample: one texel of the surface buffer.
+// What a rasteriser leaves for each sample: one texel of the surface buffer. With BARE, the
+// pixels at hand are known to show nothing.
+//! option BARE 1
 #include "shaders/geometry/views.glsl"
 
 const uint kNothing = 0xffffffffu;
@@ -20,11 +22,17 @@ Hit unpack_hit(uvec4 texel) { return Hit(texel.x - 1, texel.y, texel.z, uintBits
 // A layer for each camera's first sample, then one for each camera's second, and so on.
 layout(binding = kSurfaceUnit) uniform usampler2DArray surface_buffer;
 
-Hit hit_at(ivec3 texel) { return unpack_hit(texelFetch(surface_buffer, texel, 0)); }
+Hit hit_at(ivec3 texel) {
+  return unpack_hit(BARE != 0 ? uvec4(0) : texelFetch(surface_buffer, texel, 0));
+}
 
 // Turns a shading normal to the side of the surface that the ray sees, whatever the winding.
-uint facing_normal(vec3 shading, vec3 geometric, Ray ray) {
-  vec3 seen = dot(geometric, ray.direction) > 0 ? -geometric : geometric;
+vec3 turned_to_ray(vec3 shading, vec3 geometric, vec3 direction) {
+  vec3 seen = dot(geometric, direction) > 0 ? -geometric : geometric;
   vec3 normal = dot(shading, seen) < 0 ? -shading : shading;
-  return pack_normal(any(greaterThan(abs(normal), vec3(0))) ? normal : -ray.direction);
+  return any(greaterThan(abs(normal), vec3(0))) ? normal : -direction;
+}
+
+uint facing_normal(vec3 shading, vec3 geometric, Ray ray) {
+  return pack_normal(turned_to_ray(shading, geometric, ray.direction));
 }

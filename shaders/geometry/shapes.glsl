@@ -122,12 +122,11 @@ struct PlacedShape {
 struct ShapeHit {
   bool found;
   float t;
-  vec3 normal;  // in eye space
+  vec3 normal;  // in the ray's frame
 };
 
-ShapeHit hit_shape(PlacedShape shape, Ray ray) {
-  vec3 origin = shape.eye + shape.from_eye_space * ray.origin;
-  vec3 direction = shape.from_eye_space * ray.direction;
+// For a ray in the shape's own frame.
+ShapeHit hit_in_frame(PlacedShape shape, vec3 origin, vec3 direction) {
   Span span;
   if ((shape.kind == kCylinder || shape.kind == kCone) && shape.stretch < 0) {
     span = glyph_span(shape.kind, shape.stretch, shape.from_eye_space, origin, direction);
@@ -139,6 +138,11 @@ ShapeHit hit_shape(PlacedShape shape, Ray ray) {
   float t = leaving ? span.leave : span.enter;
   bool found = span.enter <= span.leave && t >= view.near && t < view.far &&
                (shape.back_faces || !leaving) && !(clipped && shape.far_side);
-  return ShapeHit(found, t,
-                  (leaving ? span.leave_normal : span.enter_normal) * shape.from_eye_space);
+  return ShapeHit(found, t, leaving ? span.leave_normal : span.enter_normal);
+}
+
+ShapeHit hit_shape(PlacedShape shape, Ray ray) {
+  ShapeHit hit = hit_in_frame(shape, shape.eye + shape.from_eye_space * ray.origin,
+                              shape.from_eye_space * ray.direction);
+  return ShapeHit(hit.found, hit.t, hit.normal * shape.from_eye_space);
 }

@@ -111,7 +111,7 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
   vec4 traced = traced_radiance(pixel, camera);
   if (traced.a < 0) return vec4(traced.rgb, 1);
 #endif
-#if BLENDING
+#if BLENDING && !BARE
   Hit last = Hit(0, 0, 0, -3e38);
   uint glass = kNothing;
 #if DRAW_ORDER
@@ -159,7 +159,7 @@ vec4 composite(vec2 pixel, int camera, Hit opaque, uint blended) {
     uncovered *= 1 - alpha;
     if (final) break;
   }
-#else
+#elif !BARE
   if (opaque.instance != kNothing) {
     vec3 radiance = shade_styled(pixel, camera, opaque, 0).radiance;
     find_veil(pixel, camera, opaque);

@@ -12,7 +12,7 @@
 FLOAT_OUTPUT(0, color);
 FLOAT_OUTPUT(1, linear);
 
-uint blended_at(ivec3 texel) { return BLENDING != 0 ? first_blended(texel) : 0; }
+uint blended_at(ivec3 texel) { return BLENDING != 0 && BARE == 0 ? first_blended(texel) : 0; }
 
 #if SAMPLES > 1
 

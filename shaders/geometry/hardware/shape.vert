@@ -1,20 +1,31 @@
 // A shape is drawn as square points that tile its bounds: one vertex for a small one.
+//! option ORTHOGRAPHIC 1
 #include "shaders/geometry/views.glsl"
 
 // The square's centre, in window coordinates, and its side.
 layout(location = 0) in vec3 square;
 // From eye space to the shape's frame, with the eye in that frame across the last components.
-layout(location = 1) in mat3x4 placement_in;
+layout(location = 1) in mat3x4 placement;
 // The instance; 1 for back faces and 2 for the far side; the bits of a capsule's stretch.
 layout(location = 4) in uvec3 identity_in;
 
-layout(location = 0) flat out mat3x4 placement;
-layout(location = 3) flat out uvec3 identity;
+flat out mat3 from_eye_space;
+// In the shape's frame. Times (x, y, 1) of a pixel, `moving` is its ray's direction and `still`
+// the origin; in an orthographic view they are the other way round.
+flat out mat3 moving;
+flat out vec3 still;
+flat out uvec3 identity;
 
 void main() {
   load_view();
   gl_Position = vec4(2 * square.xy / view.size - 1, 0.5, 1);
   gl_PointSize = square.z;
-  placement = placement_in;
+  from_eye_space = mat3(placement);
+  moving = from_eye_space * mat3(view.ray_x, view.ray_y, view.ray_0);
+  still = vec3(placement[0].w, placement[1].w, placement[2].w);
+  if (ORTHOGRAPHIC != 0) {
+    moving[2] += still;
+    still = from_eye_space * view.forward;
+  }
   identity = identity_in;
 }
