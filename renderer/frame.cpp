@@ -220,7 +220,8 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
   atmosphere_.prepare(pictures, group.timer);
   if (shadows) shadows_.plan(work);
   std::optional<CoveredBlocks> blocks;
-  if (shadows && !device_.prefers_compute()) blocks.emplace(group.targets->size, shadows_.ranges(work));
+  if (shadows && !device_.prefers_compute())
+    blocks.emplace(group.targets->size, shadows_.ranges(work));
 
   gl::Options options = bind_shading(group);
   if (weather_.falls() && aside_ == Aside::none && !outputs.backdrop) {

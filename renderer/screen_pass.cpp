@@ -52,18 +52,14 @@ void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
   std::vector<GLenum> attachments;
   for (const gl::Texture* output : outputs) {
     attachments.push_back(output != nullptr ? GL_COLOR_ATTACHMENT0 + attachments.size() : GL_NONE);
+    // All layers at once: llvmpipe hands work to its threads whenever the target changes.
+    if (output != nullptr)
+      glFramebufferTexture(GL_FRAMEBUFFER, attachments.back(), output->id(), 0);
   }
   glDrawBuffers(static_cast<GLsizei>(attachments.size()), attachments.data());
   glViewport(0, 0, size.x, size.y);
   glBindVertexArray(no_vertices_.id());
   for (int camera = first_camera; camera < end_camera; ++camera) {
-    if (regions != nullptr && (*regions)[camera].empty()) continue;
-    for (int slot = 0; const gl::Texture* output : outputs) {
-      if (output != nullptr) {
-        glFramebufferTextureLayer(GL_FRAMEBUFFER, attachments[slot], output->id(), 0, camera);
-      }
-      ++slot;
-    }
     views.bind(camera);
     glUniform1i(0, camera);
     if (regions == nullptr) {

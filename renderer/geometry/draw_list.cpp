@@ -59,6 +59,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
   const glsl::Look* last = nullptr;
   const std::vector<Selection::Run>& runs = pass.views.selection(view_index).runs;
   std::size_t listed = 0;
+  std::size_t faces = 0;
   for (; cursor.run < runs.size(); ++cursor.run, cursor.entry = 0) {
     if (cursor.entry == 0) {
       cursor.narrowed = pass.scene.order().narrowed(runs[cursor.run], view, instances, narrowed_);
@@ -72,7 +73,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
           index == view.skipped_instance) {
         continue;
       }
-      if (++listed > kMostListed) {
+      if (++listed > kMostListed || faces > most_faces_) {
         cursor.entry = entry;
         add_commands(pass, view, meshes);
         return true;
@@ -96,6 +97,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       const unsigned use = glsl::lod_use(pass.kind, instance.flags);
       const unsigned lod = use * glsl::kMaxLods +
                            math.pick_lod(piece.lods[use], instance, glm::dot(view.forward, center));
+      faces += piece.lods[use].face_count[lod % glsl::kMaxLods];
       items_.push_back({std::uint64_t{state} << kStateShift | run << kLodBits | lod, index});
     }
   }

@@ -50,6 +50,9 @@ class DrawList {
     Selection::Run narrowed{};
   };
 
+  /// A list ends once its meshes have more triangles than that.
+  explicit DrawList(std::size_t most_faces) : most_faces_(most_faces) {}
+
   /// Lists what lies at and after the cursor, and moves it on. It stops once the lists are long, so
   /// that their memory does not grow with the scene. False if it has reached the end.
   bool build(const RasterPass& pass, int view, const MeshStore& meshes, Cursor& cursor);
@@ -72,6 +75,7 @@ class DrawList {
   void add_shape(const RasterPass& pass, const glsl::View& view, std::uint32_t index);
   void add_commands(const RasterPass& pass, const glsl::View& view, const MeshStore& meshes);
 
+  std::size_t most_faces_;
   std::vector<MeshItem> items_;
   std::vector<std::uint32_t> narrowed_;
 };

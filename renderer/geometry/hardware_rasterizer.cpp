@@ -4,10 +4,15 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
+#include <list>
+
+#include "renderer/gl/context.hpp"
 
 namespace oriel {
 namespace {
+
+/// llvmpipe places vertices on the calling thread, and its others wait until a list is flushed.
+constexpr std::size_t kFacesAtOnce = 1 << 17;
 
 void add_attribute(GLuint layout, GLuint location, GLuint binding, GLint size, GLenum type,
                    std::size_t offset) {
@@ -41,10 +46,32 @@ gl::Options options_for(const RasterPass& pass, unsigned state) {
   return options;
 }
 
+/// Starting from the far plane's depth hides what lies beyond it.
+float farthest_depth(const glsl::View& view) {
+  return view.orthographic != 0 ? static_cast<float>(view.depth_scale > 0) : view.near / view.far;
+}
+
+/// llvmpipe hands work to its threads whenever the target changes, which takes longer than drawing
+/// a small view. So it gets several as the layers of one target, if they are cleared alike.
+int views_at_once(const RasterPass& pass, int first) {
+  if (!gl::current_context()->on_cpu || pass.kind == glsl::kBlendPass) return 1;
+  constexpr int kMostPixels = 1 << 17;
+  const glm::ivec2 size = pass.target.size();
+  const int most = std::min(kMostPixels / (size.x * size.y), pass.views.size() - first);
+  const auto depths_of = [&](int index) {
+    return std::pair(farthest_depth(pass.views[index]), pass.views[index].depth_scale > 0);
+  };
+  int count = 1;
+  while (count < most && depths_of(first + count) == depths_of(first)) ++count;
+  return count;
+}
+
 }  // namespace
 
 HardwareRasterizer::HardwareRasterizer(gl::Device& device, const MeshStore& meshes)
-    : device_(device), meshes_(meshes) {
+    : device_(device),
+      meshes_(meshes),
+      list_(gl::current_context()->on_cpu ? kFacesAtOnce : SIZE_MAX) {
   add_attribute(shape_layout_.id(), 0, 0, 3, GL_FLOAT, 0);
   add_placement(shape_layout_.id(), 1, 0, offsetof(DrawList::Square, placement), 3);
   add_attribute(mesh_layout_.id(), 0, 0, 3, GL_FLOAT, offsetof(glsl::Vertex, position));
@@ -66,55 +93,74 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
   (from_sun ? glEnable : glDisable)(GL_DEPTH_CLAMP);
   glEnable(GL_DEPTH_TEST);
 
-  for (int view = 0; view < pass.views.size(); ++view) {
-    begin_view(pass, view);
-    DrawList::Cursor cursor;
-    std::optional<gl::Fence> drawn;
-    for (bool more = true; more;) {
-      more = list_.build(pass, view, meshes_, cursor);
-      // Or else the driver would queue all lists, at many bytes an instance.
-      if (drawn) drawn->wait();
-      mesh_instances_.assign(list_.mesh_instances);
-      for (unsigned state = 0; state < DrawList::kMeshStates; ++state) {
-        draw_meshes(pass, view, state);
-        draw_shapes(pass, view, state);
-      }
-      if (more) drawn.emplace();
-    }
+  for (int first = 0; first < pass.views.size(); first += attached_.count) {
+    attached_ = {first, views_at_once(pass, first)};
+    const std::vector<gl::Object> targets = attach(pass);
+    for (int view = first; view < first + attached_.count; ++view) draw_view(pass, view);
   }
   glDisable(GL_DEPTH_TEST);
   glDisable(GL_CULL_FACE);
 }
 
-void HardwareRasterizer::begin_view(const RasterPass& pass, int index) {
-  pass.views.bind(index);
-  if (pass.kind == glsl::kBlendPass) return;
-  const glsl::View& view = pass.views[index];
-  const int layer = pass.first_layer + index;
+std::vector<gl::Object> HardwareRasterizer::attach(const RasterPass& pass) const {
+  std::vector<gl::Object> targets;
+  if (pass.kind == glsl::kBlendPass) return targets;
+  const auto attach_layers = [&](GLenum point, const gl::Texture& texture, int first) {
+    if (attached_.count == 1)
+      return glFramebufferTextureLayer(GL_FRAMEBUFFER, point, texture.id(), 0, first);
+    targets.push_back(texture.view(first, attached_.count));
+    glFramebufferTexture(GL_FRAMEBUFFER, point, targets.back().id(), 0);
+  };
+  const int layer = pass.first_layer + attached_.first;
+  const glsl::View& view = pass.views[attached_.first];
+  const float farthest = farthest_depth(view);
   if (pass.kind == glsl::kShadowPass) {
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, pass.target.id(), 0, layer);
+    attach_layers(GL_DEPTH_ATTACHMENT, pass.target, layer);
   } else {
-    pass.depth->reserve(1);
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, pass.target.id(), 0, layer);
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, pass.depth->id(), 0, 0);
+    pass.depth->reserve(attached_.count);
+    attach_layers(GL_COLOR_ATTACHMENT0, pass.target, layer);
+    attach_layers(GL_DEPTH_ATTACHMENT, *pass.depth, 0);
     glClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
   }
-  // Starting from the far plane's depth hides what lies beyond it.
-  const bool rising = view.depth_scale > 0;
-  const float farthest = view.orthographic != 0 ? static_cast<float>(rising) : view.near / view.far;
   glClearBufferfv(GL_DEPTH, 0, &farthest);
-  glDepthFunc(rising ? GL_LESS : GL_GREATER);
+  glDepthFunc(view.depth_scale > 0 ? GL_LESS : GL_GREATER);
+  return targets;
+}
+
+void HardwareRasterizer::draw_view(const RasterPass& pass, int view) {
+  pass.views.bind(view);
+  DrawList::Cursor cursor;
+  // One list is filled while the last is drawn. Or else the driver would queue them all, at many
+  // bytes an instance.
+  std::list<gl::Fence> drawn;
+  for (bool more = true; more;) {
+    more = list_.build(pass, view, meshes_, cursor);
+    for (; drawn.size() > 1; drawn.pop_front()) drawn.front().wait();
+    mesh_instances_.assign(list_.mesh_instances);
+    for (unsigned state = 0; state < DrawList::kMeshStates; ++state) {
+      draw_meshes(pass, view, state);
+      draw_shapes(pass, view, state);
+    }
+    if (more) drawn.emplace_back();
+  }
+}
+
+void HardwareRasterizer::use(std::initializer_list<std::string_view> files, gl::Options options,
+                             const RasterPass& pass, int view) {
+  device_.programs().use(files, options.set("LAYERED", attached_.count > 1));
+  if (pass.kind == glsl::kBlendPass) glUniform1i(0, pass.first_layer + view);
+  if (attached_.count > 1) glUniform1i(1, view - attached_.first);
 }
 
 void HardwareRasterizer::draw_meshes(const RasterPass& pass, int view, unsigned state) {
   const std::vector<DrawList::Command>& commands = list_.commands[state];
   if (commands.empty()) return;
   const bool depth_only = pass.kind == glsl::kShadowPass && (state & DrawList::kSeeThrough) == 0;
-  device_.programs().use({"geometry/hardware/mesh.vert", "geometry/hardware/mesh.frag"},
-                         options_for(pass, state)
-                             .set("DEPTH_ONLY", depth_only)
-                             .set("FACES", !depth_only && (state & DrawList::kNamesFaces) != 0));
-  if (pass.kind == glsl::kBlendPass) glUniform1i(0, pass.first_layer + view);
+  use({"geometry/hardware/mesh.vert", "geometry/hardware/mesh.frag"},
+      options_for(pass, state)
+          .set("DEPTH_ONLY", depth_only)
+          .set("FACES", !depth_only && (state & DrawList::kNamesFaces) != 0),
+      pass, view);
   ((state & DrawList::kHidesBack) != 0 ? glEnable : glDisable)(GL_CULL_FACE);
   glCullFace((state & DrawList::kMirrored) != 0 ? GL_FRONT : GL_BACK);
 
@@ -131,11 +177,11 @@ void HardwareRasterizer::draw_meshes(const RasterPass& pass, int view, unsigned 
 void HardwareRasterizer::draw_shapes(const RasterPass& pass, int view, unsigned state) {
   const std::vector<DrawList::Square>& squares = list_.squares[state];
   if (squares.empty()) return;
-  device_.programs().use({"geometry/hardware/shape.vert", "geometry/hardware/shape.frag"},
-                         options_for(pass, state)
-                             .set("KIND", state & glsl::kKindMask)
-                             .set("ORTHOGRAPHIC", pass.views[view].orthographic));
-  if (pass.kind == glsl::kBlendPass) glUniform1i(0, pass.first_layer + view);
+  use({"geometry/hardware/shape.vert", "geometry/hardware/shape.frag"},
+      options_for(pass, state)
+          .set("KIND", state & glsl::kKindMask)
+          .set("ORTHOGRAPHIC", pass.views[view].orthographic),
+      pass, view);
   glDisable(GL_CULL_FACE);
   squares_.assign(squares);
   glBindVertexArray(shape_layout_.id());

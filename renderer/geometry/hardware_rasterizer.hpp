@@ -16,13 +16,23 @@ class HardwareRasterizer final : public Rasterizer {
   gl::Format shadow_format() const override { return gl::Format::depth32f; }
 
  private:
-  void begin_view(const RasterPass& pass, int view);
+  /// Attaches and clears the layers of the views in `attached_`. The result must outlive their
+  /// drawing.
+  std::vector<gl::Object> attach(const RasterPass& pass) const;
+  void draw_view(const RasterPass& pass, int view);
+  void use(std::initializer_list<std::string_view> files, gl::Options options,
+           const RasterPass& pass, int view);
   void draw_meshes(const RasterPass& pass, int view, unsigned state);
   void draw_shapes(const RasterPass& pass, int view, unsigned state);
 
   gl::Device& device_;
   const MeshStore& meshes_;
   DrawList list_;
+  /// The views that are being drawn at once.
+  struct {
+    int first;
+    int count;
+  } attached_{};
   gl::Buffer squares_{"shape squares"};
   gl::Buffer mesh_instances_{"mesh instances"};
   gl::Buffer commands_{"draw commands"};

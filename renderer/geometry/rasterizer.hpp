@@ -18,7 +18,7 @@ struct RasterPass {
   /// only reads it, and adds to the bound `BlendLists`.
   gl::Texture& target;
   int first_layer = 0;
-  /// The hardware rasteriser's depth buffer for a surface pass, which it gives one layer.
+  /// The hardware rasteriser's depth buffer for a surface pass, which it gives its layers.
   gl::Texture* depth = nullptr;
   bool lens = false;
   /// Leaves out the ground's mirror, and what lies beneath it.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <glad/gl.h>
+#include <malloc.h>
 
 #include <array>
 #include <future>
@@ -98,6 +99,14 @@ std::vector<DeviceInfo> open_each_device() {
 /// Not an owner: a thread's variables end before a static `Context` does.
 thread_local SharedContext* own_context = nullptr;
 
+/// llvmpipe frees its lists of triangles after each pass. If the C library gave those pages back,
+/// faulting them in again would cost as much as the vertices do. These are the thresholds that
+/// glibc rises to by itself, once it has seen a large block freed.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 /// A lost context may be destroyed once the reset is over. Some drivers never say that it is.
 void await_end_of_reset() {
   for (int polls = 0; polls < 200 && glGetGraphicsResetStatus() != GL_NO_ERROR; ++polls) {
@@ -129,6 +138,8 @@ Context::Context(std::string_view choice) {
     if (state->device().cpu && plan.cpu_is_fallback) {
       state->device().warning = "RENDERING ON THE CPU, which is slow: " + plan.why_no_gpu;
     }
+    state->on_cpu = state->device().cpu;
+    if (state->on_cpu) keep_freed_memory();
     state_ = std::move(state);
     own_context = state_.get();
     return;

@@ -12,6 +12,8 @@ namespace oriel::gl {
 struct SharedContext : std::enable_shared_from_this<SharedContext> {
   DeviceUsage usage;
   bool lost = false;
+  /// Whether the driver is llvmpipe. Shaders know it as `ON_CPU`.
+  bool on_cpu = false;
 };
 
 /// This thread's; null if it has none.

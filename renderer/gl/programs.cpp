@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "protocol/error.hpp"
+#include "renderer/gl/context.hpp"
 #include "renderer/gl/shader_sources.hpp"
+#include "renderer/shared_glsl.hpp"
 
 namespace oriel::gl {
 namespace {
@@ -21,8 +23,10 @@ Object build(std::initializer_list<std::string_view> files, const std::string& o
   GLenum stage = files.size() == 1 ? GL_COMPUTE_SHADER : GL_VERTEX_SHADER;
   for (const std::string_view file : files) {
     const std::string source = fmt::format(
-        "#version 450 core\n#define COMPUTE_STAGE {:d}\n#define VERTEX_STAGE {:d}\n{}{}",
-        stage == GL_COMPUTE_SHADER, stage == GL_VERTEX_SHADER, options, kShaderSources.at(file));
+        "#version 450 core\n#define COMPUTE_STAGE {:d}\n#define VERTEX_STAGE {:d}\n"
+        "#define ON_CPU {:d}\n{}{}",
+        stage == GL_COMPUTE_SHADER, stage == GL_VERTEX_SHADER, current_context()->on_cpu, options,
+        kShaderSources.at(file));
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(std::exchange(stage, GL_FRAGMENT_SHADER));
     glShaderSource(shader, 1, &text, nullptr);
@@ -54,7 +58,7 @@ bool is_sampler(GLenum type) {
          within(GL_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY);
 }
 
-/// Each as "NAME=UNIT".
+/// Each as "NAME=UNIT", with the images that stand in for them.
 std::vector<std::string> samplers_of(GLuint program) {
   std::vector<std::string> samplers;
   GLint uniforms = 0;
@@ -64,9 +68,10 @@ std::vector<std::string> samplers_of(GLuint program) {
     GLint length = 0;
     GLenum type = 0;
     glGetActiveUniform(program, i, name.size(), nullptr, &length, &type, name.data());
-    if (!is_sampler(type)) continue;
+    if (!is_sampler(type) && type != GL_UNSIGNED_INT_IMAGE_2D_ARRAY) continue;
     GLint unit = 0;
     glGetUniformiv(program, glGetUniformLocation(program, name.data()), &unit);
+    if (!is_sampler(type) && (unit -= glsl::kFetchedImage) < 0) continue;
     while (length-- > 0) samplers.push_back(fmt::format("{}={}", name.data(), unit++));
   }
   return samplers;

@@ -4,6 +4,9 @@
 
 #include <array>
 
+#include "renderer/gl/context.hpp"
+#include "renderer/shared_glsl.hpp"
+
 namespace oriel::gl {
 namespace {
 
@@ -35,6 +38,13 @@ void set_sampling(GLuint texture, GLint filter, TextureLayout layout = {}) {
   glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
   glTextureParameteri(texture, GL_TEXTURE_WRAP_S, layout.wraps_u ? GL_REPEAT : GL_CLAMP_TO_EDGE);
   glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+Object make_view(GLuint texture, GLenum format, int first_layer, int layers) {
+  GLuint name = 0;
+  glGenTextures(1, &name);
+  glTextureView(name, GL_TEXTURE_2D_ARRAY, texture, format, 0, 1, first_layer, layers);
+  return {Object::Kind::texture, name};
 }
 
 }  // namespace
@@ -76,16 +86,22 @@ std::uint64_t Texture::bytes() const {
   return levels() > 1 ? first * 4 / 3 : first;
 }
 
-void Texture::bind(int unit) const { glBindTextureUnit(unit, id()); }
+void Texture::bind(int unit) const {
+  glBindTextureUnit(unit, id());
+  if (current_context()->on_cpu && info(format_).type == GL_UNSIGNED_INT) {
+    glBindImageTexture(glsl::kFetchedImage + unit, id(), 0, GL_TRUE, 0, GL_READ_ONLY,
+                       info(format_).internal);
+  }
+}
+
+Object Texture::view(int first_layer, int layers) const {
+  return make_view(id(), info(format_).internal, first_layer, layers);
+}
 
 void Texture::bind_words(int unit) {
   if (words_.id() == 0) {
-    GLuint name = 0;
-    glGenTextures(1, &name);
-    words_ = Object(Object::Kind::texture, name);
-    glTextureView(name, GL_TEXTURE_2D_ARRAY, id(),
-                  info(format_).bytes == 4 ? GL_R32UI : GL_RGBA32UI, 0, 1, 0, layers_);
-    set_sampling(name, GL_NEAREST);
+    words_ = make_view(id(), info(format_).bytes == 4 ? GL_R32UI : GL_RGBA32UI, 0, layers_);
+    set_sampling(words_.id(), GL_NEAREST);
   }
   glBindTextureUnit(unit, words_.id());
 }

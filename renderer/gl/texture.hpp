@@ -48,6 +48,9 @@ class Texture {
   /// For a format of one word.
   void bind_word_image(int unit) const;
 
+  /// A texture that shares the first level of some layers.
+  Object view(int first_layer, int layers) const;
+
   unsigned id() const { return object_.id(); }
   Format format() const { return format_; }
   glm::ivec2 size() const { return size_; }

@@ -72,9 +72,8 @@ void Shadows::plan(const Work& work) {
   const std::size_t blocks = all.size() / work.cameras;
   plans_.clear();
   for (int camera = 0; camera < work.cameras; ++camera) {
-    plans_.push_back(plan_camera(
-        work,
-        {work.views[camera], work.lens, sizes, all.subspan(camera * blocks, blocks), work.air}));
+    plans_.push_back(plan_camera(work, {work.views[camera], work.lens, sizes,
+                                        all.subspan(camera * blocks, blocks), work.air}));
   }
 }
 

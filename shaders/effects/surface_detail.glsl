@@ -12,7 +12,7 @@
 
 // The squared change of the normal to the next pixel along an axis, on the same smooth surface.
 float normal_change(ivec3 texel, ivec2 axis, Hit hit) {
-  ivec2 size = textureSize(surface_buffer, 0).xy;
+  ivec2 size = FETCHED_SIZE(surface_buffer).xy;
   float least = 1;
   for (int side = -1; side <= 1; side += 2) {
     ivec2 at = texel.xy + side * axis;

@@ -2,6 +2,7 @@
 // pixels at hand are known to show nothing.
 //! option BARE 1
 #include "shaders/geometry/views.glsl"
+#include "shaders/gl/fetch.glsl"
 
 const uint kNothing = 0xffffffffu;
 
@@ -20,11 +21,9 @@ uvec4 pack_hit(Hit hit) {
 Hit unpack_hit(uvec4 texel) { return Hit(texel.x - 1, texel.y, texel.z, uintBitsToFloat(texel.w)); }
 
 // A layer for each camera's first sample, then one for each camera's second, and so on.
-layout(binding = kSurfaceUnit) uniform usampler2DArray surface_buffer;
+FETCHED(surface_buffer, rgba32ui, kSurfaceUnit)
 
-Hit hit_at(ivec3 texel) {
-  return unpack_hit(BARE != 0 ? uvec4(0) : texelFetch(surface_buffer, texel, 0));
-}
+Hit hit_at(ivec3 texel) { return unpack_hit(BARE != 0 ? uvec4(0) : FETCH(surface_buffer, texel)); }
 
 // Turns a shading normal to the side of the surface that the ray sees, whatever the winding.
 vec3 turned_to_ray(vec3 shading, vec3 geometric, vec3 direction) {

@@ -23,6 +23,7 @@ const int kTargetImage = 0;
 const int kBlendHeadImage = 4;
 const int kBlendHitImage = 5;
 const int kBlendLinkImage = 6;
+const int kFetchedImage = 8;  // plus the texture unit, on the CPU: see fetch.glsl
 
 // Uniform blocks.
 const int kViewBlock = 0;

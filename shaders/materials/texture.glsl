@@ -1,8 +1,8 @@
 // Trilinear, anisotropic filtering over the flat texture memory.
-#include "shaders/gl/bindings.glsl"
+#include "shaders/gl/fetch.glsl"
 #include "shaders/materials/records.glsl"
 
-layout(binding = kTexelUnit) uniform usampler2DArray texels;
+FETCHED(texels, r32ui, kTexelUnit)
 
 // The power 2.4 is a square times a cubic in the square root, within 0.06%.
 vec3 srgb_to_linear(vec3 c) {
@@ -16,7 +16,7 @@ vec4 texel_at(uint index, MapRecord map) {
   uint row_mask = (1u << kTexelRowBits) - 1;
   ivec3 place =
       ivec3(index & row_mask, index >> kTexelRowBits & row_mask, index >> kTexelLayerBits);
-  uint word = texelFetch(texels, place, 0).x;
+  uint word = FETCH(texels, place).x;
 #if defined(ONLY_ALPHA) && !MSDF
   // Coverage reads one linear channel of each map, so only that one is filtered.
   uint channel = map.slot == kBaseColorSlot ? 3u : map.flags >> kChannelShift & 3u;

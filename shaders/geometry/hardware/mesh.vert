@@ -1,4 +1,5 @@
 //! option DEPTH_ONLY 1
+#include "shaders/geometry/hardware/layer.glsl"
 #include "shaders/geometry/vertex.glsl"
 #include "shaders/geometry/views.glsl"
 #include "shaders/materials/wind.glsl"
@@ -17,6 +18,7 @@ layout(location = 2) flat out uvec2 identity;
 
 void main() {
   load_view();
+  choose_layer();
   mat3 axes = mat3(placement);
   vec3 placed =
       place_vertex(axes, vec3(placement[0].w, placement[1].w, placement[2].w), mesh_position);

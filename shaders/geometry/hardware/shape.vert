@@ -1,5 +1,6 @@
 // A shape is drawn as square points that tile its bounds: one vertex for a small one.
 //! option ORTHOGRAPHIC 1
+#include "shaders/geometry/hardware/layer.glsl"
 #include "shaders/geometry/views.glsl"
 
 // The square's centre, in window coordinates, and its side.
@@ -18,6 +19,7 @@ flat out uvec3 identity;
 
 void main() {
   load_view();
+  choose_layer();
   gl_Position = vec4(2 * square.xy / view.size - 1, 0.5, 1);
   gl_PointSize = square.z;
   from_eye_space = mat3(placement);
