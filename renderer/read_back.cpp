@@ -19,9 +19,8 @@ struct PixelType {
   GLenum type;
 };
 
-PixelType pixel_type(Channel channel, bool alpha) {
-  if (channel == Channel::color)
-    return {static_cast<GLenum>(alpha ? GL_RGBA : GL_RGB), GL_UNSIGNED_BYTE};
+PixelType pixel_type(Channel channel) {
+  if (channel == Channel::color) return {GL_RGBA, GL_UNSIGNED_BYTE};
   if (channel == Channel::depth) return {GL_RED, GL_FLOAT};
   if (channel == Channel::id || channel == Channel::label) return {GL_RED_INTEGER, GL_UNSIGNED_INT};
   return {GL_RGB, GL_FLOAT};
@@ -75,7 +74,9 @@ std::shared_ptr<gl::Buffer> ReadBack::idle_buffer(std::size_t bytes) {
   // Pairs with the release of the last other owner, which may still have been reading.
   std::atomic_thread_fence(std::memory_order_acquire);
   if (best == nullptr) {
-    auto fresh = std::make_shared<gl::Buffer>("pixels", gl::Buffer::Memory::read_back);
+    using enum gl::Buffer::Memory;
+    auto fresh =
+        std::make_shared<gl::Buffer>("pixels", device_.prefers_compute() ? read_back : host);
     fresh->reserve(bytes);
     best = &*pool_.insert(pool_.begin(), {std::move(fresh)});
   }
@@ -109,7 +110,14 @@ void ReadBack::copy(Channel channel, gl::Texture* source, std::span<const Strip>
   const std::size_t bytes = pixel_bytes(channel);
   const int width = source->size().x;
   if (!device_.prefers_compute()) {
-    const PixelType pixel = pixel_type(channel, bytes == 4);
+    if (bytes == 3) {
+      for (int layer = 0; const Strip& strip : strips) {
+        source->read_rgb(layer++, strip.own_row, strip.rows,
+                         target_->mapped() + offset_of(channel, strip));
+      }
+      return;
+    }
+    const PixelType pixel = pixel_type(channel);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, target_->id());
     for (int layer = 0; const Strip& strip : strips) {
       glGetTextureSubImage(source->id(), 0, 0, strip.own_row, layer++, width, strip.rows, 1,

@@ -2,7 +2,10 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <array>
+#include <cstring>
+#include <vector>
 
 #include "renderer/gl/context.hpp"
 #include "renderer/shared_glsl.hpp"
@@ -72,6 +75,24 @@ bool Texture::reserve(int layers, bool keep) {
 void Texture::write(int layer, int first_row, int rows, const void* pixels) {
   glTextureSubImage3D(id(), 0, 0, first_row, layer, size_.x, rows, 1, info(format_).components,
                       info(format_).type, pixels);
+}
+
+void Texture::read_rgb(int layer, int first_row, int rows, std::byte* pixels) const {
+  // Mesa would drop the fourth byte one at a time. These are few enough to stay in the cache.
+  const int most_rows = std::clamp((1 << 16) / size_.x, 1, rows);
+  std::vector<std::uint32_t> texels(static_cast<std::size_t>(most_rows) * size_.x);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  for (int row = 0; row < rows; row += most_rows) {
+    const int count = std::min(most_rows, rows - row);
+    glGetTextureSubImage(id(), 0, 0, first_row + row, layer, size_.x, count, 1, GL_RGBA,
+                         GL_UNSIGNED_BYTE, 4 * count * size_.x, texels.data());
+    // Each overwrites the fourth byte of the one before.
+    const std::uint32_t* last = &texels[count * size_.x - 1];
+    for (const std::uint32_t* texel = texels.data(); texel < last; ++texel, pixels += 3) {
+      std::memcpy(pixels, texel, 4);
+    }
+    pixels = std::copy_n(reinterpret_cast<const std::byte*>(last), 3, pixels);
+  }
 }
 
 void Texture::write_level(int level, const void* pixels) {

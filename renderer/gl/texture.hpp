@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <glm/vec2.hpp>
 
@@ -35,6 +36,9 @@ class Texture {
 
   /// Overwrites whole rows of one layer.
   void write(int layer, int first_row, int rows, const void* pixels);
+
+  /// Waits for whole rows of one layer of `rgba8`, and gives three bytes of each texel.
+  void read_rgb(int layer, int first_row, int rows, std::byte* pixels) const;
 
   /// Overwrites one level of the first layer. `rgba16f` takes three floats a texel.
   void write_level(int level, const void* pixels);
