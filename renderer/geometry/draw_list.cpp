@@ -23,7 +23,7 @@ unsigned see_through_state(std::uint32_t flags) {
   return (flags & (glsl::kMasked | glsl::kBlended)) != 0 ? DrawList::kSeeThrough : 0;
 }
 
-/// To number them, llvmpipe copies every triangle.
+/// Numbered faces cost llvmpipe more.
 bool needs_faces(const RasterPass& pass, std::uint32_t flags) {
   if (pass.all_faces || (flags & glsl::kBlended) != 0) return true;
   const bool shows_pattern = pass.kind != glsl::kExactPass || (flags & glsl::kMasked) != 0;
@@ -162,7 +162,7 @@ void DrawList::add_commands(const RasterPass& pass, const glsl::View& view,
     }
     ++list.back().instance_count;
     mesh_instances.push_back({placement(math.axes_of(instance), math.origin_of(instance)),
-                              {index, lods.first_face[lod]}});
+                              {index, lods.first_face[lod], look.first_vertex}});
   }
 }
 

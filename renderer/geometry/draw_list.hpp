@@ -21,7 +21,7 @@ class DrawList {
   /// The instance attributes of shaders/geometry/hardware/mesh.vert.
   struct MeshInstance {
     glm::mat3x4 placement;
-    glm::uvec2 identity;
+    glm::uvec3 identity;
   };
 
   /// As glMultiDrawElementsIndirect reads it.

@@ -52,12 +52,16 @@ float farthest_depth(const glsl::View& view) {
 }
 
 /// llvmpipe hands work to its threads whenever the target changes, which takes longer than drawing
-/// a small view. So it gets several as the layers of one target, if they are cleared alike.
-int views_at_once(const RasterPass& pass, int first) {
+/// a small view. So it gets several as the layers of one target.
+int most_layers(const RasterPass& pass) {
   if (!gl::current_context()->on_cpu || pass.kind == glsl::kBlendPass) return 1;
   constexpr int kMostPixels = 1 << 17;
-  const glm::ivec2 size = pass.target.size();
-  const int most = std::min(kMostPixels / (size.x * size.y), pass.views.size() - first);
+  return kMostPixels / (pass.target.size().x * pass.target.size().y);
+}
+
+/// They must be cleared alike.
+int views_at_once(const RasterPass& pass, int first) {
+  const int most = std::min(most_layers(pass), pass.views.size() - first);
   const auto depths_of = [&](int index) {
     return std::pair(farthest_depth(pass.views[index]), pass.views[index].depth_scale > 0);
   };
@@ -76,8 +80,11 @@ HardwareRasterizer::HardwareRasterizer(gl::Device& device, const MeshStore& mesh
   add_placement(shape_layout_.id(), 1, 0, offsetof(DrawList::Square, placement), 3);
   add_attribute(mesh_layout_.id(), 0, 0, 3, GL_FLOAT, offsetof(glsl::Vertex, position));
   add_attribute(mesh_layout_.id(), 1, 0, 1, GL_UNSIGNED_INT, offsetof(glsl::Vertex, normal));
-  add_placement(mesh_layout_.id(), 2, 1, 0, 2);
-  glVertexArrayBindingDivisor(mesh_layout_.id(), 1, 1);
+  add_attribute(corner_layout_.id(), 0, 0, 1, GL_UNSIGNED_INT, 0);
+  for (const GLuint layout : {mesh_layout_.id(), corner_layout_.id()}) {
+    add_placement(layout, 2, 1, 0, 3);
+    glVertexArrayBindingDivisor(layout, 1, 1);
+  }
 }
 
 void HardwareRasterizer::draw(const RasterPass& pass) {
@@ -147,27 +154,42 @@ void HardwareRasterizer::draw_view(const RasterPass& pass, int view) {
 
 void HardwareRasterizer::use(std::initializer_list<std::string_view> files, gl::Options options,
                              const RasterPass& pass, int view) {
-  device_.programs().use(files, options.set("LAYERED", attached_.count > 1));
+  const bool layered = most_layers(pass) > 1;
+  device_.programs().use(files, options.set("LAYERED", layered));
   if (pass.kind == glsl::kBlendPass) glUniform1i(0, pass.first_layer + view);
-  if (attached_.count > 1) glUniform1i(1, view - attached_.first);
+  if (layered) glUniform1i(1, view - attached_.first);
 }
 
 void HardwareRasterizer::draw_meshes(const RasterPass& pass, int view, unsigned state) {
   const std::vector<DrawList::Command>& commands = list_.commands[state];
   if (commands.empty()) return;
   const bool depth_only = pass.kind == glsl::kShadowPass && (state & DrawList::kSeeThrough) == 0;
+  const bool faces = !depth_only && (state & DrawList::kNamesFaces) != 0;
+  // To number the faces of an indexed draw, llvmpipe copies them all.
+  const bool corners = faces && gl::current_context()->on_cpu;
   use({"geometry/hardware/mesh.vert", "geometry/hardware/mesh.frag"},
       options_for(pass, state)
           .set("DEPTH_ONLY", depth_only)
-          .set("FACES", !depth_only && (state & DrawList::kNamesFaces) != 0),
+          .set("FACES", faces)
+          .set("CORNERS", corners),
       pass, view);
   ((state & DrawList::kHidesBack) != 0 ? glEnable : glDisable)(GL_CULL_FACE);
   glCullFace((state & DrawList::kMirrored) != 0 ? GL_FRONT : GL_BACK);
 
-  commands_.assign(commands);
-  glBindVertexArray(mesh_layout_.id());
-  glBindVertexBuffer(0, meshes_.vertex_buffer().id(), 0, sizeof(glsl::Vertex));
+  glBindVertexArray((corners ? corner_layout_ : mesh_layout_).id());
   glBindVertexBuffer(1, mesh_instances_.id(), 0, sizeof(DrawList::MeshInstance));
+  if (corners) {
+    glBindVertexBuffer(0, meshes_.face_buffer().id(), 0, sizeof(std::uint32_t));
+    for (const DrawList::Command& each : commands) {
+      glDrawArraysInstancedBaseInstance(GL_TRIANGLES, static_cast<GLint>(each.first_index),
+                                        static_cast<GLsizei>(each.index_count),
+                                        static_cast<GLsizei>(each.instance_count),
+                                        each.first_instance);
+    }
+    return;
+  }
+  commands_.assign(commands);
+  glBindVertexBuffer(0, meshes_.vertex_buffer().id(), 0, sizeof(glsl::Vertex));
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, meshes_.face_buffer().id());
   glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands_.id());
   glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, nullptr,

@@ -37,6 +37,7 @@ class HardwareRasterizer final : public Rasterizer {
   gl::Buffer mesh_instances_{"mesh instances"};
   gl::Buffer commands_{"draw commands"};
   gl::Object shape_layout_ = gl::make_vertex_array();
+  gl::Object corner_layout_ = gl::make_vertex_array();
   gl::Object mesh_layout_ = gl::make_vertex_array();
 };
 

@@ -1,5 +1,6 @@
 //! option DEPTH_ONLY 1
 //! option FACES 1
+//! option CORNERS 1
 #include "shaders/geometry/hardware/output.glsl"
 
 #if DEPTH_ONLY
@@ -18,12 +19,12 @@ void main() {
   // Vertices snap to a grid, so `position` is on the triangle but a little off the ray.
   vec3 geometric = cross(dFdx(position), dFdy(position));
   float t = refined_depth(ray, position, geometric, dot(position, view.forward));
-#if FACES
+#if FACES && !CORNERS
   uint face = identity.y + gl_PrimitiveID;
 #else
-  uint face = 0;
+  uint face = CORNERS != 0 ? identity.y : 0;
 #endif
-  emit(Hit(identity.x, face, facing_normal(normal, geometric, ray), t));
+  emit(Hit(identity.x, face, facing_normal(normal, geometric, ray), t), true);
 }
 
 #endif

@@ -16,6 +16,8 @@ flat out mat3 from_eye_space;
 flat out mat3 moving;
 flat out vec3 still;
 flat out uvec3 identity;
+// Packed, if the shape is a plane.
+flat out uint plane_normal;
 
 void main() {
   load_view();
@@ -30,4 +32,6 @@ void main() {
     still = from_eye_space * view.forward;
   }
   identity = identity_in;
+  bool from_below = ORTHOGRAPHIC != 0 ? still.z > 0 : still.z < 0;
+  plane_normal = pack_normal(vec3(0, 0, from_below ? -1 : 1) * from_eye_space);
 }
