@@ -3,8 +3,8 @@
 #include "protocol/lens.hpp"
 #include "renderer/effects/fxaa.hpp"
 #include "renderer/glass/backdrop.hpp"
-#include "renderer/lighting/covered_blocks.hpp"
 #include "renderer/lighting/shading_inputs.hpp"
+#include "renderer/lighting/shading_parts.hpp"
 
 namespace oriel {
 
@@ -219,9 +219,12 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
   meanwhile();
   atmosphere_.prepare(pictures, group.timer);
   if (shadows) shadows_.plan(work);
-  std::optional<CoveredBlocks> blocks;
-  if (shadows && !device_.prefers_compute())
-    blocks.emplace(group.targets->size, shadows_.ranges(work));
+  std::vector<ShadingPart> parts(1);
+  if (shadows && !device_.prefers_compute() && is_worth_parting(group.targets->size)) {
+    // With more in the shader, the sun's shadow is a smaller share, and compiling twice costs more.
+    const bool plain = !group.features.has(Features::kTextures) && lighting_.lights().empty();
+    parts = shading_parts(group.targets->size, shadows_.block_needs(work), plain);
+  }
 
   gl::Options options = bind_shading(group);
   if (weather_.falls() && aside_ == Aside::none && !outputs.backdrop) {
@@ -256,12 +259,9 @@ void FramePasses::shade(const Group& group, const Shaded& outputs,
     shadows_are_bound_ = first == 0;
     for (int from = first, to = end; from < end; from = to) {
       if (fog_lights) to = atmosphere_.light_fog(pictures, *fog_lights, from, end, group.timer);
-      screen_.use("lighting/shade.pass.glsl", options);
-      screen_.run(views_, from, to, {outputs.color, outputs.linear},
-                  blocks ? &blocks->covered : nullptr);
-      if (blocks && blocks->has_bare) {
-        screen_.use("lighting/shade.pass.glsl", gl::Options(options).set("BARE", true));
-        screen_.run(views_, from, to, {outputs.color, outputs.linear}, &blocks->bare);
+      for (const ShadingPart& part : parts) {
+        screen_.use("lighting/shade.pass.glsl", part.narrowed(options));
+        screen_.run(views_, from, to, {outputs.color, outputs.linear}, part.regions);
       }
       group.timer.mark("shading");
     }

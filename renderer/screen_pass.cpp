@@ -28,7 +28,7 @@ void ScreenPass::use(std::string_view file, const gl::Options& options) {
 }
 
 void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
-                     std::initializer_list<const gl::Texture*> outputs, const Regions* regions) {
+                     std::initializer_list<const gl::Texture*> outputs, const Regions& regions) {
   glm::ivec2 size = views[first_camera].size;
   for (const gl::Texture* output : outputs) {
     if (output != nullptr) size = glm::min(size, output->size());
@@ -62,10 +62,10 @@ void ScreenPass::run(const ViewList& views, int first_camera, int end_camera,
   for (int camera = first_camera; camera < end_camera; ++camera) {
     views.bind(camera);
     glUniform1i(0, camera);
-    if (regions == nullptr) {
+    if (regions.empty()) {
       glDrawArrays(GL_TRIANGLES, 0, 3);
     } else {
-      draw_within((*regions)[camera]);
+      draw_within(regions[camera]);
     }
   }
 }

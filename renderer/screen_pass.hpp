@@ -13,7 +13,8 @@ namespace oriel {
 /// the device. See shaders/gl/screen_pass.glsl.
 class ScreenPass {
  public:
-  /// For each camera, rectangles of pixels: left, top, width and height.
+  /// For each camera, rectangles of pixels: left, top, width and height. With no cameras it
+  /// stands for all of every picture.
   using Regions = std::vector<std::vector<glm::ivec4>>;
 
   explicit ScreenPass(gl::Device& device) : device_(device) {}
@@ -24,7 +25,7 @@ class ScreenPass {
   /// `outputs` go by slot, with null for one that is not written. Camera i is layer i. Only a
   /// device that does not prefer compute can keep to `regions`.
   void run(const ViewList& views, int first_camera, int end_camera,
-           std::initializer_list<const gl::Texture*> outputs, const Regions* regions = nullptr);
+           std::initializer_list<const gl::Texture*> outputs, const Regions& regions = {});
 
  private:
   gl::Device& device_;

@@ -1,5 +1,4 @@
 lighting_sources = files(
-  'covered_blocks.cpp',
   'environment_filter.cpp',
   'lamp_plan.cpp',
   'light_grids.cpp',
@@ -8,6 +7,7 @@ lighting_sources = files(
   'placed_lights.cpp',
   'scene_reflections.cpp',
   'shading_inputs.cpp',
+  'shading_parts.cpp',
   'shadow_pages.cpp',
   'shadow_plan.cpp',
   'shadows.cpp',

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "protocol/materials/air_records.hpp"
+#include "renderer/gl/context.hpp"
 
 namespace oriel {
 namespace {
@@ -20,6 +21,8 @@ constexpr int kCoarsestLevel = 50;
 struct SeenPatch {
   int level;
   Bounds box;
+  /// Where it is seen; negative for air.
+  int block = -1;
 };
 
 /// Every ray of a block of pixels, in sun space, from the eye.
@@ -100,7 +103,7 @@ std::vector<SeenPatch> visible_patches(const Sighting& sighting, const glm::mat3
     const float t0 = view.near + range.least;
     const float t1 = view.near + range.greatest;
     if (orthographic) {
-      patches.push_back({exponent_of(view.shadow_scale), beam.between(t0, t1)});
+      patches.push_back({exponent_of(view.shadow_scale), beam.between(t0, t1), index});
       continue;
     }
     // The device may have rounded a depth to the other side of a level's edge.
@@ -109,7 +112,7 @@ std::vector<SeenPatch> visible_patches(const Sighting& sighting, const glm::mat3
     for (int level = first; level <= last; ++level) {
       if ((range.levels >> (level & 31) & 1) == 0) continue;
       const float from = static_cast<float>(power_of_two(level)) / view.shadow_scale;
-      patches.push_back({level, beam.between(std::max(t0, from), std::min(t1, 2 * from))});
+      patches.push_back({level, beam.between(std::max(t0, from), std::min(t1, 2 * from)), index});
     }
   }
   return patches;
@@ -130,7 +133,8 @@ void add_penumbrae(std::vector<SeenPatch>& patches, int coarsening, double top, 
     };
     const double narrow = glsl::kNarrowPenumbra * texel;
     patches[i].box = widened(std::min(reach, narrow));
-    if (reach > 0.99 * narrow) patches.push_back({patch.level + glsl::kWideLevels, widened(reach)});
+    if (reach > 0.99 * narrow)
+      patches.push_back({patch.level + glsl::kWideLevels, widened(reach), patch.block});
   }
 }
 
@@ -195,7 +199,8 @@ ShadowSizes::ShadowSizes(glm::ivec2 picture)
     : tile(static_cast<int>(std::clamp(
           std::bit_floor(static_cast<unsigned>(std::max(picture.x, picture.y))) / 4, 64U, 512U))),
       pitch(tile - 2 * glsl::kShadowBorder),
-      block(tile >= 256 ? 64 : 32),
+      // Smaller ones spare llvmpipe more shading than they cost to plan.
+      block(tile >= 256 && !gl::current_context()->on_cpu ? 64 : 32),
       blocks((picture + block - 1) / block) {}
 
 Bounds seen_box(const Sighting& sighting) {
@@ -213,6 +218,32 @@ ShadowPlan plan_shadows(const Sighting& sighting, const SunFrame& frame, int mos
     if (plan) return *std::move(plan);
   }
   return {};
+}
+
+void mark_shaded(const Sighting& sighting, const SunFrame& frame, const ShadowPlan& plan,
+                 std::span<BlockNeeds> blocks) {
+  if (frame.low.x > frame.high.x) return;
+  std::vector<SeenPatch> patches = visible_patches(sighting, frame.axes);
+  const glm::dvec3 eye = frame.to_sun_space(eye_of(sighting.view));
+  if (frame.spread > 0) add_penumbrae(patches, plan.coarsening, frame.high.z - eye.z, frame.spread);
+  // Along the light the casters' box is a hexagon, with a side along each of the world's axes.
+  const glm::dmat3 world_axes = glm::transpose(frame.axes);
+  const glm::dvec3 half = (frame.casters.high - frame.casters.low) / 2.0;
+  const glm::dvec3 middle = (frame.low + frame.high) / 2.0 - eye;
+  for (const SeenPatch& patch : patches) {
+    if (patch.block < 0) continue;
+    // For the step off the surface, and for the filter.
+    const double margin = 4 * power_of_two(patch.level + plan.coarsening);
+    const glm::dvec3 reach = (patch.box.high - patch.box.low) / 2.0 + margin;
+    const glm::dvec3 away = (patch.box.low + patch.box.high) / 2.0 - middle;
+    const auto lies_beyond = [&](int side) {
+      const glm::dvec3 across(-world_axes[side].y, world_axes[side].x, 0);
+      return std::abs(glm::dot(across, away)) >
+             glm::dot(glm::abs(across), reach) + glm::dot(glm::abs(across * world_axes), half);
+    };
+    if (lies_beyond(0) || lies_beyond(1) || lies_beyond(2)) continue;
+    blocks[patch.block] = BlockNeeds::everything;
+  }
 }
 
 }  // namespace oriel

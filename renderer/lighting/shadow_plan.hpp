@@ -79,4 +79,11 @@ struct ShadowPlan {
 
 ShadowPlan plan_shadows(const Sighting& sighting, const SunFrame& frame, int most_tiles);
 
+/// What shading has to work out in a block of pixels.
+enum class BlockNeeds : std::uint8_t { background, no_shadow, everything };
+
+/// Raises each block that this light's casters may shade to `everything`.
+void mark_shaded(const Sighting& sighting, const SunFrame& frame, const ShadowPlan& plan,
+                 std::span<BlockNeeds> blocks);
+
 }  // namespace oriel

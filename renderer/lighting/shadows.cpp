@@ -67,20 +67,31 @@ void Shadows::plan(const Work& work) {
   }
   if (device_.prefers_compute()) draw_expected(work);
   measured_->wait();
-  const ShadowSizes sizes = sizes_of(work);
-  const std::span<const DepthRange> all = ranges(work);
-  const std::size_t blocks = all.size() / work.cameras;
   plans_.clear();
   for (int camera = 0; camera < work.cameras; ++camera) {
-    plans_.push_back(plan_camera(work, {work.views[camera], work.lens, sizes,
-                                        all.subspan(camera * blocks, blocks), work.air}));
+    plans_.push_back(plan_camera(work, sighting_of(work, camera)));
   }
 }
 
-std::span<const DepthRange> Shadows::ranges(const Work& work) const {
-  const glm::ivec2 blocks = sizes_of(work).blocks;
-  return {reinterpret_cast<const DepthRange*>(ranges_.mapped()),
-          static_cast<std::size_t>(blocks.x) * blocks.y * work.cameras};
+Sighting Shadows::sighting_of(const Work& work, int camera) const {
+  const ShadowSizes sizes = sizes_of(work);
+  const auto blocks = static_cast<std::size_t>(sizes.blocks.x) * sizes.blocks.y;
+  const auto* ranges = reinterpret_cast<const DepthRange*>(ranges_.mapped());
+  return {work.views[camera], work.lens, sizes, {ranges + camera * blocks, blocks}, work.air};
+}
+
+std::vector<BlockNeeds> Shadows::block_needs(const Work& work) const {
+  std::vector<BlockNeeds> blocks;
+  for (int camera = 0; camera < work.cameras; ++camera) {
+    const Sighting sighting = sighting_of(work, camera);
+    for (const DepthRange& range : sighting.ranges) {
+      blocks.push_back(range.levels == 0 ? BlockNeeds::background : BlockNeeds::no_shadow);
+    }
+    if (!lighting_.features().sun_shadows) continue;
+    const CameraPlan::Distant& sun = plans_[camera].distant.front();
+    mark_shaded(sighting, sun.frame, sun.plan, std::span(blocks).last(sighting.ranges.size()));
+  }
+  return blocks;
 }
 
 void Shadows::draw_expected(const Work& work) {

@@ -49,8 +49,9 @@ class Shadows {
   /// last pictures needed, so the cameras' views are no longer those uploaded.
   void plan(const Work& work);
 
-  /// What was measured, for each camera in turn. It is there once `plan` has returned.
-  std::span<const DepthRange> ranges(const Work& work) const;
+  /// Of each camera's blocks in turn, counting only the sun's shadows. Call it between `plan` and
+  /// `draw`.
+  std::vector<BlockNeeds> block_needs(const Work& work) const;
 
   /// Draws the missing maps of as many cameras from `first` on as the caches can hold, points their
   /// views at them, and binds them. Returns the end of those cameras.
@@ -94,6 +95,7 @@ class Shadows {
     ViewList missing;
   };
 
+  Sighting sighting_of(const Work& work, int camera) const;
   void draw_expected(const Work& work);
   std::vector<CameraPlan::Distant> distant_lights(const Work& work, const glsl::View& view) const;
   ShadowPages pages_of(const Work& work, int camera, Maps& maps);

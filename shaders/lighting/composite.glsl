@@ -2,6 +2,7 @@
 //! option BLENDING 1
 //! option SUN 1
 //! option SHADOWS 1
+//! option SUNLIT 1
 //! option LIGHTS 1
 //! option BACKDROP 1
 //! option REFRACTION 1
@@ -45,7 +46,7 @@ Layer shade(vec2 pixel, int camera, Hit hit, float behind, Surface surface, Look
 #if SUN
   vec3 sun = shading.sun_irradiance * sun_share(surface.position, recipient.width) *
              reflect_light(bsdf, shading.to_sun);
-#if SHADOWS
+#if SHADOWS && !SUNLIT
   sun *= sunlight();
 #endif
 #if RAY_SHADOWS

@@ -1,5 +1,5 @@
 // The depths that a camera sees in each square block of its pixels, from which the CPU works out
-// the shadow tiles that it needs. A thread takes one column of a block or, with ROWS, a part of
+// the shadow tiles that it needs. A thread takes some columns of a block or, with ROWS, a part of
 // one.
 //! option BLENDING 1
 //! option BLOCK 32 64
@@ -7,7 +7,12 @@
 #include "shaders/geometry/blend_lists.glsl"
 #include "shaders/lighting/shadow_level.glsl"
 
-layout(local_size_x = BLOCK == 0 ? 32 : BLOCK, local_size_y = ROWS == 0 ? 1 : ROWS) in;
+const int kSide = BLOCK == 0 ? 32 : BLOCK;
+
+// Eight are one vector of llvmpipe's, which then reads the block in order. With lists to walk as
+// well, its loops might reach their limit.
+layout(local_size_x = ROWS == 0 && BLENDING == 0 ? 8 : kSide,
+       local_size_y = ROWS == 0 ? 1 : ROWS) in;
 
 // The bits of the least and greatest depth; and bit n % 32 for each shadow level n in use.
 layout(std430, binding = kResultStorage) writeonly buffer Result { uvec4 ranges[]; };
@@ -24,6 +29,15 @@ void include(Hit hit, inout uvec3 range) {
   range = uvec3(min(range.x, bits), max(range.y, bits), range.z | 1u << (shadow_level(hit.t) & 31));
 }
 
+void include_sample(ivec3 texel, inout uvec3 range) {
+  include(hit_at(texel), range);
+#if BLENDING
+  for (uint entry = first_blended(texel); entry != 0; entry = next_blended(entry)) {
+    include(blended_hit(entry), range);
+  }
+#endif
+}
+
 void main() {
   if (gl_LocalInvocationIndex == 0) {
     least = kNothing;
@@ -33,19 +47,13 @@ void main() {
   barrier();
 
   select_view(gl_WorkGroupID.z);
-  int x = min(int(gl_GlobalInvocationID.x), int(view.size.x) - 1);
-  int top = int(gl_WorkGroupID.y * gl_WorkGroupSize.x);
+  ivec2 first = ivec2(gl_WorkGroupID.xy * kSide + gl_LocalInvocationID.xy);
   uvec3 range = uvec3(kNothing, 0, 0);
   for (int layer = int(gl_WorkGroupID.z); layer < layer_count; layer += int(gl_NumWorkGroups.z)) {
-    for (uint row = 0; row < gl_WorkGroupSize.x; row += gl_WorkGroupSize.y) {
-      int y = min(top + int(row + gl_LocalInvocationID.y), int(view.size.y) - 1);
-      include(hit_at(ivec3(x, y, layer)), range);
-#if BLENDING
-      for (uint entry = first_blended(ivec3(x, y, layer)); entry != 0;
-           entry = next_blended(entry)) {
-        include(blended_hit(entry), range);
+    for (int y = 0; y < kSide; y += int(gl_WorkGroupSize.y)) {
+      for (int x = 0; x < kSide; x += int(gl_WorkGroupSize.x)) {
+        include_sample(ivec3(min(first + ivec2(x, y), ivec2(view.size) - 1), layer), range);
       }
-#endif
     }
   }
   atomicMin(least, range.x);

@@ -204,6 +204,43 @@ TEST_CASE("screen passes and read-back give the same as compute and as fragment 
   }
 }
 
+TEST_CASE("blocks that are shaded without shadows, or as background, are as when shaded in full") {
+  TestScene scene;
+  scene.settings.msaa.samples = 4;
+  scene.add(shape(ShapeKind::plane, {6, 6, 0}));
+  // It fills the casters' bounds, so its shadow reaches their outline.
+  scene.add(shape(ShapeKind::box, {0.4, 0.7, 0.5}, {0, 0, 1.5}));
+  std::vector<TestScene> scenes;
+  for (const glm::vec3 direction : {glm::vec3(0, 0, -1), {1, 0, -1}, {-0.7, 0.4, -0.5}}) {
+    for (const float diameter : {0.0F, 15.0F}) {
+      scene.settings.sun = {.direction = direction, .angular_diameter = diameter};
+      scenes.push_back(scene);
+    }
+  }
+  const std::vector cameras{looking({5, -4, 2}, {0, 0, 1}, {250, 170}),
+                            looking({0, 1, 9}, {0, 0, 0}, {250, 170}),
+                            looking({0, 0, 4}, {0, 1, 9}, {250, 170})};
+  const auto draw_each = [&](Renderer& with) {
+    std::vector<Picture> pictures;
+    for (const TestScene& each : scenes) {
+      std::ranges::move(render_all(each, cameras, {Channel::linear}, with),
+                        std::back_inserter(pictures));
+    }
+    return pictures;
+  };
+  const std::vector<Picture> usual = draw_each(renderer());
+  // Compute passes shade every block in full.
+  const std::vector<Picture> other =
+      std::async(std::launch::async, [&, cpu = renderer().device().cpu] {
+        Renderer own({.compute_passes = cpu});
+        return draw_each(own);
+      }).get();
+  for (std::size_t i = 0; i < usual.size(); ++i) {
+    CAPTURE(i);
+    CHECK(differing(usual[i], other[i], 1e-3F) == 0);
+  }
+}
+
 TEST_CASE("a job that needs new shaders waits aside while another scene is being drawn") {
   std::async(std::launch::async, [] {
     std::binary_semaphore prepared(0);

@@ -2,18 +2,19 @@
 #include "shaders/effects/projection.glsl"
 #include "shaders/effects/surroundings/record.glsl"
 #include "shaders/effects/surroundings/sampling.glsl"
+#include "shaders/gl/fetch.glsl"
 #include "shaders/gl/screen_pass.glsl"
 
-layout(binding = kFirstInputUnit) uniform usampler2DArray first_source;
-layout(binding = kSecondInputUnit) uniform usampler2DArray second_source;
+FETCHED(first_source, rgba32ui, kFirstInputUnit)
+FETCHED(second_source, rgba32ui, kSecondInputUnit)
 
 UINT_OUTPUT(0, first_result);
 UINT_OUTPUT(1, second_result);
 
 // As the last pass left them.
 Surroundings surroundings_at(ivec3 texel) {
-  return unpack_surroundings(texelFetch(first_source, texel, 0),
-                             LIT != 0 ? texelFetch(second_source, texel, 0) : uvec4(0));
+  return unpack_surroundings(FETCH(first_source, texel),
+                             LIT != 0 ? FETCH(second_source, texel) : uvec4(0));
 }
 
 void write_surroundings(ivec3 here, Surroundings s) {

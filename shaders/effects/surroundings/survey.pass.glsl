@@ -11,7 +11,7 @@
 #include "shaders/lighting/shading.glsl"
 
 // Of the surfaces that are surveyed. What shades them is in the surface buffer.
-Hit surveyed_at(ivec3 texel) { return unpack_hit(texelFetch(first_source, texel, 0)); }
+Hit surveyed_at(ivec3 texel) { return unpack_hit(FETCH(first_source, texel)); }
 
 // Of the two neighbours along an axis, the step to the one that is nearer in depth.
 vec3 surface_step(Site site, float t, ivec2 axis) {
