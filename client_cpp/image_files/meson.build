@@ -7,7 +7,7 @@ image_files_dep = declare_dependency(
       glm_dep,
       dependency('fmt'),
       dependency('libturbojpeg'),
-      cpp.find_library('tinyexr'),
+      dependency('zlib'),
     ],
   ),
   dependencies: protocol_dep,
