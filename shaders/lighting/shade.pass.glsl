@@ -79,8 +79,8 @@ void run(ivec3 here) {
 #endif
 #if COLOR
   // Devices differ in how they would round.
-  vec4 shown = vec4(to_display(radiance.rgb / max(radiance.a, 1e-6)), radiance.a);
-  WRITE(color, round(shown * 255 + vec4(vec3(background_dither(here)), 0)) / 255);
+  vec4 shown = vec4(to_display(radiance.rgb * (1 / max(radiance.a, 1e-6))), radiance.a);
+  WRITE(color, round(shown * 255 + vec4(vec3(background_dither(here)), 0)) * (1.0 / 255));
 #endif
 #if !COMPUTE_STAGE
   // llvmpipe compiles a shader twice unless it might discard. Mesa unrolls no loop after that.
