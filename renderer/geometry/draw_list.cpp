@@ -59,7 +59,6 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
   const glsl::Look* last = nullptr;
   const std::vector<Selection::Run>& runs = pass.views.selection(view_index).runs;
   std::size_t listed = 0;
-  std::size_t faces = 0;
   for (; cursor.run < runs.size(); ++cursor.run, cursor.entry = 0) {
     if (cursor.entry == 0) {
       cursor.narrowed = pass.scene.order().narrowed(runs[cursor.run], view, instances, narrowed_);
@@ -73,7 +72,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
           index == view.skipped_instance) {
         continue;
       }
-      if (++listed > kMostListed || faces > most_faces_) {
+      if (++listed > kMostListed) {
         cursor.entry = entry;
         add_commands(pass, view, meshes);
         return true;
@@ -97,7 +96,6 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       const unsigned use = glsl::lod_use(pass.kind, instance.flags);
       const unsigned lod = use * glsl::kMaxLods +
                            math.pick_lod(piece.lods[use], instance, glm::dot(view.forward, center));
-      faces += piece.lods[use].face_count[lod % glsl::kMaxLods];
       items_.push_back({std::uint64_t{state} << kStateShift | run << kLodBits | lod, index});
     }
   }
@@ -156,7 +154,7 @@ void DrawList::add_commands(const RasterPass& pass, const glsl::View& view,
         meshes.piece(look.piece).lods[glsl::lod_use(pass.kind, instance.flags)];
     const std::size_t lod = key % glsl::kMaxLods;
     auto& list = commands[key >> kStateShift];
-    if (i == 0 || key != items_[i - 1].key) {
+    if (i == 0 || key != items_[i - 1].key || list.back().faces() >= most_faces_) {
       list.push_back({3 * lods.face_count[lod], 0, 3 * lods.first_face[lod], look.first_vertex,
                       static_cast<std::uint32_t>(i)});
     }

@@ -31,6 +31,8 @@ class DrawList {
     std::uint32_t first_index;
     std::uint32_t first_vertex;
     std::uint32_t first_instance;
+
+    std::size_t faces() const { return std::size_t{index_count} / 3 * instance_count; }
   };
 
   /// What the commands of one draw share. Opaque states come first.
@@ -50,7 +52,7 @@ class DrawList {
     Selection::Run narrowed{};
   };
 
-  /// A list ends once its meshes have more triangles than that.
+  /// A command takes no more instances once it has so many triangles.
   explicit DrawList(std::size_t most_faces) : most_faces_(most_faces) {}
 
   /// Lists what lies at and after the cursor, and moves it on. It stops once the lists are long, so

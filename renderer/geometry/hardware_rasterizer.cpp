@@ -4,14 +4,13 @@
 
 #include <array>
 #include <cstddef>
-#include <list>
 
 #include "renderer/gl/context.hpp"
 
 namespace oriel {
 namespace {
 
-/// llvmpipe places vertices on the calling thread, and its others wait until a list is flushed.
+/// llvmpipe places vertices on the calling thread, and its others wait until those are flushed.
 constexpr std::size_t kFacesAtOnce = 1 << 17;
 
 void add_attribute(GLuint layout, GLuint location, GLuint binding, GLint size, GLenum type,
@@ -70,12 +69,21 @@ int views_at_once(const RasterPass& pass, int first) {
   return count;
 }
 
+void draw_corners(std::span<const DrawList::Command> commands) {
+  for (const DrawList::Command& each : commands) {
+    glDrawArraysInstancedBaseInstance(
+        GL_TRIANGLES, static_cast<GLint>(each.first_index), static_cast<GLsizei>(each.index_count),
+        static_cast<GLsizei>(each.instance_count), each.first_instance);
+  }
+}
+
 }  // namespace
 
 HardwareRasterizer::HardwareRasterizer(gl::Device& device, const MeshStore& meshes)
     : device_(device),
       meshes_(meshes),
-      list_(gl::current_context()->on_cpu ? kFacesAtOnce : SIZE_MAX) {
+      most_faces_(gl::current_context()->on_cpu ? kFacesAtOnce : SIZE_MAX),
+      list_(most_faces_) {
   add_attribute(shape_layout_.id(), 0, 0, 3, GL_FLOAT, 0);
   add_placement(shape_layout_.id(), 1, 0, offsetof(DrawList::Square, placement), 3);
   add_attribute(mesh_layout_.id(), 0, 0, 3, GL_FLOAT, offsetof(glsl::Vertex, position));
@@ -137,19 +145,25 @@ std::vector<gl::Object> HardwareRasterizer::attach(const RasterPass& pass) const
 void HardwareRasterizer::draw_view(const RasterPass& pass, int view) {
   pass.views.bind(view);
   DrawList::Cursor cursor;
-  // One list is filled while the last is drawn. Or else the driver would queue them all, at many
-  // bytes an instance.
-  std::list<gl::Fence> drawn;
+  queued_faces_ = 0;
   for (bool more = true; more;) {
     more = list_.build(pass, view, meshes_, cursor);
-    for (; drawn.size() > 1; drawn.pop_front()) drawn.front().wait();
     mesh_instances_.assign(list_.mesh_instances);
     for (unsigned state = 0; state < DrawList::kMeshStates; ++state) {
       draw_meshes(pass, view, state);
       draw_shapes(pass, view, state);
     }
-    if (more) drawn.emplace_back();
+    if (more) hand_over();
   }
+  handed_over_.clear();
+}
+
+void HardwareRasterizer::hand_over() {
+  // One portion is filled while the last is drawn. Or else the driver would queue them all, at many
+  // bytes an instance.
+  handed_over_.emplace_back();
+  for (; handed_over_.size() > 1; handed_over_.pop_front()) handed_over_.front().wait();
+  queued_faces_ = 0;
 }
 
 void HardwareRasterizer::use(std::initializer_list<std::string_view> files, gl::Options options,
@@ -180,20 +194,26 @@ void HardwareRasterizer::draw_meshes(const RasterPass& pass, int view, unsigned 
   glBindVertexBuffer(1, mesh_instances_.id(), 0, sizeof(DrawList::MeshInstance));
   if (corners) {
     glBindVertexBuffer(0, meshes_.face_buffer().id(), 0, sizeof(std::uint32_t));
-    for (const DrawList::Command& each : commands) {
-      glDrawArraysInstancedBaseInstance(GL_TRIANGLES, static_cast<GLint>(each.first_index),
-                                        static_cast<GLsizei>(each.index_count),
-                                        static_cast<GLsizei>(each.instance_count),
-                                        each.first_instance);
-    }
-    return;
+  } else {
+    commands_.assign(commands);
+    glBindVertexBuffer(0, meshes_.vertex_buffer().id(), 0, sizeof(glsl::Vertex));
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, meshes_.face_buffer().id());
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands_.id());
   }
-  commands_.assign(commands);
-  glBindVertexBuffer(0, meshes_.vertex_buffer().id(), 0, sizeof(glsl::Vertex));
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, meshes_.face_buffer().id());
-  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands_.id());
-  glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, nullptr,
-                              static_cast<GLsizei>(commands.size()), 0);
+  for (std::size_t first = 0, end = 0; first < commands.size(); first = end) {
+    if (queued_faces_ >= most_faces_) hand_over();
+    while (end < commands.size() && queued_faces_ < most_faces_) {
+      queued_faces_ += commands[end++].faces();
+    }
+    if (corners) {
+      draw_corners(std::span(commands).subspan(first, end - first));
+    } else {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+      const auto* offset = reinterpret_cast<const void*>(first * sizeof(DrawList::Command));
+      glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, offset,
+                                  static_cast<GLsizei>(end - first), 0);
+    }
+  }
 }
 
 void HardwareRasterizer::draw_shapes(const RasterPass& pass, int view, unsigned state) {

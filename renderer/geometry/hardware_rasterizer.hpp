@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "renderer/geometry/draw_list.hpp"
 #include "renderer/geometry/rasterizer.hpp"
 #include "renderer/gl/device.hpp"
@@ -24,9 +26,14 @@ class HardwareRasterizer final : public Rasterizer {
            const RasterPass& pass, int view);
   void draw_meshes(const RasterPass& pass, int view, unsigned state);
   void draw_shapes(const RasterPass& pass, int view, unsigned state);
+  void hand_over();
 
   gl::Device& device_;
   const MeshStore& meshes_;
+  /// The triangles after which work is handed over, and those drawn since it last was.
+  std::size_t most_faces_;
+  std::size_t queued_faces_ = 0;
+  std::list<gl::Fence> handed_over_;
   DrawList list_;
   /// The views that are being drawn at once.
   struct {

@@ -45,6 +45,7 @@ class Texture {
   /// Makes each level from the one before.
   void make_mipmaps();
 
+  /// On llvmpipe one of unsigned words also takes an image unit; see shaders/gl/fetch.glsl.
   void bind(int unit) const;
   /// Binds the same texels as words, so that a shader can copy them exactly.
   void bind_words(int unit);

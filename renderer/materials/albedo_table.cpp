@@ -11,6 +11,7 @@ AlbedoTable::AlbedoTable()
     : texture_("specular albedo", gl::Format::rgba16, {kAlbedoSide, kAlbedoSide}) {
   const Albedos& texels = albedo_texels();
   texture_.reserve(1);
+  static_assert(kAlbedoSide == 32, "shaders/materials/albedos.glsl counts on it");
   texture_.write(0, 0, kAlbedoSide, texels.data());
   texture_.bind(glsl::kAlbedoUnit);
 

@@ -18,7 +18,7 @@ vec3 albedos(float cos_v, float roughness) {
 // texel with its four corners for the specular lobe, and another for sheen.
 layout(binding = kAlbedoUnit) uniform usamplerBuffer albedo_table;
 
-// Along each side: one less than the table's texels.
+// Along each side: one less than `kAlbedoSide`.
 const float kAlbedoCells = 31;
 
 vec2 within_albedo_cell(int texel, vec2 f) {

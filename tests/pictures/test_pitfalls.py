@@ -142,3 +142,17 @@ def test_a_cube_that_jumps_leaves_no_ghost_and_a_state_has_one_picture(scene, pr
     cube.set_poses((1, -1, 1), teleport=teleport)
     scene.commit(time=4)
     assert_same_bytes(shoot(scene, camera), first)
+
+
+def test_which_of_two_coincident_meshes_shows_does_not_depend_on_a_third(scene):
+    corners, faces = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], [(0, 1, 2), (0, 2, 3)]
+    scene.add("painted", oriel.Mesh(corners, faces, colors=[(1.0, 0, 0)] * 4))
+    heavy = scene.add("heavy", oriel.HeightMap(np.zeros((300, 300)), (1, 1)))
+    scene.add("plain", oriel.Mesh(corners, faces))
+    camera = oriel.Camera.look_at((0, -1, 6), (0, 0, 0), size=(32, 32))
+    shown = []
+    for x in (1.7, 100):
+        heavy.set_poses((x, 0, 0))
+        frame = scene.capture(camera, ["color", "id"], {"geometry.lod_error": 0})
+        shown.append((frame.id[16, 16], *frame.color[16, 16]))
+    assert shown[0] == shown[1]
