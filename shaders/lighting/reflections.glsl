@@ -77,15 +77,15 @@ vec3 lit_through_fog(vec3 sky, vec3 normal);
 vec3 mirrored_through_fog(vec3 sky, vec3 direction, float alpha);
 
 vec3 local_diffuse_environment(vec3 normal) {
+  vec3 sky = diffuse_environment(normal);
 #if NODE_ENVIRONMENTS
   NodeEnvironment own = own_environment;
   if (own.width != 0) {
-    return own.scale *
+    sky = own.scale *
            panorama_at(own.first_texel + texels_before(own.width, kRoughestPanoramaWidth / 2),
                        kIrradianceWidth, panorama_place(in_environment(normal)));
   }
 #endif
-  vec3 sky = diffuse_environment(normal);
 #if FOG
   sky = lit_through_fog(sky, normal);
 #endif
@@ -95,18 +95,20 @@ vec3 local_diffuse_environment(vec3 normal) {
 vec3 local_specular_environment(vec3 mirrored, vec3 normal, float alpha) {
   vec3 sky = specular_environment(mirrored, normal, alpha);
   vec3 direction = normalize(lobe_direction(mirrored, normal, alpha));
-#if FOG
-  sky = mirrored_through_fog(sky, direction, alpha);
-#endif
-#if PROBES
-  sky = with_probes(sky, direction, alpha);
-#endif
+  bool probed = true;
 #if NODE_ENVIRONMENTS
   NodeEnvironment own = own_environment;
   if (own.width != 0) {
     sky =
         own.scale * blurred_panorama(own.first_texel, own.width, in_environment(direction), alpha);
+    probed = false;
   }
+#endif
+#if FOG
+  sky = mirrored_through_fog(sky, direction, alpha);
+#endif
+#if PROBES
+  if (probed) sky = with_probes(sky, direction, alpha);
 #endif
 #if GROUND_MIRROR
   if (mirrored_camera >= 0) {

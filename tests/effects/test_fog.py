@@ -140,6 +140,17 @@ def test_black_fog_dims_the_sun_and_the_sky_by_beers_law(scene, fog, depth):
 
 
 @pytest.mark.parametrize("metallic", [0, 1])
+def test_fog_dims_a_nodes_own_environment_as_it_does_the_scenes(scene, metallic):
+    paint = scene.add_material("paint", base_color=(1, 1, 1), roughness=1, metallic=metallic)
+    floor = scene.add("floor", oriel.Plane((40, 40)), material=paint)
+    settings = on("fog", color=(0, 0, 0), visibility=40, depth=8) | FURNACE
+    shared = floor_light(scene, floor, settings)
+    floor.set_style(environment=scene.add_environment(np.ones((8, 16, 3), np.float32)))
+    assert 0.1 < shared.mean() < 0.6
+    assert floor_light(scene, floor, settings) == pytest.approx(shared, abs=0.01)
+
+
+@pytest.mark.parametrize("metallic", [0, 1])
 def test_fog_fills_a_shadow_with_the_sunlight_that_it_scatters_forward(scene, metallic):
     paint = scene.add_material("paint", base_color=(1, 1, 1), ior=1, roughness=1, metallic=metallic)
     floor = scene.add("floor", oriel.Plane((40, 40)), material=paint)
