@@ -20,10 +20,10 @@ Patch clouds_of(double coverage, double density) {
   return {{"clouds.enabled", true}, {"clouds.coverage", coverage}, {"clouds.density", density}};
 }
 
-/// A closed layer of cloud, for which a camera would open up.
-Patch overcast_of(double density) {
+/// A closed layer of cloud, for which a camera would open up, but less where all is white.
+Patch overcast_of(double density, double exposure = 1.9) {
   Patch patch = clouds_of(1, density);
-  patch["tone.exposure"] = 1.9;
+  patch["tone.exposure"] = exposure;
   return patch;
 }
 
@@ -47,10 +47,10 @@ std::vector<Patch> make_weather_presets() {
           outdoors({clouds_of(0.2, 1), wind_of(2)}),
           outdoors({haze, clouds_of(0.25, 0.3), fog_of(900), wind_of(1)}),
           outdoors({overcast_of(0.7), fog_of(3000), wind_of(4)}),
-          outdoors({overcast_of(0.5), fog_of(50), wind_of(0.5)}),
+          outdoors({overcast_of(0.5, 1.1), fog_of(50), wind_of(0.5)}),
           outdoors({overcast_of(0.8), fog_of(900), wind_of(2), rain_of(8, 1.5, 0.4)}),
           outdoors({overcast_of(1.1), fog_of(350), wind_of(3.5), rain_of(30, 1.8, 0.5)}),
-          outdoors({overcast_of(0.6), fog_of(350), wind_of(1.5), snow}),
+          outdoors({overcast_of(0.6, 1.25), fog_of(350), wind_of(1.5), snow}),
           outdoors({overcast_of(2), fog_of(250), wind_of(11), rain_of(50, 1.9, 0.55), wet_lens}),
           outdoors({night, clouds_of(0.1, 1), wind_of(1)}),
           outdoors({night, overcast_of(1), fog_of(500), wind_of(3), rain_of(14, 1.6, 0.5)})};
