@@ -90,9 +90,9 @@ Instances instances_of(const Json& node) {
 }
 
 std::uint32_t most_rows(const Instances& given) {
-  return static_cast<std::uint32_t>(
-      std::max({given.xyz64.size() / 3, given.xyzw.size() / 4, given.scales.size() / 3,
-                given.colors.size() / 4, given.worlds.size(), std::size_t{1}}));
+  return static_cast<std::uint32_t>(std::max(
+      {given.xyz64.size() / 3, given.xyzw.size() / 4, given.scales.size() / 3,
+       given.colors.size() / 4, given.worlds.size(), given.scalars.size(), std::size_t{1}}));
 }
 
 /// A mesh's scalars are its vertices' if there is one for each, as in the clients.
@@ -220,7 +220,8 @@ Edit node_from_json(const std::string& name, const Json& json, const SceneEditor
   }
   if (shape.form != Form::plain) read_visual(shape.form, shape.keys, json, add);
   give_scalars_to_vertices(add.geometry, add.instances, add.vertex_scalars);
-  add.count = most_rows(add.instances);
+  const bool counts_itself = shape.form != Form::plain && shape.form != Form::height_map;
+  add.count = most_rows(counts_itself ? Instances{.xyz64 = add.instances.xyz64} : add.instances);
   if (const Json* parent = json.find("parent")) {
     add.parent = parent->string();
     const SceneNode* above = scene.find_node(add.parent);

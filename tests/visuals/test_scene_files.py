@@ -95,3 +95,10 @@ def test_a_file_draws_what_a_program_does(scene, load, node, shape, options):
     assert own.id.any()
     assert np.array_equal(from_file.linear, own.linear)
     assert np.array_equal(from_file.depth, own.depth)
+
+
+def test_scalars_count_a_nodes_instances_but_not_its_lines(scene, load):
+    assert len(load({"shape": "sphere", "radius": 1, "scalars": [1, 2, 3]}).node("n").ids) == 3
+    lines = {"shape": "lines", "starts": [[0, 0, 0], [0, 1, 0]], "ends": [1, 0, 0]}
+    with pytest.raises(oriel.Error, match="color"):
+        load(lines | {"color": [[1, 0, 0]] * 3})
