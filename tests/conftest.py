@@ -2,11 +2,14 @@
 
 import itertools
 import os
+import signal
 
 import oriel
 import pytest
 
 scene_numbers = itertools.count()
+# A shell's background job ignores Ctrl-C, and so would the processes that tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -20,6 +20,7 @@ constexpr std::string_view kUrdfPattern = R"(«|<?xml version="1.0" encoding="«
 «|<collision><geometry><«sphere|cylinder|capsule» radius="0.5" length="1"/></geometry></collision>»
 </link>
 <link name="arm">
+«|<inertial><mass value="«2|0»"/>«|<origin xyz="0 0 0.5"/>»</inertial>»
 <visual>
 «|<origin xyz="0 0 1" «rpy="0 1.5 0"|quat_xyzw="0 0 0 1"»/>»
 «|<material name="«red|wood|own»">«|<color rgba="0 2 0 1"/>»</material>»
@@ -126,7 +127,7 @@ void check_model(const Model& model) {
 
 bool imports(const std::filesystem::path& path) {
   std::optional<Model> model;
-  if (!accepts([&] { model = import_model(path); })) return false;
+  if (!accepts([&] { model = import_model(path, {.frames = true}); })) return false;
   check_model(*model);
   return true;
 }

@@ -177,7 +177,7 @@ def test_far_from_the_origin_the_picture_is_the_same(scene):
 
 def test_they_follow_an_effect_that_moves_pixels(scene):
     scene.set({**GREY, "lens_distortion.enabled": True, "lens_distortion.strength": 0.8})
-    ball = scene.add("ball", oriel.Sphere(0.3), xyz=(1, 0.6, 0), color=RED)
+    ball = scene.add("ball", oriel.Sphere(0.17), xyz=(1, 0.6, 0), color=RED)
 
     def middle():
         return np.mean(box_of(redness(scene.capture(ABOVE, layers=LAYERS)) > 0.2), axis=0)
