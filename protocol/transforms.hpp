@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
@@ -35,20 +36,30 @@ inline glm::dvec3 local_position(const Instances& instances, std::uint32_t index
   return {p[0], p[1], p[2]};
 }
 
-template <class Real>
-inline glm::mat<3, 3, Real> local_rotation(const Instances& instances, std::uint32_t index) {
+/// As x, y, z and w, of any length.
+inline const float* local_quaternion(const Instances& instances, std::uint32_t index) {
   static constexpr std::array<float, 4> kNone{0, 0, 0, 1};
-  const float* q = instances.xyzw.empty() ? kNone.data() : instance_row<4>(instances.xyzw, index);
-  const Real x = q[0], y = q[1], z = q[2], w = q[3];
+  return instances.xyzw.empty() ? kNone.data() : instance_row<4>(instances.xyzw, index);
+}
+
+/// `Real` may be a vector, for several rotations at once.
+template <class Real>
+std::array<std::array<Real, 3>, 3> rotation_columns(const std::array<Real, 4>& quaternion) {
+  const auto [x, y, z, w] = quaternion;
   const Real s = 2 / (x * x + y * y + z * z + w * w);
-  return {{1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)},
-          {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)},
-          {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}};
+  return {{{1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)},
+           {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)},
+           {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}}};
+}
+
+inline glm::dmat3 local_rotation(const Instances& instances, std::uint32_t index) {
+  const float* q = local_quaternion(instances, index);
+  return std::bit_cast<glm::dmat3>(rotation_columns<double>({q[0], q[1], q[2], q[3]}));
 }
 
 /// From one instance's frame to its parent's: scale, then rotation, then position.
 inline Transform local_transform(const Instances& instances, std::uint32_t index) {
-  Transform result{local_rotation<double>(instances, index), local_position(instances, index)};
+  Transform result{local_rotation(instances, index), local_position(instances, index)};
   if (!instances.scales.empty()) {
     const float* scale = instance_row<3>(instances.scales, index);
     for (int axis = 0; axis < 3; ++axis) result.linear[axis] *= double{scale[axis]};

@@ -71,7 +71,7 @@ class AxesSet : public Visual {
     Glyphs glyphs(3 * items);
     for (std::size_t i = 0; i < items; ++i) {
       // A quaternion of zeros gives NaN, which hides the frame.
-      const glm::dmat3 axes = local_rotation<double>(turns_, i) * double{size_[i]};
+      const glm::dmat3 axes = local_rotation(turns_, i) * double{size_[i]};
       for (int axis = 0; axis < 3; ++axis) {
         glyphs.arrow(3 * i + axis, point_at(xyz_, i), axes[axis], width_.of(i, size_[i] / 16));
       }

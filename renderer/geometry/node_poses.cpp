@@ -2,6 +2,7 @@
 
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
+#include "renderer/geometry/free_shapes.hpp"
 
 namespace oriel {
 namespace {
@@ -52,36 +53,25 @@ void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t 
   const bool scaled = may_be_scaled(records.version, node);
   const float reach =
       reach_of(node.geometry, glm::mat3(scale.x, 0, 0, 0, scale.y, 0, 0, 0, scale.z));
-  const auto place = [&](glsl::Instance& instance, const auto& linear, const glm::dvec3& position) {
-    const CellAndOffset origin(position);
-    instance.center = origin.offset;
-    instance.radius = reach;
-    instance.cell = origin.cell;
-    instance.flags &= ~glsl::kMirrored;
-    instance.axis_x = glm::vec3(linear[0]) * scale.x;
-    instance.origin_x = origin.offset.x;
-    instance.axis_y = glm::vec3(linear[1]) * scale.y;
-    instance.origin_y = origin.offset.y;
-    instance.axis_z = glm::vec3(linear[2]) * scale.z;
-    instance.origin_z = origin.offset.z;
-  };
-
-  // Free rigid shapes are most of what moves, and single precision turns them well enough.
   if (mesh == nullptr && node.parent == kNoSlot && !scaled) {
-    const Instances instances = node.instances;
-    for (std::uint32_t i = first; i < end; ++i) {
-      place(records.instances[i], local_rotation<float>(instances, i),
-            local_position(instances, i));
-    }
-    return;
+    return place_free_shapes(node.instances, scale, reach, records.instances, first, end);
   }
 
   for (std::uint32_t i = first; i < end; ++i) {
     Transform world = world_transform(records.version, node, i);
     if (mesh != nullptr) world.position += world.linear * glm::dvec3(mesh->outline.origin);
-    glsl::Instance whole = records.instances[i];
-    place(whole, world.linear, world.position);
-    const glm::mat3 axes(whole.axis_x, whole.axis_y, whole.axis_z);
+    const CellAndOffset origin(world.position);
+    const glm::mat3 axes(glm::vec3(world.linear[0]) * scale.x, glm::vec3(world.linear[1]) * scale.y,
+                         glm::vec3(world.linear[2]) * scale.z);
+    glsl::Instance whole{.center = origin.offset,
+                         .radius = reach,
+                         .cell = origin.cell,
+                         .axis_x = axes[0],
+                         .origin_x = origin.offset.x,
+                         .axis_y = axes[1],
+                         .origin_y = origin.offset.y,
+                         .axis_z = axes[2],
+                         .origin_z = origin.offset.z};
     if (scaled) {
       const double volume = glm::determinant(world.linear);
       whole.radius = reach_of(node.geometry, axes);

@@ -1,0 +1,63 @@
+#include "renderer/geometry/free_shapes.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+
+#include "protocol/transforms.hpp"
+#include "renderer/geometry/cells.hpp"
+
+namespace oriel {
+namespace {
+
+using Four = float __attribute__((vector_size(16)));
+using FourByFour = std::array<Four, 4>;
+
+FourByFour transposed(const FourByFour& rows) {
+  const Four a = __builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5);
+  const Four b = __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5);
+  const Four c = __builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7);
+  const Four d = __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7);
+  return {__builtin_shufflevector(a, b, 0, 1, 4, 5), __builtin_shufflevector(a, b, 2, 3, 6, 7),
+          __builtin_shufflevector(c, d, 0, 1, 4, 5), __builtin_shufflevector(c, d, 2, 3, 6, 7)};
+}
+
+/// Row 0 is the centre and radius, and 2 to 4 are each an axis and a coordinate of the origin.
+void write_row(glsl::Instance& record, std::size_t row, Four values) {
+  static_assert(offsetof(glsl::Instance, axis_x) == 2 * sizeof(Four));
+  std::memcpy(reinterpret_cast<std::byte*>(&record) + row * sizeof values, &values, sizeof values);
+}
+
+}  // namespace
+
+void place_free_shapes(const Instances& poses, glm::vec3 half_size, float radius,
+                       std::span<glsl::Instance> records, std::uint32_t first, std::uint32_t end) {
+  // A copy, which the compiler knows that no record overlaps.
+  const Instances own = poses;  // NOLINT(performance-unnecessary-copy-initialization)
+  for (; first < end; first += 4) {
+    FourByFour quaternions;
+    FourByFour centers;
+    std::array<glsl::Instance*, 4> placed{};
+    for (std::uint32_t k = 0; k < 4; ++k) {
+      // The last is repeated to make up four.
+      const std::uint32_t i = std::min(first + k, end - 1);
+      std::memcpy(&quaternions[k], local_quaternion(own, i), sizeof(Four));
+      const CellAndOffset origin(local_position(own, i));
+      centers[k] = Four{origin.offset.x, origin.offset.y, origin.offset.z, radius};
+      placed[k] = &records[i];
+      write_row(*placed[k], 0, centers[k]);
+      placed[k]->cell = origin.cell;
+      placed[k]->flags &= ~glsl::kMirrored;
+    }
+    const auto columns = rotation_columns(transposed(quaternions));
+    const FourByFour origins = transposed(centers);
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto [x, y, z] = columns[axis];
+      const float size = half_size[axis];
+      const FourByFour rows = transposed({x * size, y * size, z * size, origins[axis]});
+      for (std::size_t k = 0; k < 4; ++k) write_row(*placed[k], 2 + axis, rows[k]);
+    }
+  }
+}
+
+}  // namespace oriel
