@@ -30,6 +30,7 @@ glsl::GlassInputs glass_inputs_of(const RenderJob& job) {
           .seed = static_cast<std::uint32_t>(traced.seed),
           .low_discrepancy = traced.low_discrepancy ? 1U : 0U,
           .pixel_spread = smoothed ? 1.0F : 0.0F,
+          .parts = traced.branches,
           .to_center = -sample_offset(0, settings.msaa.samples)};
 }
 
@@ -113,14 +114,24 @@ bool FramePasses::trace_glass(const Group& group) {
   whole.strips = strips;
   choose_targets(whole);
 
-  gl::Options options = bind_shading(whole);
-  effects_.add_shading_options(options, surroundings_.first != nullptr);
+  const auto stored = gl::Options().set("STORED_TABLES", device_.has_wide_atomics());
+  gl::Options common = stored;
+  effects_.add_shading_options(common, surroundings_.first != nullptr);
   surroundings_.bind();
-  options.set("PROBES", lighting_.features().probes);
-  atmosphere_.add_path_options(options);
-  GlassStatus status = bind_glass(whole, true, options);
+  common.set("PROBES", lighting_.features().probes);
+  atmosphere_.add_path_options(common);
+  GlassStatus status = bind_glass(whole, true, common);
+  Group see_through = whole;
+  // Decals fall on anything.
+  if (!whole.features.has(Features::kDecals)) see_through.features.all = whole.features.see_through;
+  const TraceRounds::Options options{
+      .listing = gl::Options(stored)
+                     .set("LENS", whole.lens != nullptr)
+                     .set("STYLES", whole.features.has(Features::kStyles)),
+      .following = bind_shading(see_through).add(common),
+      .landing = bind_shading(whole).add(common)};
   group.timer.mark("glass trees");
-  const bool finished = tracer_.trace(strips, views_, options);
+  const bool finished = tracer_.trace(strips, views_, options, group.timer);
   group.timer.mark("traced glass");
 
   const glsl::TraceReport& report = tracer_.report();

@@ -17,7 +17,7 @@ void BlendLists::collect(Rasterizer& rasterizer, const RasterPass& pass, gl::Tex
     count_.write(0, std::array<std::uint32_t, 1>{});
     gl::barrier();
     rasterizer.draw(pass);
-    const std::size_t count = gl::read_word(count_, 0, staging_);
+    const std::size_t count = gl::read_record<std::uint32_t>(count_, 0, staging_);
     if (count > capacity_ / 8) last_needed_ = std::chrono::steady_clock::now();
     if (count < capacity_) return;
     wanted = count + count / 8;

@@ -67,15 +67,14 @@ void Buffer::bind_uniform(int binding, std::size_t offset, std::size_t bytes) co
                     static_cast<GLsizeiptr>(bytes));
 }
 
-std::uint32_t read_word(const Buffer& source, std::size_t offset, Buffer& staging) {
-  std::uint32_t word = 0;
-  staging.reserve(sizeof word);
+void read_bytes(const Buffer& source, std::size_t offset, Buffer& staging,
+                std::span<std::byte> bytes) {
+  staging.reserve(bytes.size());
   barrier();
   glCopyNamedBufferSubData(source.id(), staging.id(), static_cast<GLintptr>(offset), 0,
-                           sizeof word);
+                           static_cast<GLsizeiptr>(bytes.size()));
   Fence().wait();
-  std::memcpy(&word, staging.mapped(), sizeof word);
-  return word;
+  std::memcpy(bytes.data(), staging.mapped(), bytes.size());
 }
 
 unsigned Table::format() const {

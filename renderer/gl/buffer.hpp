@@ -59,8 +59,16 @@ class Buffer {
   std::byte* mapped_ = nullptr;
 };
 
-/// Waits for the device to finish, and fetches one word through `staging`, a read-back buffer.
-std::uint32_t read_word(const Buffer& source, std::size_t offset, Buffer& staging);
+/// Waits for the device to finish, and fetches some bytes through `staging`, a read-back buffer.
+void read_bytes(const Buffer& source, std::size_t offset, Buffer& staging,
+                std::span<std::byte> bytes);
+
+template <class Record>
+Record read_record(const Buffer& source, std::size_t offset, Buffer& staging) {
+  Record record{};
+  read_bytes(source, offset, staging, std::as_writable_bytes(std::span(&record, 1)));
+  return record;
+}
 
 /// A buffer that shaders read as texels of 1, 3 or 4 unsigned words.
 class Table {

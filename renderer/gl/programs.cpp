@@ -17,16 +17,20 @@
 namespace oriel::gl {
 namespace {
 
+/// They must come before any code, so an included file cannot ask for them.
+constexpr std::string_view kExtensions =
+    "#ifdef GL_NV_shader_thread_group\n#extension GL_NV_shader_thread_group : enable\n#endif\n";
+
 Object build(std::initializer_list<std::string_view> files, const std::string& options) {
   Object program(Object::Kind::program, glCreateProgram());
   std::array<char, 4096> log{};
   GLenum stage = files.size() == 1 ? GL_COMPUTE_SHADER : GL_VERTEX_SHADER;
   for (const std::string_view file : files) {
     const std::string source = fmt::format(
-        "#version 450 core\n#define COMPUTE_STAGE {:d}\n#define VERTEX_STAGE {:d}\n"
+        "#version 450 core\n{}#define COMPUTE_STAGE {:d}\n#define VERTEX_STAGE {:d}\n"
         "#define ON_CPU {:d}\n{}{}",
-        stage == GL_COMPUTE_SHADER, stage == GL_VERTEX_SHADER, current_context()->on_cpu, options,
-        kShaderSources.at(file));
+        kExtensions, stage == GL_COMPUTE_SHADER, stage == GL_VERTEX_SHADER,
+        current_context()->on_cpu, options, kShaderSources.at(file));
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(std::exchange(stage, GL_FRAGMENT_SHADER));
     glShaderSource(shader, 1, &text, nullptr);

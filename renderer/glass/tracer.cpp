@@ -2,12 +2,10 @@
 
 #include <glad/gl.h>
 
-#include <cstring>
-
 namespace oriel {
 namespace {
 
-/// How long a slice goes on, and the pixels of one dispatch, which cannot be interrupted.
+/// How long a slice goes on, and the pixels of one band, which cannot be interrupted.
 struct TracePace {
   std::chrono::milliseconds slice;
   int pixels;
@@ -17,8 +15,7 @@ constexpr TracePace kCpuPace{std::chrono::milliseconds(40), 1 << 12};
 
 /// A view that has not been drawn for so long starts afresh.
 constexpr std::chrono::minutes kLongestTraceRest{1};
-/// The side of a group of threads, in pixels; and the rows that a thread of the report counts.
-constexpr int kTraceTile = 4;
+/// The rows that a thread of the report counts.
 constexpr int kReportRows = 16;
 
 constexpr glsl::TraceReport kEmptyReport{.crowding_eye = ~0U, .crowding_path = ~0U, .fewest = ~0U};
@@ -42,6 +39,7 @@ void Tracer::begin(const RenderJob& job, bool traced) {
     const bool idle = view == 0 || view == job.view || began_ - trace.used > kLongestTraceRest;
     return &trace != trace_ && trace.ticket.expired() && idle;
   });
+  if (traces_.empty()) rounds_.clear();
 }
 
 Tracer::Trace& Tracer::trace_of(const RenderJob& job) {
@@ -102,7 +100,7 @@ Tracer::Sums& Tracer::sums_of(std::span<const Strip> strips) {
 }
 
 bool Tracer::trace(std::span<const Strip> strips, const ViewList& views,
-                   const gl::Options& options) {
+                   const TraceRounds::Options& options, gl::PassTimer& timer) {
   const GeometryRefractionSettings& settings = job_->settings.geometry_refraction;
   const auto cameras = static_cast<int>(strips.size());
   Sums& sums = sums_of(strips);
@@ -111,8 +109,7 @@ bool Tracer::trace(std::span<const Strip> strips, const ViewList& views,
     report_buffer_.bind_storage(glsl::kTraceReportStorage);
     sums.radiance.bind_image(0);
     sums.squares.bind_image(1);
-    device_.programs().use({"glass/trace.comp"}, options);
-    add_paths(sums, views);
+    add_paths(sums, views, options, timer);
     read_report(sums, cameras);
   }
   report_ = sums.report;
@@ -128,7 +125,8 @@ bool Tracer::trace(std::span<const Strip> strips, const ViewList& views,
   return true;
 }
 
-void Tracer::add_paths(Sums& sums, const ViewList& views) {
+void Tracer::add_paths(Sums& sums, const ViewList& views, const TraceRounds::Options& options,
+                       gl::PassTimer& timer) {
   const TracePace pace = device_.prefers_compute() ? kGpuPace : kCpuPace;
   // What each slice draws before it traces must not take most of the time.
   const Clock::time_point now = Clock::now();
@@ -136,24 +134,19 @@ void Tracer::add_paths(Sums& sums, const ViewList& views) {
     deadline_ = now + std::clamp<Clock::duration>(now - began_, pace.slice, 8 * pace.slice);
   }
   const glm::ivec2 size = sums.radiance.size();
-  const int tile_rows = std::max(pace.pixels / (size.x * kTraceTile), 1);
+  const int tile_rows = std::max(pace.pixels / (size.x * glsl::kTraceTile), 1);
   for (;;) {
-    const int rows = std::min(tile_rows * kTraceTile, size.y - sums.row);
+    const int rows = std::min(tile_rows * glsl::kTraceTile, size.y - sums.row);
     const int end = std::min(sums.done + glsl::kPathsAtOnce, sums.wanted);
     views.bind(sums.camera);
-    glUniform2i(0, sums.row, sums.camera);
-    glUniform2i(1, sums.done, end);
-    gl::dispatch({size.x, rows}, {kTraceTile, kTraceTile}, 1);
-    gl::barrier();
+    rounds_.add_paths({sums.camera, sums.row, {size.x, rows}, sums.done, end}, options, timer);
     if ((sums.row += rows) == size.y) {
       sums.row = 0;
       sums.camera = (sums.camera + 1) % views.size();
       if (sums.camera == 0) sums.done = end;
     }
     if (sums.done == sums.wanted) return;
-    if (job_->ticket == nullptr) continue;
-    gl::Fence().wait();
-    if (Clock::now() >= *deadline_) return;
+    if (job_->ticket != nullptr && Clock::now() >= *deadline_) return;
   }
 }
 
@@ -163,12 +156,8 @@ void Tracer::read_report(Sums& sums, int cameras) {
     device_.programs().use({"glass/report.comp"});
     glUniform1i(0, kReportRows);
     gl::dispatch(sums.radiance.size(), {64, kReportRows}, cameras);
-    gl::barrier();
   }
-  staging_.reserve(sizeof sums.report);
-  glCopyNamedBufferSubData(report_buffer_.id(), staging_.id(), 0, 0, sizeof sums.report);
-  gl::Fence().wait();
-  std::memcpy(&sums.report, staging_.mapped(), sizeof sums.report);
+  sums.report = gl::read_record<glsl::TraceReport>(report_buffer_, 0, staging_);
   sums.converged = whole && sums.report.converged == sums.report.pixels;
 }
 

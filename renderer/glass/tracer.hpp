@@ -11,6 +11,7 @@
 #include "renderer/gl/buffer.hpp"
 #include "renderer/gl/device.hpp"
 #include "renderer/glass/records.hpp"
+#include "renderer/glass/rounds.hpp"
 #include "renderer/strips.hpp"
 
 namespace oriel {
@@ -21,7 +22,7 @@ class Tracer {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Tracer(gl::Device& device) : device_(device) {}
+  explicit Tracer(gl::Device& device) : device_(device), rounds_(device) {}
 
   /// Starts a slice of the job, which must outlive it.
   void begin(const RenderJob& job, bool traced);
@@ -32,7 +33,8 @@ class Tracer {
 
   /// Goes on with the whole pictures of these strips, whose views are bound. False if the slice's
   /// time ran out; otherwise their sums are bound.
-  bool trace(std::span<const Strip> strips, const ViewList& views, const gl::Options& options);
+  bool trace(std::span<const Strip> strips, const ViewList& views,
+             const TraceRounds::Options& options, gl::PassTimer& timer);
 
   /// Of the last `trace`.
   const glsl::TraceReport& report() const { return report_; }
@@ -72,10 +74,12 @@ class Tracer {
 
   Trace& trace_of(const RenderJob& job);
   Sums& sums_of(std::span<const Strip> strips);
-  void add_paths(Sums& sums, const ViewList& views);
+  void add_paths(Sums& sums, const ViewList& views, const TraceRounds::Options& options,
+                 gl::PassTimer& timer);
   void read_report(Sums& sums, int cameras);
 
   gl::Device& device_;
+  TraceRounds rounds_;
   std::list<Trace> traces_;
   gl::Buffer report_buffer_{"trace report"};
   gl::Buffer staging_{"trace report", gl::Buffer::Memory::read_back};

@@ -1,10 +1,11 @@
-// The solids that a path is in. A set is a mask over slots that all branches of the path share.
+// The solids that a branch is in. A set is a mask over slots, which the two sides of an interface
+// share.
 #include "shaders/glass/traversal.glsl"
 
-shared uint bodies_in_slots[32 * kMostThreads];
-#define SLOT(index) bodies_in_slots[(index) * kMostThreads + int(gl_LocalInvocationIndex)]
-// The slots that waiting branches need.
-uint kept_slots = 0u;
+// Two that touch are crossed at once.
+const int kSlots = kMostMedia + 2;
+shared uint bodies_in_slots[kSlots * kTraceGroup];
+#define SLOT(index) bodies_in_slots[(index) * kTraceGroup + int(gl_LocalInvocationIndex)]
 // The record of a solid that found no room, or kNothing.
 uint crowding_record = kNothing;
 
@@ -36,11 +37,11 @@ bool cross_into(inout uint set, uint unchanged, Crossing crossing) {
     set ^= own & -own;
     return bitCount(own) == 1;
   }
-  int slot = findLSB(~(set | unchanged | kept_slots));
-  if (slot < 0 || bitCount(set) >= kMostMedia) {
+  if (bitCount(set) >= kMostMedia) {
     crowding_record = min(crowding_record, crossing.record);
     return false;
   }
+  int slot = findLSB(~(set | unchanged));
   SLOT(slot) = crossing.body;
   set |= 1u << slot;
   return own == 0u;

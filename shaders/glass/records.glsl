@@ -57,13 +57,56 @@ struct GlassInputs {
   uint seed;
   uint low_discrepancy;
   float pixel_spread;  // 1 if paths start anywhere in their pixel, or 0
-  float unused;
+  int parts;           // of a path
   vec2 to_center;  // of a pixel, from its first sample
 };
 
-// A dispatch of the tracer follows so many paths for each pixel.
+// A round of the tracer follows so many paths for each pixel of some square tiles.
 const int kPathsAtOnce = 4;
+const int kTraceTile = 4;
+const uint kTilePaths = kPathsAtOnce * kTraceTile * kTraceTile;
+const int kTraceGroup = int(kTilePaths);  // threads
 const int kMostMedia = 16;
+
+// What has been asked of each list, which may be more than it has room for.
+struct RoundCounts {
+  uint tiles;
+  uint forks;
+  uint media;
+  uint landings;
+};
+
+// A surface on a path, which waits to be shaded with shadow rays.
+struct Landing {
+  vec3 origin;
+  float t;
+  vec3 direction;
+  float width;
+  vec3 weight;  // and then the radiance that it adds
+  uint link;
+  uint record;
+  uint face;
+  float ratio;
+  uint bits;  // as a Fork's, and then whether it leaves a solid
+};
+
+// A branch that waits to be followed.
+struct Fork {
+  vec3 origin;
+  float blur;
+  vec3 direction;
+  float width;
+  vec3 weight;  // and then the radiance that it adds
+  uint link;
+  uint bits;    // the path in the low 20, its bounces in 8, and whether mirrored and likely
+  uint counts;  // of its parts in the low half, and of its media
+  uint first_medium;
+  float spread;
+};
+
+const uint kMostRoundPaths = 1u << 20u;
+// A round has room for as many forks as landings, and so many times as many media.
+const uint kForkMedia = 4u;
 
 // What the tracer reports. The first two are the least record that was one medium too many.
 struct TraceReport {
@@ -78,3 +121,8 @@ struct TraceReport {
 };
 
 const int kTraceReportStorage = 25;
+const int kTraceTileStorage = 26;
+const int kPathEndStorage = 27;
+const int kLandingStorage = 28;
+const int kForkStorage = 29;
+const int kMediumStorage = 34;

@@ -16,10 +16,10 @@
 #include "shaders/glass/crossings.glsl"
 
 const int kMostShadowCrossings = 32;
-// Past so many queries for one pixel a light gets one ray, and past thrice that none, since
+// Past so many steps along them for one pixel a light gets one ray, and past thrice that none, since
 // llvmpipe ends all loops of a shader that has run too many.
-const int kManyShadowQueries = 160;
-int shadow_queries = 0;
+const int kManyShadowSteps = 160;
+int shadow_steps = 0;
 
 // The tracer's point on a light, from 0 to 1.
 vec2 light_sample = vec2(0.5);
@@ -118,6 +118,53 @@ Query query_toward(Source source, vec3 start, vec3 normal, int number, int count
                kShadowless);
 }
 
+// Less radiance than this is worth no ray.
+const float kFaintLight = 1e-4;
+
+#if FOLLOWS_PATHS
+
+// Following a path takes no shadow rays. A surface that needs them is shaded again later.
+bool awaits_shadows;
+
+vec3 past_casters(vec3 radiance, Source source) {
+  awaits_shadows = awaits_shadows || largest(radiance) >= kFaintLight;
+  return radiance;
+}
+
+#else
+
+// The share of light that gets along one ray.
+vec3 share_along(Query query, bool distant) {
+  vec3 share = vec3(1);
+  // Each solid adds to `depth` where it is left, and takes away where it is entered.
+  vec3 depth = vec3(0);
+  vec3 unfinished = vec3(0);
+  for (int count = 0; count < kMostShadowCrossings && largest(share) > 0; ++count) {
+    if (count % kMostFound == 0 && !find_crossings(query)) share = vec3(0);
+    ++shadow_steps;
+    Crossing crossing = next_crossing();
+    if (crossing.body == kNothing) {
+      if (!distant) depth += max(unfinished, 0.0) * query.reach;
+      break;
+    }
+    if (!repeats(query.after, crossing, touching(query.ray, crossing.t))) {
+      uint flags = flags_at(crossing.record);
+      vec3 absorption = vec3(0);
+      vec3 past = vec3(0);
+      if ((flags & (kBlended | kMasked)) != 0u) past = share_past(query.ray, crossing, absorption);
+      // The light meets the other side, which may be one that casts nothing.
+      bool culled = crossing.entering && (~flags & (kShownFacesCast | kFrontOnly)) == 0u;
+      if (!culled || (flags & (kSolid | kBlended)) == (kSolid | kBlended)) share *= past;
+      if (largest(share) < kFaintLight) share = vec3(0);
+      if (crossing.entering) absorption = -absorption;
+      depth += absorption * crossing.t;
+      unfinished -= absorption;
+    }
+    query.after = crossing;
+  }
+  return share * exp(-max(depth, 0.0));
+}
+
 // What is left of the radiance that the recipient would reflect of a source.
 vec3 past_casters(vec3 radiance, Source source) {
   vec3 to_light = unit_or(source.offset, recipient.normal);
@@ -126,48 +173,19 @@ vec3 past_casters(vec3 radiance, Source source) {
   vec3 start = lit_position(to_light) + to_light * (TRACING * light_depth(to_light));
   start += normal * (0.5 * recipient.width + touching(Ray(start, normal), 0.0));
   int rays = source.half_size[0] != vec3(0) ? shading.shadow_samples / 2 : glass_inputs.shadow_rays;
-  if (TRACING != 0 || shadow_queries > kManyShadowQueries) rays = 1;
+  if (TRACING != 0 || shadow_steps > kManyShadowSteps) rays = 1;
   bool has_glass = choose_world();
-  bool spent = TRACING == 0 && shadow_queries > 3 * kManyShadowQueries;
-  if (!has_glass || spent || largest(radiance) < 1e-4) rays = 0;
+  bool spent = TRACING == 0 && shadow_steps > 3 * kManyShadowSteps;
+  if (!has_glass || spent || largest(radiance) < kFaintLight) rays = 0;
 
-  // One loop over all rays' crossings. Each solid adds to `depth` where it is left, and takes away
-  // where it is entered.
   vec3 sum = vec3(0);
-  vec3 share = vec3(1);
-  vec3 depth = vec3(0);
-  vec3 unfinished = vec3(0);
-  Crossing last = no_crossing(0.0);
-  for (int number = 0, crossings = 0; number < rays; ++shadow_queries) {
-    Query query = query_toward(source, start, normal, number, rays);
-    query.after = last;
-    Crossing touched;
-    last = next_crossings(query, touched);
-    if (last.body != kNothing) {
-      uint flags = flags_at(last.record);
-      vec3 absorption = vec3(0);
-      vec3 past = vec3(0);
-      if ((flags & (kBlended | kMasked)) != 0u) past = share_past(query.ray, last, absorption);
-      // The light meets the other side, which may be one that casts nothing.
-      bool culled = last.entering && (~flags & (kShownFacesCast | kFrontOnly)) == 0u;
-      if (!culled || (flags & (kSolid | kBlended)) == (kSolid | kBlended)) share *= past;
-      if (last.entering) absorption = -absorption;
-      depth += absorption * last.t;
-      unfinished -= absorption;
-    } else if (!source.distant) {
-      depth += max(unfinished, 0.0) * query.reach;
-    }
-    if (last.body == kNothing || ++crossings == kMostShadowCrossings || largest(share) < 1e-4) {
-      sum += share * exp(-max(depth, 0.0));
-      share = vec3(1);
-      depth = unfinished = vec3(0);
-      last = no_crossing(0.0);
-      crossings = 0;
-      ++number;
-    }
+  for (int number = 0; number < rays; ++number) {
+    sum += share_along(query_toward(source, start, normal, number, rays), source.distant);
   }
   return rays > 0 ? radiance * sum / rays : radiance;
 }
+
+#endif
 
 // A disc that faces the recipient.
 mat2x3 disc_across(vec3 offset, float radius) {

@@ -1,8 +1,14 @@
-// Finds where a ray next crosses a surface. Nothing else knows that there are trees: the rest of
-// the tracer calls choose_world(), next_crossings() and body_at().
+// Finds where a ray next crosses surfaces. Nothing else knows that there are trees: the rest of
+// the tracer calls choose_world(), find_crossings(), next_crossing() and body_at().
 #include "shaders/geometry/shapes.glsl"
 #include "shaders/glass/inputs.glsl"
+#include "shaders/materials/point.glsl"
 #include "shaders/styles/style.glsl"
+
+// Set by the shaders that want a ray's nearest crossing. Shadows want them all.
+#ifndef FOLLOWS_PATHS
+#define FOLLOWS_PATHS 0
+#endif
 
 struct Crossing {
   float t;
@@ -26,7 +32,7 @@ Crossing no_crossing(float t) { return Crossing(t, kNothing, kNothing, 0u, false
 // Surfaces that are nearer to each other than this, at `t` along a ray, touch.
 float touching(Ray ray, float t) { return 2e-5 * (length(ray.origin) + abs(t)) + 4e-6; }
 
-uvec4 tree_texel(uint place) { return texelFetch(vertex_table, int(place)); }
+uvec4 tree_texel(uint place) { return ROW(vertex_table, place); }
 
 Body body_at(uint body) {
   uvec4 a = tree_texel(body);
@@ -69,31 +75,37 @@ bool repeats(Crossing a, Crossing b, float margin) {
 // The nodes that wait to be visited. A thread's own array would be carried through every branch of
 // the loops around it, so a compute shader keeps them in shared memory.
 #if COMPUTE_STAGE
-const int kMostThreads = TRACING != 0 ? 64 : 128;
+const int kMostThreads = TRACING != 0 ? kTraceGroup : 128;
 shared uint waiting_nodes[2 * kTreeDepth * kMostThreads];
 #define WAITING(index) waiting_nodes[(index) * kMostThreads + int(gl_LocalInvocationIndex)]
 #else
-uint waiting_nodes[2 * kTreeDepth];
 #define WAITING(index) waiting_nodes[index]
 #endif
 
-// The query that is being answered, its nearest two so far, and the depth beyond which nothing can
-// join them.
+// The query that is being answered, its nearest crossings so far, and the depth beyond which
+// nothing can join them. Constant indices keep the list in registers.
+const int kMostFound = FOLLOWS_PATHS + ON_CPU != 0 ? 2 : 8;
 Query asked;
-Crossing nearest_crossing;
-Crossing second_crossing;
+Crossing found_crossings[kMostFound];
 float crossing_limit;
+// The body of the last crossing that was within that.
+uint last_offered;
 
-void offer(Crossing found) {
-  float margin = touching(asked.ray, found.t);
-  if (found.t < crossing_limit && precedes(asked.after, found) &&
-      !repeats(asked.after, found, margin)) {
-    if (precedes(found, nearest_crossing)) {
-      second_crossing = nearest_crossing;
-      nearest_crossing = found;
-      crossing_limit = min(found.t + 2 * margin, asked.reach);
-    } else if (precedes(found, second_crossing)) {
-      second_crossing = found;
+void offer(Crossing offered) {
+  float margin = touching(asked.ray, offered.t);
+  if (offered.t < crossing_limit && precedes(asked.after, offered) &&
+      !repeats(asked.after, offered, margin)) {
+    last_offered = offered.body;
+    if (FOLLOWS_PATHS != 0) crossing_limit = min(offered.t + 2 * margin, crossing_limit);
+    for (int i = 0; i < kMostFound; ++i) {
+      Crossing kept = found_crossings[i];
+      if (precedes(offered, kept)) {
+        found_crossings[i] = offered;
+        offered = kept;
+      }
+    }
+    if (FOLLOWS_PATHS == 0) {
+      crossing_limit = min(found_crossings[kMostFound - 1].t + margin, crossing_limit);
     }
   }
 }
@@ -149,82 +161,125 @@ float box_entry(uvec4 low, uvec4 high, vec3 origin, vec3 rates, float from) {
   return enter <= leave + 1e-6 * abs(leave) ? enter : kHuge;
 }
 
-// Gives the next crossing. `touched` becomes one that is in the same place, or none.
-Crossing next_crossings(Query query, out Crossing touched) {
-  asked = query;
-  nearest_crossing = second_crossing = no_crossing(kHuge);
-  crossing_limit = query.reach;
-  float from = query.after.t - touching(query.ray, query.after.t);
-  uint world_root = query.only_glass ? tree_roots.x : tree_roots.y;
-  vec3 world_rates = rates_of(query.ray.direction);
-
-  int count = 0;
-  // How many were waiting when a mesh was entered, or -1 outside any.
-  int outer_count = -1;
-  uint root = world_root;
-  vec3 origin = query.ray.origin - tree_corner;
-  vec3 rates = world_rates;
-  mat3 frame = mat3(1);
-  Crossing body = no_crossing(0);
-  for (uint next = 0;;) {
-    while (next <= kPlaceMask) {
-      uvec4 a = tree_texel(root + next);
-      uvec4 b = tree_texel(root + next + 2);
-      float to_a = box_entry(a, tree_texel(root + next + 1), origin, rates, from);
-      float to_b = box_entry(b, tree_texel(root + next + 3), origin, rates, from);
-      next = to_a <= to_b ? a.w : b.w;
-      if (max(to_a, to_b) < kHuge) {
-        WAITING(count++) = to_a <= to_b ? b.w : a.w;
-      } else if (min(to_a, to_b) == kHuge) {
-        next = kNoChild;
-        if (count > max(outer_count, 0)) next = WAITING(--count);
-      }
-    }
-    uint place = root + (next & kPlaceMask);
-    if (next != kNoChild && outer_count >= 0) {
-      for (uint i = 0; i < next >> kCountShift; ++i) {
-        offer_triangle(body, place + i * kTriangleTexels, origin, frame);
-      }
-    } else if (next != kNoChild) {
-      uvec4 item = tree_texel(place);
-      body = Crossing(0.0, place, item.x, 0u, false);
-      Instance instance = instance_at(item.x);
-      uint flags = instance.flags;
-#if STYLES
-      if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(item.x)));
+// The threads of a GPU that run together wait for each other's branches. So a walk down the nodes
+// pauses once most threads have left it, and a body waits until several have one.
+#ifdef GL_NV_shader_thread_group
+int threads_here() { return bitCount(activeThreadsNV()); }
+#else
+int threads_here() { return 1; }
 #endif
-      mat3 to_body = inverse(axes_of(instance));
-      Ray local =
-          Ray(to_body * (query.ray.origin - origin_of(instance)), to_body * query.ray.direction);
-      bool wanted = (flags & query.skipped_flags) == 0u;
-      if (wanted && (flags & kKindMask) == kMesh) {
-        vec3 along = normalize(local.direction);
-        vec3 across = tangent_near(vec3(0), along);
-        frame = transpose(mat3(across, cross(along, across), along / length(local.direction)));
-        outer_count = count;
-        root = item.y;
-        origin = local.origin;
-        rates = rates_of(local.direction);
-        // Its root waits like any node. A `continue` here slows a GPU down.
-        WAITING(count++) = 0u;
-      } else if (wanted) {
-        offer_shape(body, flags & kKindMask, to_body, local);
-      }
-    }
-    if (count == 0) break;
-    if (count == outer_count) {
-      outer_count = -1;
-      root = world_root;
-      origin = query.ray.origin - tree_corner;
-      rates = world_rates;
-    }
-    next = WAITING(--count);
-  }
 
-  float margin = touching(query.ray, nearest_crossing.t);
-  touched = second_crossing;
-  if (touched.t > nearest_crossing.t + margin || repeats(nearest_crossing, touched, margin)) {
-    touched.body = kNothing;
+// Where a ray is in the trees.
+struct Walk {
+  uint next;
+  int waiting;
+  // How many were waiting when a mesh was entered, or -1 outside any.
+  int waiting_outside;
+  uint root;
+  vec3 origin;
+  vec3 rates;
+  // The body that was entered last; and for a mesh, as offer_triangle takes it.
+  Crossing body;
+  bool opaque;
+  mat3 frame;
+};
+
+void enter_world(inout Walk walk) {
+  walk.waiting_outside = -1;
+  walk.root = asked.only_glass ? tree_roots.x : tree_roots.y;
+  walk.origin = asked.ray.origin - tree_corner;
+  walk.rates = rates_of(asked.ray.direction);
+}
+
+// The children that the ray meets, the nearer first; kNoChild for each that it does not.
+uvec2 children_met(Walk walk, float from) {
+  uint place = walk.root + walk.next;
+  uvec4 a = tree_texel(place);
+  uvec4 b = tree_texel(place + 2);
+  float to_a = box_entry(a, tree_texel(place + 1), walk.origin, walk.rates, from);
+  float to_b = box_entry(b, tree_texel(place + 3), walk.origin, walk.rates, from);
+  uvec2 children = uvec2(to_a < kHuge ? a.w : kNoChild, to_b < kHuge ? b.w : kNoChild);
+  return to_a <= to_b ? children : children.yx;
+}
+
+void visit_body(inout Walk walk) {
+  uint place = walk.root + (walk.next & kPlaceMask);
+  uvec4 item = tree_texel(place);
+  walk.body = Crossing(0.0, place, item.x, 0u, false);
+  walk.next = kNoChild;
+  Instance instance = instance_at(item.x);
+  uint flags = instance.flags;
+#if STYLES
+  if ((flags & kRanged) != 0u) flags = ranged_flags(instance, style_at(flags, look_at(item.x)));
+#endif
+  mat3 to_body = inverse(axes_of(instance));
+  Ray local =
+      Ray(to_body * (asked.ray.origin - origin_of(instance)), to_body * asked.ray.direction);
+  walk.opaque = FOLLOWS_PATHS == 0 && (flags & (kBlended | kMasked | kShownFacesCast)) == 0u;
+  bool wanted = (flags & asked.skipped_flags) == 0u;
+  if (wanted && (flags & kKindMask) == kMesh) {
+    vec3 along = normalize(local.direction);
+    vec3 across = tangent_near(vec3(0), along);
+    walk.frame = transpose(mat3(across, cross(along, across), along / length(local.direction)));
+    walk.next = 0u;
+    walk.waiting_outside = walk.waiting;
+    walk.root = item.y;
+    walk.origin = local.origin;
+    walk.rates = rates_of(local.direction);
+  } else if (wanted) {
+    offer_shape(walk.body, flags & kKindMask, to_body, local);
   }
-  return nearest_crossing;
+}
+
+// Finds the next few, for next_crossing() to give. A shadow's search ends at any body that is
+// opaque from both sides, and then gives false.
+bool find_crossings(Query query) {
+  asked = query;
+  for (int i = 0; i < kMostFound; ++i) found_crossings[i] = no_crossing(kHuge);
+  crossing_limit = query.reach;
+  last_offered = kNothing;
+  float from = query.after.t - touching(query.ray, query.after.t);
+  Walk walk = Walk(0u, 0, -1, 0u, vec3(0), vec3(0), no_crossing(0.0), false, mat3(1));
+  enter_world(walk);
+#if !COMPUTE_STAGE
+  uint waiting_nodes[2 * kTreeDepth];
+#endif
+  // A `continue` in this loop slows a GPU down.
+  for (;;) {
+    int walking = threads_here();
+    while (walk.next <= kPlaceMask) {
+      uvec2 children = children_met(walk, from);
+      walk.next = children.x;
+      if (children.y != kNoChild) {
+        WAITING(walk.waiting++) = children.y;
+      } else if (children.x == kNoChild && walk.waiting > max(walk.waiting_outside, 0)) {
+        walk.next = WAITING(--walk.waiting);
+      }
+      if (5 * threads_here() < 2 * walking) break;
+    }
+    bool at_leaf = walk.next > kPlaceMask && walk.next != kNoChild;
+    if (at_leaf && walk.waiting_outside >= 0) {
+      for (uint i = 0; i < walk.next >> kCountShift; ++i) {
+        offer_triangle(walk.body, walk.root + (walk.next & kPlaceMask) + i * kTriangleTexels,
+                       walk.origin, walk.frame);
+      }
+      walk.next = kNoChild;
+    } else if (at_leaf) {
+      if (3 * threads_here() >= walking) visit_body(walk);
+    }
+    if (walk.opaque && last_offered == walk.body.body) return false;
+    if (walk.next == kNoChild) {
+      if (walk.waiting == 0) return true;
+      if (walk.waiting == walk.waiting_outside) enter_world(walk);
+      walk.next = WAITING(--walk.waiting);
+    }
+  }
+}
+
+// Takes the nearest of those that were found, or none.
+Crossing next_crossing() {
+  Crossing nearest = found_crossings[0];
+  for (int i = 1; i < kMostFound; ++i) found_crossings[i - 1] = found_crossings[i];
+  found_crossings[kMostFound - 1] = no_crossing(kHuge);
+  return nearest;
 }

@@ -180,6 +180,43 @@ def test_thin_panes_tint_one_behind_another_and_bend_nothing(scene):
     assert seen[:, SIDE // 2 :].mean(axis=(0, 1)) == pytest.approx(passed, abs=0.003)
 
 
+def test_a_pile_of_plates_passes_what_stokes_says(scene):
+    # Its paths fork more often than the tracer first makes room for.
+    plates, face = 8, 0.04
+    add_glow(scene, "behind", color=(1, 0, 0))
+    add_glow(scene, "before", color=(0, 1, 0), xyz=(0, 0, 5))
+    places = [(0, 0, 0.2 * i) for i in range(plates)]
+    add_glass(scene, "plates", oriel.Box((4, 4, 0.1)), xyz=places)
+    passed = (1 - face) / (1 + (2 * plates - 1) * face)
+    seen = traced(scene, max_bounces=128)
+    assert seen.mean(axis=(0, 1)) == pytest.approx((passed, 1 - passed, 0), abs=0.005)
+    assert (traced(scene, max_bounces=128) == seen).all()
+
+
+def test_fewer_branches_leave_the_same_mean_with_more_noise(scene):
+    add_glow(scene, "behind")
+    add_glass(scene, "plates", oriel.Box((4, 4, 0.1)), xyz=[(0, 0, 0.2 * i) for i in range(3)])
+    pictures = [traced(scene, samples=8, branches=count) for count in (1, 2, 16, 64)]
+    assert np.mean(pictures, axis=(1, 2, 3)) == pytest.approx(0.96 / 1.2, abs=0.01)
+    assert (np.diff(np.std(pictures, axis=(1, 2, 3))) < 0).all()
+
+
+def test_each_of_many_lit_veils_behind_glass_adds_its_share(scene):
+    # They too take more room, since each waits for its shadow ray.
+    scene.set({"sun.enabled": True, "sun.intensity": 3, "sun.direction": (0, 0, -1)})
+    add_glass(scene, "slab", oriel.Box((4, 4, 0.1)), NO_INTERFACE, xyz=(0, 0, 1))
+    matte = {"ior": 1, "roughness": 1}
+    alone = scene.add("sheet", oriel.Plane((4, 4)), scene.add_material("sheet", **matte))
+    lit = traced(scene, samples=1).mean()
+    alone.remove()
+    veil = scene.add_material("veil", **matte, alpha_mode="blend", base_color=(1, 1, 1, 0.1))
+    scene.add("veils", oriel.Plane((4, 4)), veil, xyz=[(0, 0, -0.1 * i) for i in range(12)])
+    # The light on its way in, and again on its way out, passes all that are nearer.
+    assert lit > 0.5
+    shares = 0.1 * 0.81 ** np.arange(12)
+    assert traced(scene, samples=1).mean() == pytest.approx(lit * shares.sum(), rel=0.002)
+
+
 @pytest.mark.parametrize("roughness", [0, 0.5])
 def test_glass_vanishes_in_a_white_furnace(scene, roughness):
     scene.set(FURNACE)
