@@ -143,7 +143,7 @@ void ComputeRasterizer::cull(const RasterPass& pass, const Batch& batch) {
   if (batch.most_primitives < glsl::kMaxPrimitives) return;
   std::uint64_t primitives = 0;
   for (unsigned list = 0; list < glsl::kLists; ++list) {
-    primitives += gl::read_word(
+    primitives += gl::read_record<std::uint32_t>(
         counters_, list * sizeof(glsl::List) + offsetof(glsl::List, primitives), staging_);
   }
   if (primitives >= glsl::kMaxPrimitives) {
@@ -192,12 +192,14 @@ bool ComputeRasterizer::use_for_list(unsigned list, const RasterPass& pass, cons
   // It is built even if the list is empty, so that a live view never waits for its first mesh.
   use(pass.program, pass, batch, options.add(pass.options));
   glUniform1i(1, pass.first_layer);
+  if (finds_surfaces(pass)) glUniform2i(6, pass.target.size().x, pass.target.size().y);
   return shapes ? batch.has_shapes : batch.has_meshes;
 }
 
 void ComputeRasterizer::resolve(const RasterPass& pass, const Batch& batch) {
   use("geometry/compute/resolve.comp", pass, batch, gl::Options().set("ALL_FACES", pass.all_faces));
   glUniform1i(1, batch.first_view);
+  glUniform2i(6, pass.target.size().x, pass.target.size().y);
   pass.target.bind_image(glsl::kTargetImage);
   // Neighbouring pixels of an unsorted cloud read records from all over the table, and beyond what
   // the device's address cache covers that is many times slower. So each round reads a part.

@@ -1,7 +1,7 @@
 // The drop or flake that covers most of each pixel, in one word. Coverage is in the high bits, so
 // an atomic maximum finds it, in whatever order they are drawn.
 //! option PRECIPITATION 1
-#include "shaders/geometry/compute/nearest.glsl"
+#include "shaders/geometry/views.glsl"
 #include "shaders/weather/records.glsl"
 
 // Three mantissas of six bits, and an exponent of five.
@@ -16,9 +16,13 @@ uint pack_drop_cover(float cover) { return uint(511 * sqrt(min(cover, 1.0))) << 
 
 layout(std430, binding = kDropStorage) restrict buffer Drops { uint drops[]; };
 
+int drop_index(ivec3 texel) {
+  return (texel.z * int(view.size.y) + texel.y) * int(view.size.x) + texel.x;
+}
+
 // Alpha is premultiplied.
 vec4 behind_drops(vec4 radiance, ivec3 here) {
-  uint word = drops[nearest_index(here)];
+  uint word = drops[drop_index(here)];
   vec3 color = vec3(uvec3(word, word >> 6, word >> 12) & 63u) * exp2(float(word >> 18 & 31u) - 22);
   float root = float(word >> 23) / 511;
   return radiance + root * root * (vec4(color, 1) - radiance);

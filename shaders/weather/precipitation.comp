@@ -79,7 +79,7 @@ void draw_streak(Streak s, int camera) {
     ivec3 texel = ivec3(steep ? at.yx : at, camera);
     Hit hit = hit_at(texel);
     if (cover > 0 && (hit.instance == kNothing || s.t < hit.t)) {
-      atomicMax(drops[nearest_index(texel)], pack_drop_cover(cover) | s.color);
+      atomicMax(drops[drop_index(texel)], pack_drop_cover(cover) | s.color);
     }
   }
 }

@@ -5,7 +5,25 @@
 
 layout(location = 1) uniform ivec2 axis;
 
+// In the open, most pixels have nothing to average. Finding that out takes far less than weighing.
+bool neighbours_agree(ivec3 here, int radius) {
+  uvec2 own = FETCH(first_source, here).zw;
+  uvec2 differences = uvec2(0);
+  ivec2 last = ivec2(view.size) - 1;
+  for (int i = 1; i < radius; ++i) {
+    differences |= own ^ FETCH(first_source, ivec3(min(here.xy + i * axis, last), here.z)).zw;
+    differences |= own ^ FETCH(first_source, ivec3(max(here.xy - i * axis, 0), here.z)).zw;
+  }
+  return differences == uvec2(0);
+}
+
 void run(ivec3 here) {
+#if COMPUTE_STAGE && !LIT
+  if (neighbours_agree(here, int(settings.ssao_denoise_radius))) {
+    WRITE(first_result, FETCH(first_source, here));
+    return;
+  }
+#endif
   Surroundings own = surroundings_at(here);
   Site site = site_at(here, own.t, own.normal);
   // Indirect light comes from farther away, and needs the wider filter.

@@ -68,14 +68,15 @@ ivec4 project_primitive() {
 bool intersect(ivec2 pixel, out float t) {
   Ray ray = ray_at(pixel);
   vec3 weights;
-  bool inside = passes_through(seen_along_ray(corners, pixel, ray), weights);
+  t = 0;
+  if (!passes_through(seen_along_ray(corners, pixel, ray), weights)) return false;
 #if LENS
   vec3 depths = ray.direction * corners / dot(ray.direction, ray.direction);
 #else
   vec3 depths = corner_depths;
 #endif
   t = depths.x + weights.y * (depths.y - depths.x) + weights.z * (depths.z - depths.x);
-  return inside && t >= view.near && t < view.far;
+  return t >= view.near && t < view.far;
 }
 
 void read_pattern(inout Surface surface) {

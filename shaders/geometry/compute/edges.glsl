@@ -37,11 +37,17 @@ bool passes_through(mat3x2 seen, out vec3 weights) {
   vec3 areas =
       vec3(edge_area(seen[1], seen[2]), edge_area(seen[2], seen[0]), edge_area(seen[0], seen[1]));
   precise float total = areas.x + areas.y + areas.z;
+  float least = min(min(areas.x, areas.y), areas.z);
+  float greatest = max(max(areas.x, areas.y), areas.z);
+  bool inside = least > 0 || greatest < 0;
+  if (least == 0 || greatest == 0) {
+    float side = sign(total);
+    inside = inside_edge(side * areas.x, side * (seen[2] - seen[1])) &&
+             inside_edge(side * areas.y, side * (seen[0] - seen[2])) &&
+             inside_edge(side * areas.z, side * (seen[1] - seen[0]));
+  }
   weights = areas / total;
-  float side = sign(total);
-  return inside_edge(side * areas.x, side * (seen[2] - seen[1])) &&
-         inside_edge(side * areas.y, side * (seen[0] - seen[2])) &&
-         inside_edge(side * areas.z, side * (seen[1] - seen[0]));
+  return inside;
 }
 
 // Without a lens. Columns: the weights of the second and third corner, and their change from pixel

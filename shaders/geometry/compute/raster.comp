@@ -65,6 +65,12 @@ void advance(inout Walk walk) {
   if (walk.pixel.x + walk.wrap.x >= walk.bounds.x) walk.pixel += walk.wrap;
 }
 
+// The column and row of a cell. Dividing integers takes a GPU twenty instructions.
+ivec2 place_of_cell(int number, int columns) {
+  int row = int((number + 0.5) / columns);
+  return ivec2(number - row * columns, row);
+}
+
 // Outside the queue a cell is one pixel.
 void draw_within(ivec4 bounds, int part, int parts) {
   ivec2 cell = from_queue ? kCell : ivec2(1);
@@ -73,8 +79,8 @@ void draw_within(ivec4 bounds, int part, int parts) {
   ivec2 corner = bounds.xy + (ivec2(lane, lane / kCell.x) & (cell - 1));
   Walk walk = Walk(bounds, corner, ivec2(cell.x, 0), cell * ivec2(-columns, 1));
   if (parts > 1) {
-    walk.pixel += cell * ivec2(part % columns, part / columns);
-    walk.stride = cell * ivec2(parts % columns, parts / columns);
+    walk.pixel += cell * place_of_cell(part, columns);
+    walk.stride = cell * place_of_cell(parts, columns);
   }
 #if SHAPES || !SEE_THROUGH
   for (; walk.pixel.y <= bounds.w; advance(walk)) {

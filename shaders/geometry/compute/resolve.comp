@@ -21,7 +21,7 @@ void main() {
   uint layer = gl_WorkGroupID.z / sample_count + gl_WorkGroupID.z % sample_count * view_stride;
   ivec3 texel = ivec3(gl_GlobalInvocationID.xy, first_view + int(layer));
   select_view(texel.z);
-  if (any(greaterThanEqual(vec2(texel.xy), view.size))) return;
+  if (any(greaterThanEqual(texel.xy, target_size))) return;
   uvec2 found = nearest[nearest_index(texel)];
   if (!is_in_share(found.x)) return;
   Hit hit = Hit(kNothing, 0, 0, 0);
