@@ -114,8 +114,8 @@ bool FramePasses::trace_glass(const Group& group) {
   whole.strips = strips;
   choose_targets(whole);
 
-  const auto stored = gl::Options().set("STORED_TABLES", device_.has_wide_atomics());
-  gl::Options common = stored;
+  // Tables stay textures here: with weather, these shaders use nearly all of NVIDIA's 16 blocks.
+  gl::Options common;
   effects_.add_shading_options(common, surroundings_.first != nullptr);
   surroundings_.bind();
   common.set("PROBES", lighting_.features().probes);
@@ -124,8 +124,10 @@ bool FramePasses::trace_glass(const Group& group) {
   Group see_through = whole;
   // Decals fall on anything.
   if (!whole.features.has(Features::kDecals)) see_through.features.all = whole.features.see_through;
+  // A style may hide any body.
+  see_through.features.all.add(Features::kStyles, whole.features.has(Features::kStyles));
   const TraceRounds::Options options{
-      .listing = gl::Options(stored)
+      .listing = gl::Options()
                      .set("LENS", whole.lens != nullptr)
                      .set("STYLES", whole.features.has(Features::kStyles)),
       .following = bind_shading(see_through).add(common),

@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "protocol/error.hpp"
 
@@ -54,16 +55,19 @@ void TraceRounds::add_paths(const Band& band, const Options& options, gl::PassTi
 }
 
 void TraceRounds::make_room(std::uint32_t room) {
-  room_ = std::clamp(room, room_, kMostRoom);
+  // If memory runs out, the next picture asks only for what it needs.
+  const std::uint32_t had = std::exchange(room_, 0);
+  room = std::clamp(room, had, kMostRoom);
   // Each is replaced whole, since one that grew by itself could outgrow a storage block.
   const auto fit = [](gl::Buffer& list, std::size_t bytes, int binding) {
     if (list.size() < bytes) list = gl::Buffer(list.label());
     list.reserve(bytes);
     list.bind_storage(binding);
   };
-  fit(landings_, sizeof(glsl::Landing) * room_, glsl::kLandingStorage);
-  fit(forks_, sizeof(glsl::Fork) * room_, glsl::kForkStorage);
-  fit(media_, sizeof(std::uint32_t) * glsl::kForkMedia * room_, glsl::kMediumStorage);
+  fit(landings_, sizeof(glsl::Landing) * room, glsl::kLandingStorage);
+  fit(forks_, sizeof(glsl::Fork) * room, glsl::kForkStorage);
+  fit(media_, sizeof(std::uint32_t) * glsl::kForkMedia * room, glsl::kMediumStorage);
+  room_ = room;
 }
 
 std::uint32_t TraceRounds::run_round(const Band& band, const Options& options,

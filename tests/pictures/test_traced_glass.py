@@ -217,6 +217,40 @@ def test_each_of_many_lit_veils_behind_glass_adds_its_share(scene):
     assert traced(scene, samples=1).mean() == pytest.approx(lit * shares.sum(), rel=0.002)
 
 
+def test_a_picture_whose_landings_outgrow_the_lists_is_traced_in_parts(scene):
+    # The light slips in between the veils, which keeps its rays short.
+    scene.set({"sun.enabled": True, "sun.direction": (1, 0, -0.02)})
+    add_glass(scene, "slab", oriel.Box((1.2, 1.2, 0.1)), NO_INTERFACE, xyz=(0, 0, 1))
+    veil = scene.add_material("veil", ior=1, alpha_mode="blend", base_color=(1, 1, 1, 0.02))
+    places = [(0, 0, -0.1 * i) for i in range(150)]
+    scene.add("veils", oriel.Plane((1.2, 1.2)), veil, xyz=places)
+    tiny, large = (
+        traced(scene, oriel.Camera.orthographic((0, 0, 4), (0, 0, 0), 1, (side, side)))
+        for side in (3, 63)
+    )
+    assert tiny.min() > 0.005
+    assert np.abs(large - tiny[1, 1]).max() < 1e-6
+
+
+def test_a_body_out_of_its_range_hides_neither_glass_nor_what_that_shows(scene):
+    add_glow(scene, "wall")
+    add_glass(scene, "slab", oriel.Box((4, 4, 1)), NO_INTERFACE | absorbing(1, 1, 1))
+    hidden = {"xyz": [(0, 0, -2), (0, 0, 1)], "style": {"visibility_range": (0, 2)}}
+    add_glow(scene, "far", oriel.Box((4, 4, 0.1)), color=(1, 0, 0), **hidden)
+    assert traced(scene, samples=1) == pytest.approx(np.exp(-1), abs=1e-4)
+
+
+def test_glass_is_traced_with_all_that_takes_a_storage_block(scene):
+    add_glass(scene, "ball", oriel.Sphere(1), xyz=(0, 0, 1), style={"visibility_range": (0, 99)})
+    scene.add("floor", oriel.Plane((9, 9)))
+    scene.add_light("probe", "probe", position=(2, 0, 1), resolution=8)
+    scene.add_light("mist", "fog", position=(0, 1, 0))
+    groups = ("sun", "sky", "clouds", "fog", "rain", "wetness")
+    scene.set({f"{group}.enabled": True for group in groups} | {"environment.intensity": 1})
+    assert traced(scene, samples=1).min() > 0
+    assert scene.status()["glass"]["pixels"] == SIDE * SIDE
+
+
 @pytest.mark.parametrize("roughness", [0, 0.5])
 def test_glass_vanishes_in_a_white_furnace(scene, roughness):
     scene.set(FURNACE)
