@@ -147,6 +147,8 @@ def load(run: Run, before: Sample, seconds: float, steps: int) -> tuple[list[Sam
                 for client in passing:
                     client.result()
                 quiet.append(quiet_sample(run, before))
+                # The producer that stays has one.
+                before["descriptors"] = quiet[0]["descriptors"] - 1
         finally:
             run.recess.set()
             run.over.set()
@@ -179,7 +181,8 @@ def main() -> None:
     with serve(options.oriel, f"--device={options.device}", QUOTA) as (pid, addresses):
         visit_seconds = min(options.seconds / 10, 10)
         run = Run(addresses["address"], addresses["url"], steps / options.seconds, visit_seconds)
-        before, start = sample(run), time.monotonic()
+        # A GPU's driver opens files as it is first used, so the first round sets that level.
+        before, start = sample(run) | {"descriptors": math.inf}, time.monotonic()
         busy, quiet = load(run, before, options.seconds, steps)
         print(f"the daemon used {cpu_seconds(pid) / (time.monotonic() - start):.2f} cores")
         passed = stays_flat(busy, quiet) & lets_go(run, before)
