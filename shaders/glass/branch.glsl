@@ -87,10 +87,9 @@ void leave_fork(Branch later) {
   uint media = bitCount(later.media);
   uint place = media > 0 ? atomicAdd(counts.media, media) : 0u;
   if (number < room && place + media <= kForkMedia * room) {
-    forks[number] = Fork(later.ray.origin, later.blur, later.ray.direction, later.width,
-                         later.weight, path.next,
-                         bits_of(later),
-                         later.parts | media << 16, place, path.spread);
+    forks[number] =
+        Fork(later.ray.origin, later.blur, later.ray.direction, later.width, later.weight,
+             path.next, bits_of(later), later.parts | media << 16, place, path.spread);
     for (uint set = later.media; set != 0u; set &= set - 1u) {
       fork_media[place++] = SLOT(findLSB(set));
     }

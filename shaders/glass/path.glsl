@@ -47,8 +47,8 @@ void approach_eye(Crossing crossing) {
 // At a surface that shows. `beyond` is the media on its other side.
 bool meet_surface(Crossing crossing, Instance instance, Look look, bool solid, uint beyond) {
   bool glass = is_traced(instance.flags, look);
-  Landing landing = landing_on(branch.ray, crossing, branch.width + path.spread * crossing.t,
-                               bits_of(branch));
+  Landing landing =
+      landing_on(branch.ray, crossing, branch.width + path.spread * crossing.t, bits_of(branch));
   // What is opaque ends the branch however it looks, so only its landing shades it.
   Layer layer = Layer(vec3(0), 1, vec3(0), false);
   Normals normals = Normals(vec3(0), vec3(0));

@@ -58,7 +58,7 @@ struct GlassInputs {
   uint low_discrepancy;
   float pixel_spread;  // 1 if paths start anywhere in their pixel, or 0
   int parts;           // of a path
-  vec2 to_center;  // of a pixel, from its first sample
+  vec2 to_center;      // of a pixel, from its first sample
 };
 
 // A round of the tracer follows so many paths for each pixel of some square tiles.

@@ -16,8 +16,8 @@
 #include "shaders/glass/crossings.glsl"
 
 const int kMostShadowCrossings = 32;
-// Past so many steps along them for one pixel a light gets one ray, and past thrice that none, since
-// llvmpipe ends all loops of a shader that has run too many.
+// Past so many steps along them for one pixel a light gets one ray, and past thrice that none,
+// since llvmpipe ends all loops of a shader that has run too many.
 const int kManyShadowSteps = 160;
 int shadow_steps = 0;
 

@@ -170,7 +170,7 @@ int threads_here() { return 1; }
 #endif
 
 // Where a ray is in the trees.
-struct Walk {
+struct TreeWalk {
   uint next;
   int waiting;
   // How many were waiting when a mesh was entered, or -1 outside any.
@@ -184,7 +184,7 @@ struct Walk {
   mat3 frame;
 };
 
-void enter_world(inout Walk walk) {
+void enter_world(inout TreeWalk walk) {
   walk.waiting_outside = -1;
   walk.root = asked.only_glass ? tree_roots.x : tree_roots.y;
   walk.origin = asked.ray.origin - tree_corner;
@@ -192,7 +192,7 @@ void enter_world(inout Walk walk) {
 }
 
 // The children that the ray meets, the nearer first; kNoChild for each that it does not.
-uvec2 children_met(Walk walk, float from) {
+uvec2 children_met(TreeWalk walk, float from) {
   uint place = walk.root + walk.next;
   uvec4 a = tree_texel(place);
   uvec4 b = tree_texel(place + 2);
@@ -202,7 +202,7 @@ uvec2 children_met(Walk walk, float from) {
   return to_a <= to_b ? children : children.yx;
 }
 
-void visit_body(inout Walk walk) {
+void visit_body(inout TreeWalk walk) {
   uint place = walk.root + (walk.next & kPlaceMask);
   uvec4 item = tree_texel(place);
   walk.body = Crossing(0.0, place, item.x, 0u, false);
@@ -239,7 +239,7 @@ bool find_crossings(Query query) {
   crossing_limit = query.reach;
   last_offered = kNothing;
   float from = query.after.t - touching(query.ray, query.after.t);
-  Walk walk = Walk(0u, 0, -1, 0u, vec3(0), vec3(0), no_crossing(0.0), false, mat3(1));
+  TreeWalk walk = TreeWalk(0u, 0, -1, 0u, vec3(0), vec3(0), no_crossing(0.0), false, mat3(1));
   enter_world(walk);
 #if !COMPUTE_STAGE
   uint waiting_nodes[2 * kTreeDepth];

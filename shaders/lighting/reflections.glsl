@@ -82,8 +82,8 @@ vec3 local_diffuse_environment(vec3 normal) {
   NodeEnvironment own = own_environment;
   if (own.width != 0) {
     sky = own.scale *
-           panorama_at(own.first_texel + texels_before(own.width, kRoughestPanoramaWidth / 2),
-                       kIrradianceWidth, panorama_place(in_environment(normal)));
+          panorama_at(own.first_texel + texels_before(own.width, kRoughestPanoramaWidth / 2),
+                      kIrradianceWidth, panorama_place(in_environment(normal)));
   }
 #endif
 #if FOG
