@@ -28,21 +28,23 @@ def camera_xml(eye: S.Array, target: S.Array) -> str:
 
 
 def model_xml(w: S.Workload, msaa: int, variant: str) -> str:
-    matched = f'shadowsize="{S.SHADOW_SIZE}" numslices="{S.SLICES}" numstacks="{S.STACKS}"'
+    matched = f'shadowsize="{w.shadow_size}" numslices="{S.SLICES}" numstacks="{S.STACKS}"'
     quality = "" if variant == "stock" else matched + ' numquads="1"'
     kind = {
         S.BOX: f'type="box" size="{words([S.HALF] * 3)}"',
         S.SPHERE: f'type="sphere" size="{S.HALF}"',
-        S.KNOT: 'type="mesh" mesh="knot"',
     }
-    knot = ""
-    if S.KNOT in w.shape:
-        v, n, f = S.mesh(S.KNOT)
-        knot = f'<mesh name="knot" vertex="{words(v)}" normal="{words(n)}" face="{words(f)}"/>'
-    geoms = "".join(
-        f'<geom {kind[s]} rgba="{words(S.COLOURS[c])} 1"/>'
-        for s, c in zip(w.shape, w.colour, strict=True)
-    )
+    looks = [f'rgba="{words(colour)} {w.alpha}"' for colour in S.COLOURS]
+    meshes, geoms = [], [""] * len(w.shape)
+    for k, group in enumerate(w.groups()):
+        if group.own_mesh or group.shape == S.KNOT:
+            v, n, f = map(words, group.own_mesh or S.mesh(S.KNOT))
+            meshes.append(f'<mesh name="m{k}" vertex="{v}" normal="{n}" face="{f}"/>')
+            geometry = f'type="mesh" mesh="m{k}"'
+        else:
+            geometry = kind[group.shape]
+        for i in group.ids:
+            geoms[i] = f"<geom {geometry} {looks[w.colour[i]]}/>"
     cameras = "".join(camera_xml(eye, w.target) for eye in w.eyes)
     return f"""<mujoco><statistic extent="{w.ground}" center="0 0 0"/>
       <visual>
@@ -51,8 +53,8 @@ def model_xml(w: S.Workload, msaa: int, variant: str) -> str:
         <headlight ambient=".2 .2 .2" diffuse="0 0 0" specular="0 0 0"/>
         <map znear="{S.NEAR / w.ground}" zfar="{S.FAR / w.ground}" shadowclip="1"/>
       </visual>
-      <default><geom contype="0" conaffinity="0"/></default><asset>{knot}</asset>
-      <worldbody>{geoms}{cameras}
+      <default><geom contype="0" conaffinity="0"/></default><asset>{"".join(meshes)}</asset>
+      <worldbody>{"".join(geoms)}{cameras}
         <geom type="plane" size="{w.ground} {w.ground} {w.ground}" rgba="{words(S.GROUND_RGB)} 1"/>
         <light directional="true" castshadow="true" diffuse=".8 .8 .8"
                dir="{words(S.LIGHT_DIR)}" pos="{words(-S.LIGHT_DIR * w.ground * 1.5)}"/>
@@ -80,6 +82,7 @@ class MuJoCo:
         # The compiler re-aligns meshes to their inertia axes; geom_xmat holds the way back.
         align = self.data.geom_xmat[: self.n].reshape(-1, 3, 3)
         self.xmat = np.array([(S.rotations(q) @ align).reshape(-1, 9) for q in w.quat])
+        self.set_poses(0, self.n)
         self.rgb = np.empty((len(w.eyes), w.height, w.width, 3), np.uint8)
         self.depth = np.empty((len(w.eyes), w.height, w.width), np.float32)
         self.info = {
@@ -91,10 +94,13 @@ class MuJoCo:
             "samples": self.context.offSamples,
         }
 
-    def step(self, k: int) -> timing.Pictures:
+    def set_poses(self, k: int, count: int) -> None:
         # World poses go straight into mjData: no kinematics, no physics.
-        self.data.geom_xpos[: self.n] = self.w.pos[k]
-        self.data.geom_xmat[: self.n] = self.xmat[k]
+        self.data.geom_xpos[:count] = self.w.pos[k, :count]
+        self.data.geom_xmat[:count] = self.xmat[k, :count]
+
+    def step(self, k: int) -> timing.Pictures:
+        self.set_poses(k, self.w.moving)
         mujoco.mjv_updateScene(
             self.model,
             self.data,

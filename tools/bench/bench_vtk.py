@@ -13,6 +13,7 @@ import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkFloatArray, vtkPoints, vtkUnsignedCharArray, vtkVersion
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import (
     vtkActor,
     vtkGlyph3DMapper,
@@ -26,6 +27,7 @@ from vtkmodules.vtkRenderingOpenGL2 import (
     vtkRenderPassCollection,
     vtkSequencePass,
     vtkShadowMapPass,
+    vtkTranslucentPass,
 )
 
 import scenes as S
@@ -51,9 +53,13 @@ class VTK:
     def __init__(self, w: S.Workload, msaa: int, variant: str) -> None:
         self.w, self.pbr = w, variant.startswith("pbr")
         self.sets: list[tuple[vtkActor, vtkPolyData, vtkFloatArray, S.Array, S.Array]] = []
+        self.singles: list[tuple[vtkMatrix4x4, S.Array]] = []
         self.renderer = vtkRenderer()
-        for shape, ids in w.groups():
-            self.add_bodies(shape, ids)
+        for group in w.groups():
+            if group.own_mesh:
+                self.add_single(group, group.own_mesh)
+            else:
+                self.add_bodies(group)
         ground = vtkPolyDataMapper()
         ground.SetInputData(polydata(*S.ground_mesh(w.ground)))
         self.add_actor(ground).GetProperty().SetColor(S.GROUND_RGB)
@@ -110,7 +116,22 @@ class VTK:
         self.renderer.AddActor(actor)
         return actor
 
-    def add_bodies(self, shape: int, ids: S.Array) -> None:
+    def add_single(self, group: S.Group, mesh: S.Triangles) -> None:
+        (i,) = group.ids
+        poses = np.tile(np.eye(4), (S.POSE_FRAMES, 1, 1))
+        poses[:, :3, :3], poses[:, :3, 3] = S.rotations(self.w.quat[:, i]), self.w.pos[:, i]
+        mapper, matrix = vtkPolyDataMapper(), vtkMatrix4x4()
+        mapper.SetInputData(polydata(*mesh))
+        mapper.StaticOn()
+        matrix.DeepCopy(poses[0].ravel())
+        actor = self.add_actor(mapper)
+        actor.SetUserMatrix(matrix)
+        actor.GetProperty().SetColor(S.COLOURS[self.w.colour[i]])
+        if group.moves:
+            self.singles.append((matrix, poses.reshape(-1, 16)))
+
+    def add_bodies(self, group: S.Group) -> None:
+        ids = group.ids
         pos, quat = (np.ascontiguousarray(a[:, ids], np.float32) for a in (self.w.pos, self.w.quat))
         data = point_set(pos[0])
         orientation = numpy_to_vtk(quat[0], deep=True)
@@ -121,18 +142,23 @@ class VTK:
         )
         mapper = vtkGlyph3DMapper()
         mapper.SetInputData(data)
-        mapper.SetSourceData(polydata(*S.mesh(shape)))
+        mapper.SetSourceData(polydata(*S.mesh(group.shape)))
         mapper.ScalingOff()
         mapper.SetOrientationModeToQuaternion()
         mapper.SetOrientationArray("quat")
-        self.sets.append((self.add_actor(mapper), data, orientation, pos, quat))
+        actor = self.add_actor(mapper)
+        actor.GetProperty().SetOpacity(self.w.alpha)
+        if group.moves:
+            self.sets.append((actor, data, orientation, pos, quat))
 
     def add_shadow_passes(self) -> None:
         shadows, passes = vtkShadowMapPass(), vtkRenderPassCollection()
         sequence, camera = vtkSequencePass(), vtkCameraPass()
-        shadows.GetShadowMapBakerPass().SetResolution(S.SHADOW_SIZE)
+        shadows.GetShadowMapBakerPass().SetResolution(self.w.shadow_size)
         passes.AddItem(shadows.GetShadowMapBakerPass())
         passes.AddItem(shadows)
+        if self.w.alpha < 1:  # unsorted, and without shadows
+            passes.AddItem(vtkTranslucentPass())
         sequence.SetPasses(passes)
         camera.SetDelegatePass(sequence)
         self.renderer.SetPass(camera)
@@ -145,6 +171,8 @@ class VTK:
             data.GetPoints().Modified()
             orientation.Modified()
             actor.Modified()  # without it the shadow map goes stale
+        for matrix, poses in self.singles:
+            matrix.DeepCopy(poses[k])
         rgbs, depths = [], []
         for eye, (rgb, depth) in zip(w.eyes, self.buffers, strict=True):
             self.camera.SetPosition(eye)

@@ -10,7 +10,6 @@ import time
 import oriel
 
 import scenes as S
-from bench_oriel import shape
 from daemons import ORIEL, cpu_seconds, serve
 
 STEPS_A_SECOND = 250
@@ -25,7 +24,7 @@ def measure(program: str, count: int, seconds: float) -> dict[str, float]:
         replicas = [stack.enter_context(serve(program, "--follow", address)) for _ in range(count)]
         scene = stack.enter_context(oriel.connect(address))
         watchers = [stack.enter_context(oriel.connect(its["address"])) for _, its in replicas[:1]]
-        bodies = scene.add("bodies", shape(S.BOX), color=S.COLOURS[w.colour])
+        bodies = scene.add("bodies", oriel.Box(size=(2 * S.HALF,) * 3), color=S.COLOURS[w.colour])
         pids = [source, *(pid for pid, _ in replicas[:1])]
         before = [cpu_seconds(pid) for pid in pids]
         commits, lags = [], []

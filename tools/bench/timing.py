@@ -11,6 +11,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
@@ -20,6 +22,7 @@ import scenes as S
 
 Pictures = tuple[list[S.Array], list[S.Array]]  # each camera's colour, and its depth if wanted
 WORKLOADS = (*S.WORKLOADS, "cold_start")
+ALL = (*WORKLOADS, *S.AWKWARD)
 
 
 class Peer(Protocol):
@@ -27,6 +30,27 @@ class Peer(Protocol):
     def info(self) -> dict[str, Any]: ...
 
     def step(self, k: int) -> Pictures: ...
+
+
+MakePeer = Callable[[S.Workload, int, str], Peer]
+
+
+class WorldByWorld:
+    """For a peer that has no worlds: one world's bodies take the poses of each in turn."""
+
+    def __init__(self, make_peer: MakePeer, w: S.Workload, msaa: int, variant: str) -> None:
+        self.count = len(w.eyes)
+        n = len(w.shape) // self.count
+        bodies = replace(w, shape=w.shape[:n], colour=w.colour[:n], moving=n, eyes=w.eyes[:1])
+        bodies.pos, bodies.quat = w.pos.reshape(-1, n, 3), w.quat.reshape(-1, n, 4)
+        self.peer = make_peer(bodies, msaa, variant)
+
+    @property
+    def info(self) -> dict[str, Any]:
+        return self.peer.info
+
+    def step(self, k: int) -> Pictures:
+        return [self.peer.step(k * self.count + i)[0][0].copy() for i in range(self.count)], []
 
 
 def save_contact_sheet(path: Path, rgbs: list[S.Array], depths: list[S.Array]) -> None:
@@ -76,16 +100,16 @@ def finish(row: dict[str, Any]) -> NoReturn:
     os._exit(0)  # the peers' GL teardown is not under test
 
 
-def main(make_peer: Callable[[S.Workload, int, str], Peer], variants: Sequence[str]) -> None:
+def main(make_peer: MakePeer, variants: Sequence[str], has_worlds: bool = False) -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("workloads", nargs="*", default=WORKLOADS, help=", ".join(WORKLOADS))
+    parser.add_argument("workloads", nargs="*", default=WORKLOADS, help=", ".join(ALL))
     parser.add_argument("--msaa", type=int, default=0, choices=(0, 4))
     parser.add_argument("--variant", default=variants[0], choices=variants)
     parser.add_argument("--seconds", type=float, default=3)
     parser.add_argument("--png", metavar="DIR", type=Path, help="save each picture there")
     parser.add_argument("--first-frame", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
-    if unknown := set(args.workloads) - set(WORKLOADS):
+    if unknown := set(args.workloads) - set(ALL):
         parser.error(f"no such workload: {', '.join(unknown)}")
     if len(args.workloads) > 1:  # a fresh process and GL context for each
         command = [sys.executable, *(a for a in sys.argv if a not in args.workloads)]
@@ -94,9 +118,13 @@ def main(make_peer: Callable[[S.Workload, int, str], Peer], variants: Sequence[s
     if name == "cold_start":
         ms, info = time_cold_starts(args.msaa, args.variant)
     else:
-        peer = make_peer(S.make(name), args.msaa, args.variant)
+        w = S.make(name)
+        if w.worlds and not has_worlds:
+            make_peer = partial(WorldByWorld, make_peer)
+        start = time.perf_counter()
+        peer = make_peer(w, args.msaa, args.variant)
         peer.step(0)
-        info = peer.info
+        info = {"first_ms": round((time.perf_counter() - start) * 1e3), **peer.info}
         if args.first_frame:
             finish({"clock": time.monotonic(), **info})
         ms = time_steps(peer.step, args.seconds)

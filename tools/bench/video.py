@@ -18,7 +18,7 @@ from pathlib import Path
 import oriel
 
 import scenes as S
-from bench_oriel import shape
+from bench_oriel import populate
 from daemons import ORIEL
 
 FPS = 30
@@ -29,12 +29,7 @@ SHORT_SHARE = 6
 def record(w: S.Workload, path: Path, frames: int) -> None:
     """Bodies turn by 45 degrees in 0.2 s, and there are 100 steps a second."""
     with oriel.record(path) as scene:
-        scene.set({"sun.direction": tuple(S.LIGHT_DIR)})
-        scene.add("ground", oriel.Plane(size=(2 * w.ground, 2 * w.ground)), color=S.GROUND_RGB)
-        groups = [
-            (scene.add(f"bodies_{kind}", shape(kind), color=S.COLOURS[w.colour[ids]]), ids)
-            for kind, ids in w.groups()
-        ]
+        groups = populate(scene, w)
         for step in range(100 * frames // FPS + 2):
             key, share = step // 20 % S.POSE_FRAMES, step % 20 / 20
             after = (key + 1) % S.POSE_FRAMES
