@@ -24,7 +24,8 @@ bool same_surface(Hit a, Hit b) {
 
 vec4 resolve(ivec3 here) {
   vec4 sum = vec4(0);
-  for (uint waiting = (1u << SAMPLES) - 1; waiting != 0;) {
+  uint waiting = (1u << SAMPLES) - 1;
+  do {
     // Read anew for each surface: most pixels have one, and shading needs the registers.
     Hit hits[SAMPLES];
     uint blended[SAMPLES];
@@ -58,7 +59,7 @@ vec4 resolve(ivec3 here) {
     hit.t += total.z / total.w;
     hit.normal = packSnorm2x16(normal / total.w);
     sum += total.w * composite(here.xy + total.xy / total.w, here.z, hit, list);
-  }
+  } while (waiting != 0);
   return sum / SAMPLES;
 }
 
