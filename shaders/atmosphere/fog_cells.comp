@@ -73,6 +73,7 @@ vec3 light_in_air(vec2 pixel, Sight sight, float away, float stride) {
   FOR_EACH_LISTED(0, position, number) {
     light += air.light_strength * lamp_in_air(light_at(number), sight.direction, stride);
   }
+  END_LISTED(position);
 #endif
   return light;
 }

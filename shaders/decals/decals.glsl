@@ -33,6 +33,7 @@ ivec2 decal_below(int base, int rank, vec3 position) {
       best = ivec2(number, decal.rank);
     }
   }
+  END_LISTED(position);
   return best;
 }
 

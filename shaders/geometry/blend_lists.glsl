@@ -32,9 +32,12 @@ bool nearer(Hit a, Hit b) {
 // The nearest surface of the list behind `last`, or none.
 Hit blended_behind(uint first, Hit last) {
   Hit best = Hit(kNothing, 0, 0, 3e38);
-  for (uint entry = first; entry != 0; entry = next_blended(entry)) {
+  uint entry = first;
+if (entry != 0) {
+do {
     Hit hit = blended_hit(entry);
     if (nearer(last, hit) && nearer(hit, best)) best = hit;
-  }
+  } while ((entry = next_blended(entry)) != 0);
+}
   return best;
 }

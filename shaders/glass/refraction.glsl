@@ -38,7 +38,8 @@ vec3 refracted(vec2 pixel, int camera, Hit hit, float behind, MaterialPoint p, B
   float width = 2 * alpha * (far_t - hit.t) * length(along) * length(rate);
   int taps = width > 0.5 ? kFrostTaps : 1;
   vec4 sum = vec4(0);
-  for (int i = 0; i < taps; ++i) {
+  int i = 0;
+do {
     // A spiral whose density is the lobe's, but for its far tail. Each tap is as blurred as they
     // are apart.
     float share = taps > 1 ? 0.85 * (i + 0.5) / taps : 0;
@@ -47,7 +48,7 @@ vec3 refracted(vec2 pixel, int camera, Hit hit, float behind, MaterialPoint p, B
         center + radius * vec2(cos(2.39996 * i), sin(2.39996 * i)) + vec2(0.5, view.top_row + 0.5);
     float spacing = 0.5 * width / (1 - share) * textureSize(backdrop, 0).x / shading.picture_size.x;
     sum += textureLod(backdrop, vec3(at / shading.picture_size, camera), log2(max(spacing, 1)));
-  }
+  } while (++i < taps);
   sum /= taps;
   vec3 seen = sum.rgb + (1 - sum.a) * background(path > 0 ? inside : -b.to_eye, alpha);
   return b.transmitted * exp(-p.values.absorption * path) * unveiled(seen);

@@ -32,9 +32,12 @@ void include(Hit hit, inout uvec3 range) {
 void include_sample(ivec3 texel, inout uvec3 range) {
   include(hit_at(texel), range);
 #if BLENDING
-  for (uint entry = first_blended(texel); entry != 0; entry = next_blended(entry)) {
+  uint entry = first_blended(texel);
+if (entry != 0) {
+do {
     include(blended_hit(entry), range);
-  }
+  } while ((entry = next_blended(entry)) != 0);
+}
 #endif
 }
 

@@ -32,5 +32,6 @@ vec3 reflect_placed(LightRecord light, vec3 position, Bsdf bsdf) {
 vec3 reflect_lights(vec3 position, Bsdf bsdf) {
   vec3 sum = vec3(0);
   FOR_EACH_LISTED(0, position, number) { sum += reflect_placed(light_at(number), position, bsdf); }
+  END_LISTED(position);
   return sum;
 }

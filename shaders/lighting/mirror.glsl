@@ -51,13 +51,14 @@ vec4 mirror_image(int camera, vec2 size, vec3 mirrored, float alpha) {
   mat2 axes = mat2(cross(ray, aside) * screen * width, aside * screen * (width * narrowing));
   int taps = width > 0.25 ? kMirrorTaps : 1;
   vec4 sum = vec4(0);
-  for (int i = 0; i < taps; ++i) {
+  int i = 0;
+do {
     // A spiral whose density is the lobe's, but for its far tail. Each tap is as blurred as they
     // are apart.
     float share = taps > 1 ? 0.9 * (i + 0.5) / taps : 0.0;
     vec2 point = sqrt(share / (1 - share)) * vec2(cos(2.39996 * i), sin(2.39996 * i));
     sum += mirror_at(center + axes * point, size, camera,
                      0.35 * width * sqrt(narrowing) / (1 - share));
-  }
+  } while (++i < taps);
   return sum / taps;
 }

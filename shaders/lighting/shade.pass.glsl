@@ -22,18 +22,24 @@ bool same_surface(Hit a, Hit b) {
          abs(a.t - b.t) <= 0.01 * abs(a.t);
 }
 
+Hit hits[SAMPLES];
+uint blended[SAMPLES];
+
+void read_samples(ivec3 here, uint wanted) {
+  for (int i = 0; i < SAMPLES; ++i) {
+    ivec3 texel = here + ivec3(0, 0, int(wanted >> i & 1u) * i * shading.camera_count);
+    hits[i] = hit_at(texel);
+    blended[i] = blended_at(texel);
+  }
+}
+
 vec4 resolve(ivec3 here) {
   vec4 sum = vec4(0);
   uint waiting = (1u << SAMPLES) - 1;
+  if (ON_CPU != 0) read_samples(here, waiting);
   do {
-    // Read anew for each surface: most pixels have one, and shading needs the registers.
-    Hit hits[SAMPLES];
-    uint blended[SAMPLES];
-    for (int i = 0; i < SAMPLES; ++i) {
-      ivec3 texel = here + ivec3(0, 0, int(waiting >> i & 1u) * i * shading.camera_count);
-      hits[i] = hit_at(texel);
-      blended[i] = blended_at(texel);
-    }
+    // A GPU reads anew for each surface: most pixels have one, and shading needs the registers.
+    if (ON_CPU == 0) read_samples(here, waiting);
     // Constant indices keep the arrays in registers.
     int first = findLSB(waiting);
     Hit hit = hits[0];

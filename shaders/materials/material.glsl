@@ -27,7 +27,10 @@ MaterialPoint material_point(Look look, Surface surface, bool only_alpha) {
 #endif
   // One loop serves every slot, so the filter is compiled once however many there are.
   vec4 texel = vec4(0);
-  for (uint i = 0; i < (only_alpha ? p.values.alpha_map_count : p.values.map_count); ++i) {
+  uint count = only_alpha ? p.values.alpha_map_count : p.values.map_count;
+uint i = 0;
+if (count > 0) {
+do {
     MapRecord map = map_at(look.material, i);
     if (is_simple(p.values.flags) && map.slot >= kNormalSlot) break;
     if (SPLAT != 0 && splat_weight(p.splat_weights, map.slot) == 0) continue;
@@ -46,7 +49,8 @@ MaterialPoint material_point(Look look, Surface surface, bool only_alpha) {
       grain_steps = mat2(place[1], place[2]);
     }
 #endif
-  }
+  } while (++i < count);
+}
 #if NORMAL_MAPS
   p.normal = unit_or(p.normal, surface.normal);
   p.clearcoat_normal = unit_or(p.clearcoat_normal, surface.normal);

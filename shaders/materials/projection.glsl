@@ -55,7 +55,8 @@ float distance_field_alpha(MapRecord map, vec3 texel, mat2 steps) {
 vec4 read_map(MapRecord map, Surface surface, Triplanar triplanar, vec2 shift) {
   bool by_axes = TRIPLANAR != 0 && (map.flags & kTriplanar) != 0;
   vec4 sum = vec4(0);
-  for (int axis = 0; axis < (by_axes ? 3 : 1); ++axis) {
+  int axis = 0;
+do {
     float weight = by_axes ? dot(triplanar.weights, selector(uint(axis), 0u).xyz) : 1.0;
     if (weight == 0) continue;
     mat3x2 place = mat2(map.u_axis, map.v_axis) *
@@ -75,7 +76,7 @@ vec4 read_map(MapRecord map, Surface surface, Triplanar triplanar, vec2 shift) {
     }
 #endif
     sum += weight * texel;
-  }
+  } while (by_axes && ++axis < 3);
   return sum;
 }
 

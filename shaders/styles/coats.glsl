@@ -24,10 +24,12 @@ Layer shade_styled(vec2 pixel, int camera, Hit hit, float behind) {
   Layer layer = Layer(vec3(0), 0, vec3(0), false);
   bool first = true;
   bool overlay_waits = OVERLAYS != 0 && (style.flags & kOverlaid) != 0u;
-  for (int passes = 1; passes > 0; first = false) {
+  int passes = 1;
+do {
     Layer coat = shade(pixel, camera, hit, behind, surface, look, exact);
     if (!first) coat = coated(layer, coat);
     layer = coat;
+    first = false;
     surface.color = vec4(1);
     uvec4 next = NEXT_PASS != 0 ? draw_at(look.material).next_look : uvec4(0);
     if (next.w != 0 && passes < kMostPasses) {
@@ -39,7 +41,7 @@ Layer shade_styled(vec2 pixel, int camera, Hit hit, float behind) {
       passes = int(overlay_waits);
       overlay_waits = false;
     }
-  }
+  } while (passes > 0);
 #else
   Layer layer = shade(pixel, camera, hit, behind, surface, look, exact);
 #endif

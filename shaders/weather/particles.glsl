@@ -82,6 +82,7 @@ vec3 particle_light(vec3 position, vec3 away) {
     radiance += light.intensity * incidence.share * ramp_at(light.fade, length(center)) *
                 scattered(incidence.to_light, away);
   }
+  END_LISTED(position);
 #endif
   return radiance;
 }

@@ -13,7 +13,8 @@ void main() {
   int first = turn.z * (interleaved(cell.yz) + 21 * (turn.x + wall.axis)) % axis_count();
 
   Tally tally = empty_tally();
-  for (int i = 0; i < turn.z; ++i) {
+  int i = 0;
+do {
     SkyAxis axis = sky_axis(first + i);
     float cosine = dot(axis.forward, wall.normal);
     vec3 direction = cosine < 0 ? -axis.forward : axis.forward;
@@ -22,7 +23,7 @@ void main() {
     count_ray(tally, trace(wall.start, wall.normal, direction, kEndless, turn.x),
               cosine < 0 ? axis.sky_behind.rgb : axis.sky_ahead.rgb,
               axis.solid_angle * max(abs(cosine), 1e-3));
-  }
+  } while (++i < turn.z);
   vec3 arriving =
       diffuse_environment(wall.normal) * tally.sky_seen / tally.sky + tally.light / tally.weight;
   vec3 direct = unpack_radiance(lattice_word(wall.first_word + kGlowWord));

@@ -91,7 +91,9 @@ void walk_level(inout Walk walk, ivec4 bricks, vec3 origin, vec3 direction, floa
   vec3 rate = ways / max(abs(direction), 1e-9);
   ivec3 last = bricks.xyz * kBrickSide - 1;
   bool going = has_cell(bricks, walk.cell);
-  for (int steps = 0; going; ++steps) {
+  int steps = 0;
+if (going) {
+do {
     uint brick = lattice_word(lattice.gaps + brick_number(bricks, walk.cell >> 2));
     // Along each axis, the next layer that may stop it, or the last of the empty bricks around.
     ivec3 within = walk.cell & 3;
@@ -126,8 +128,9 @@ void walk_level(inout Walk walk, ivec4 bricks, vec3 origin, vec3 direction, floa
     walk.cell += stride;
     // One that is caught in a crease is in the dark.
     if (steps == kMostSteps) walk.stops += 1023u;
-    going = walk.side == 0 && walk.t < reach && steps < kMostSteps && has_cell(bricks, walk.cell);
-  }
+    going = walk.side == 0 && walk.t < reach && ++steps <= kMostSteps && has_cell(bricks, walk.cell);
+  } while (going);
+}
 }
 
 // From a surface with that normal, for at most `reach` metres. `light` is the word of a wall that

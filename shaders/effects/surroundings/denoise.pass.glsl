@@ -42,7 +42,9 @@ void run(ivec3 here) {
   Ray next = ray_at(vec2(here.xy + axis));
   vec2 last = view.size - 1;
   float own_place = dot(vec2(here.xy), vec2(axis));
-  for (float i = 1 - radius; i < radius && own.normal != vec3(0); ++i) {
+  float i = 1 - radius;
+if (i < radius && own.normal != vec3(0)) {
+do {
     float away = clamp(own_place + i, 0.0, dot(last, vec2(axis))) - own_place;
     Surroundings other = surroundings_at(ivec3(here.xy + int(away) * axis, here.z));
     vec3 offset = (other.t - own.t) * ray.direction +
@@ -56,7 +58,8 @@ void run(ivec3 here) {
     specular += weights.y * vec4(other.mirrored, other.clear);
     shares += weights.xz * vec2(other.unoccluded, other.sun);
     totals += weights;
-  }
+  } while (++i < radius);
+}
   if (totals.z > 0) {
     // Two passes leave the square of what one leaves.
     float share = REFLECTED != 0 ? 1.0 : 1 - sqrt(1 - settings.ssao_denoise_strength);

@@ -61,7 +61,8 @@ vec4 scan_horizons(Site site, Scan scan) {
   vec3 light = vec3(0);
   float hidden = 0;
   float whole = 0;
-  for (int slice = 0; slice < slices; ++slice) {
+  int slice = 0;
+do {
     float angle = kPi * (slice + jitter.x) / slices;
     vec2 way = vec2(cos(angle), sin(angle));
     vec3 across = point_at(pixel + way, own_t) - site.position;
@@ -72,19 +73,20 @@ vec4 scan_horizons(Site site, Scan scan) {
     Side behind = Side(vec2(-normal.x, normal.y), level);
     float sky = sky_above(ahead) + sky_above(behind);
     // Both ways at once, so that one read is under way during the other.
-    for (float i = 0; i < steps; ++i) {
+    float i = 0;
+do {
       float along = (i + jitter.y) * (1 / steps);
       vec2 reach = round(way * mix(1.0, scan.pixels, along * along));
       float t_ahead = surveyed_depth(pixel + reach, site.texel.z);
       float t_behind = surveyed_depth(pixel - reach, site.texel.z);
       raise_horizon(ahead, light, site, scan, pixel + reach, t_ahead);
       raise_horizon(behind, light, site, scan, pixel - reach, t_behind);
-    }
+    } while (++i < steps);
     whole += sky;
     if (ahead.horizon != -level || behind.horizon != level) {
       hidden += sky - sky_above(ahead) - sky_above(behind);
     }
-  }
+  } while (++slice < slices);
   // Slices differ in how much sky they hold; over all directions, one holds 4.
   return max(vec4(light, hidden), 0.0) / mix(whole, 4.0 * slices, 0.5);
 }

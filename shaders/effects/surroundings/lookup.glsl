@@ -36,7 +36,9 @@ Surroundings find_surroundings(vec2 pixel, int layer, float t, vec3 normal, vec2
   ivec3 best = ivec3(clamp(middle, ivec2(0), size - 1), layer);
   uvec4 texel = imageLoad(first_around, best);
   float least = unlikeness(texel, t, normal, tolerance);
-  for (int i = 0; i < 8 && least > 0.4; ++i) {
+  int i = 0;
+if (least > 0.4) {
+do {
     // The sides, and then the corners.
     int place = int(0x86207531u >> 4 * i & 15u);
     ivec3 at = ivec3(clamp(middle + ivec2(place % 3, place / 3) - 1, ivec2(0), size - 1), layer);
@@ -46,7 +48,8 @@ Surroundings find_surroundings(vec2 pixel, int layer, float t, vec3 normal, vec2
     least = unlike;
     best = at;
     texel = other;
-  }
+  } while (++i < 8 && least > 0.4);
+}
   if (least >= kUnrelated && !anyway) return kAlone;
   Surroundings s = unpack_surroundings(texel, LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
 #if BLENDING && LIT
