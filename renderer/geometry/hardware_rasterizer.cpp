@@ -117,7 +117,7 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
   glDisable(GL_CULL_FACE);
 }
 
-std::vector<gl::Object> HardwareRasterizer::attach(const RasterPass& pass) const {
+std::vector<gl::Object> HardwareRasterizer::attach(const RasterPass& pass) {
   std::vector<gl::Object> targets;
   if (pass.kind == glsl::kBlendPass) return targets;
   const auto attach_layers = [&](GLenum point, const gl::Texture& texture, int first) {
@@ -135,11 +135,26 @@ std::vector<gl::Object> HardwareRasterizer::attach(const RasterPass& pass) const
     pass.depth->reserve(attached_.count);
     attach_layers(GL_COLOR_ATTACHMENT0, pass.target, layer);
     attach_layers(GL_DEPTH_ATTACHMENT, *pass.depth, 0);
-    glClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
+    clear_surfaces(pass);
   }
   glClearBufferfv(GL_DEPTH, 0, &farthest);
   glDepthFunc(view.depth_scale > 0 ? GL_LESS : GL_GREATER);
   return targets;
+}
+
+void HardwareRasterizer::clear_surfaces(const RasterPass& pass) {
+  if (!gl::current_context()->on_cpu) {
+    return glClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
+  }
+  // llvmpipe would clear texels of this size with a call of memcpy for each.
+  glDisable(GL_DEPTH_TEST);
+  glDisable(GL_CULL_FACE);
+  glBindVertexArray(no_vertices_.id());
+  for (int view = attached_.first; view < attached_.first + attached_.count; ++view) {
+    use({"geometry/hardware/clear.vert", "geometry/hardware/clear.frag"}, {}, pass, view);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
+  glEnable(GL_DEPTH_TEST);
 }
 
 void HardwareRasterizer::draw_view(const RasterPass& pass, int view) {

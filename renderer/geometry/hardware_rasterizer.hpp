@@ -20,7 +20,8 @@ class HardwareRasterizer final : public Rasterizer {
  private:
   /// Attaches and clears the layers of the views in `attached_`. The result must outlive their
   /// drawing.
-  std::vector<gl::Object> attach(const RasterPass& pass) const;
+  std::vector<gl::Object> attach(const RasterPass& pass);
+  void clear_surfaces(const RasterPass& pass);
   void draw_view(const RasterPass& pass, int view);
   void use(std::initializer_list<std::string_view> files, gl::Options options,
            const RasterPass& pass, int view);
@@ -43,6 +44,7 @@ class HardwareRasterizer final : public Rasterizer {
   gl::Buffer squares_{"shape squares"};
   gl::Buffer mesh_instances_{"mesh instances"};
   gl::Buffer commands_{"draw commands"};
+  gl::Object no_vertices_ = gl::make_vertex_array();
   gl::Object shape_layout_ = gl::make_vertex_array();
   gl::Object corner_layout_ = gl::make_vertex_array();
   gl::Object mesh_layout_ = gl::make_vertex_array();
