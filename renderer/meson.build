@@ -31,6 +31,7 @@ renderer_sources = files(
   'geometry/mesh_vertices.cpp',
   'geometry/node_looks.cpp',
   'geometry/node_poses.cpp',
+  'geometry/occluders.cpp',
   'geometry/piece_levels.cpp',
   'geometry/piece_mesh.cpp',
   'geometry/prepared_mesh.cpp',

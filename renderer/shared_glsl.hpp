@@ -17,6 +17,7 @@ using uint = std::uint32_t;
 // Which these use.
 #include "shaders/geometry/compute/records.glsl"
 #include "shaders/geometry/records.glsl"
+#include "shaders/geometry/spans.glsl"
 #include "shaders/gl/bindings.glsl"
 #include "shaders/lighting/records.glsl"
 #include "shaders/styles/records.glsl"

@@ -8,6 +8,8 @@ namespace {
 
 /// Every desktop driver draws points of at least this size.
 constexpr int kLargestSquare = 64;
+/// Where shapes hide one another, smaller squares are more often hidden.
+constexpr int kLargestAmongOccluders = 32;
 constexpr int kSmallestTile = 8;
 constexpr std::size_t kMostListed = 1 << 14;
 constexpr int kStateShift = 56;
@@ -37,12 +39,14 @@ bool takes_part(const RasterPass& pass, glsl::ViewMath& math, std::uint32_t inde
   return math.takes_part(pass.kind, math.ranged_flags(instance, style));
 }
 
+glm::ivec2 size_of(glm::ivec4 pixels) { return {pixels.z - pixels.x + 1, pixels.w - pixels.y + 1}; }
+
 /// The side of the squares that cover a rectangle with little waste.
-int square_side(glm::ivec2 size) {
+int square_side(glm::ivec2 size, int largest) {
   const int longer = std::max(size.x, size.y);
   const int shorter = std::max(std::min(size.x, size.y), kSmallestTile);
-  if (longer <= kLargestSquare && 2 * longer <= 3 * shorter) return longer;
-  const int count = (shorter + kLargestSquare - 1) / kLargestSquare;
+  if (longer <= largest && 2 * longer <= 3 * shorter) return longer;
+  const int count = (shorter + largest - 1) / largest;
   return (shorter + count - 1) / count;
 }
 
@@ -52,6 +56,8 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
                      Cursor& cursor) {
   for (auto& list : squares) list.clear();
   items_.clear();
+  shapes_.clear();
+  if (cursor.run == 0 && cursor.entry == 0) occluders_.clear();
   const glsl::View& view = pass.views[view_index];
   glsl::ViewMath math{view};
   const std::span<const glsl::Instance> instances = pass.scene.instances();
@@ -74,6 +80,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       }
       if (++listed > kMostListed) {
         cursor.entry = entry;
+        add_squares(pass, view);
         add_commands(pass, view, meshes);
         return true;
       }
@@ -99,6 +106,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
       items_.push_back({std::uint64_t{state} << kStateShift | run << kLodBits | lod, index});
     }
   }
+  add_squares(pass, view);
   add_commands(pass, view, meshes);
   return false;
 }
@@ -112,29 +120,64 @@ void DrawList::add_shape(const RasterPass& pass, const glsl::View& view, std::ui
   const std::uint32_t stretch = stretches ? pass.scene.looks()[index].piece : 0;
   const glm::ivec4 pixels =
       math.pixels_in(math.shape_bounds(instance, std::bit_cast<float>(stretch)));
-  const glm::ivec2 first(pixels.x, pixels.y);
-  const glm::ivec2 size = glm::ivec2(pixels.z, pixels.w) - first + 1;
-  if (size.x <= 0 || size.y <= 0 || first.x < 0 || first.y < 0) return;
+  if (pixels.z < pixels.x || pixels.w < pixels.y || pixels.x < 0 || pixels.y < 0) return;
 
   const glm::vec3 origin = math.origin_of(instance);
-  const glm::mat3 from_eye_space = glm::inverse(math.axes_of(instance));
-  const bool back_faces = math.shows_back_faces(pass.kind, instance.flags,
-                                                glm::dot(view.forward, origin) - instance.radius);
-  Square square{.placement = placement(from_eye_space, from_eye_space * -origin),
-                .identity = {index, back_faces ? 1 : 0, stretch}};
+  const glm::mat3 axes = math.axes_of(instance);
+  const glm::mat3 from_eye_space = glm::inverse(axes);
+  const float depth = glm::dot(view.forward, origin);
+  const glm::vec3 along = glm::abs(view.forward * axes);
+  float reach = kind == glsl::kEllipsoid ? glm::length(along) : along.x + along.y + along.z;
+  if (kind == glsl::kCapsule) reach += along.z * std::bit_cast<float>(stretch);
+  // With room for the device's rounding.
+  const float nearest = depth - reach - 1e-4F * (std::abs(depth) + instance.radius);
+  const bool back_faces = math.shows_back_faces(pass.kind, instance.flags, depth - instance.radius);
+  const bool solid = kind < glsl::kCone && std::bit_cast<float>(stretch) >= 0 &&
+                     see_through_state(instance.flags) == 0 && nearest >= view.near;
+  shapes_.push_back({{kind, from_eye_space, from_eye_space * -origin, pixels, nearest},
+                     {index, back_faces ? 1 : 0, stretch},
+                     instance.flags,
+                     solid});
+}
 
-  // The grid of squares is centred on the bounds, so no centre is outside the view and clipped.
-  const int side = square_side(size);
-  const glm::ivec2 span = (size + side - 1) / side * side;
-  const glm::ivec2 start = first - (span - size) / 2;
-  const float half = static_cast<float>(side) / 2;
-  auto& list = squares[kind | see_through_state(instance.flags)];
-  for (unsigned surface = 0; surface < math.shape_surfaces(instance.flags); ++surface) {
-    square.identity.y |= 2 * surface;
-    for (int y = start.y; y < start.y + span.y; y += side) {
-      for (int x = start.x; x < start.x + span.x; x += side) {
-        square.center_and_side = glm::vec3(glm::vec2(x, y) + half, side);
-        list.push_back(square);
+void DrawList::add_occluders(const glsl::View& view) {
+  std::vector<const Shape*> large;
+  float area = 0;
+  for (const Shape& shape : shapes_) {
+    const glm::ivec2 size = size_of(shape.pixels);
+    if (!shape.solid || std::min(size.x, size.y) < Occluders::kSmallest) continue;
+    large.push_back(&shape);
+    area += static_cast<float>(size.x * size.y);
+  }
+  if (area < view.size.x * view.size.y) return;
+  std::ranges::sort(large, {}, &Shape::nearest);
+  for (const Shape* shape : large) occluders_.add(view, *shape);
+}
+
+void DrawList::add_squares(const RasterPass& pass, const glsl::View& view) {
+  // The blend pass has no depth test, and a mirror's shader cuts shapes away.
+  if (pass.kind != glsl::kBlendPass && !pass.above_ground) add_occluders(view);
+  const int largest = occluders_.empty() ? kLargestSquare : kLargestAmongOccluders;
+  for (const Shape& shape : shapes_) {
+    if (occluders_.hide(shape.pixels, shape.nearest)) continue;
+    Square square{.placement = placement(shape.from_eye_space, shape.eye),
+                  .identity = shape.identity};
+    // The grid of squares is centred on the bounds, so no centre is outside the view and clipped.
+    const glm::ivec2 size = size_of(shape.pixels);
+    const int side = square_side(size, largest);
+    const glm::ivec2 span = (size + side - 1) / side * side;
+    const glm::ivec2 start = glm::ivec2(shape.pixels) - (span - size) / 2;
+    const float half = static_cast<float>(side) / 2;
+    auto& list = squares[shape.kind | see_through_state(shape.flags)];
+    for (unsigned surface = 0; surface < glsl::ViewMath{view}.shape_surfaces(shape.flags);
+         ++surface) {
+      square.identity.y |= 2 * surface;
+      for (int y = start.y; y < start.y + span.y; y += side) {
+        for (int x = start.x; x < start.x + span.x; x += side) {
+          if (occluders_.hide({x, y, x + side - 1, y + side - 1}, shape.nearest)) continue;
+          square.center_and_side = glm::vec3(glm::vec2(x, y) + half, side);
+          list.push_back(square);
+        }
       }
     }
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "renderer/geometry/occluders.hpp"
 #include "renderer/geometry/rasterizer.hpp"
 
 namespace oriel {
@@ -74,11 +75,22 @@ class DrawList {
     auto operator<=>(const MeshItem&) const = default;
   };
 
+  struct Shape : SeenShape {
+    glm::uvec3 identity;
+    std::uint32_t flags;
+    /// It can hide others.
+    bool solid;
+  };
+
   void add_shape(const RasterPass& pass, const glsl::View& view, std::uint32_t index);
+  void add_occluders(const glsl::View& view);
+  void add_squares(const RasterPass& pass, const glsl::View& view);
   void add_commands(const RasterPass& pass, const glsl::View& view, const MeshStore& meshes);
 
   std::size_t most_faces_;
   std::vector<MeshItem> items_;
+  std::vector<Shape> shapes_;
+  Occluders occluders_;
   std::vector<std::uint32_t> narrowed_;
 };
 

@@ -1,56 +1,11 @@
 // Rays against the exact shapes, each of which fills -1 to 1 in its own frame.
+#include "shaders/geometry/spans.glsl"
 #include "shaders/geometry/views.glsl"
-
-const float kHuge = 3e38;
-
-// The stretch of a ray inside a convex solid, with normals of any length and either sign.
-struct Span {
-  float enter;
-  float leave;
-  vec3 enter_normal;
-  vec3 leave_normal;
-};
-
-Span intersection(Span a, Span b) {
-  return Span(max(a.enter, b.enter), min(a.leave, b.leave),
-              a.enter > b.enter ? a.enter_normal : b.enter_normal,
-              a.leave < b.leave ? a.leave_normal : b.leave_normal);
-}
 
 Span hull(Span a, Span b) {
   return Span(min(a.enter, b.enter), max(a.leave, b.leave),
               a.enter < b.enter ? a.enter_normal : b.enter_normal,
               a.leave > b.leave ? a.leave_normal : b.leave_normal);
-}
-
-// A miss becomes the span that leaves a hull unchanged.
-Span unless_missed(Span span, bool missed) {
-  if (missed) {
-    span.enter = kHuge;
-    span.leave = -kHuge;
-  }
-  return span;
-}
-
-// Between two planes, at -reach and reach along `axis`.
-Span slab(float origin, float direction, float reach, vec3 axis) {
-  float rate = 1 / (abs(direction) < 1e-25 ? 1e-25 : direction);
-  float a = (-reach - origin) * rate;
-  float b = (reach - origin) * rate;
-  return Span(min(a, b), max(a, b), axis, axis);
-}
-
-// A unit sphere or, with z zeroed, an endless tube. Solved about the nearest approach, which stays
-// exact far from the eye (Haines et al., Ray Tracing Gems, chapter 7).
-Span round_span(vec3 origin, vec3 direction) {
-  float rate = 1 / max(dot(direction, direction), 1e-30);
-  float middle = -dot(origin, direction) * rate;
-  vec3 nearest = origin + middle * direction;
-  float inside = 1 - dot(nearest, nearest);
-  float reach = sqrt(max(inside, 0) * rate);
-  Span span = Span(middle - reach, middle + reach, nearest - reach * direction,
-                   nearest + reach * direction);
-  return unless_missed(span, inside < 0);
 }
 
 Span cylinder_span(vec3 origin, vec3 direction, float reach) {
@@ -102,9 +57,7 @@ Span shape_span(uint kind, float stretch, vec3 origin, vec3 direction) {
   if (kind == kCylinder) return cylinder_span(origin, direction, 1);
   if (kind == kCone) return cone_span(origin, direction);
   if (kind == kCapsule) return capsule_span(origin, direction, stretch);
-  return intersection(slab(origin.x, direction.x, 1, vec3(1, 0, 0)),
-                      intersection(slab(origin.y, direction.y, 1, vec3(0, 1, 0)),
-                                   slab(origin.z, direction.z, 1, vec3(0, 0, 1))));
+  return box_span(origin, direction);
 }
 
 #include "shaders/geometry/glyphs.glsl"

@@ -2,6 +2,7 @@ renderer_tests = executable(
   'renderer_tests',
   'consistency_test.cpp',
   'coverage_test.cpp',
+  'crowd_test.cpp',
   'environment_test.cpp',
   'geometry_test.cpp',
   'instance_table_test.cpp',
