@@ -2,6 +2,7 @@
 
 #include "protocol/lens.hpp"
 #include "renderer/effects/fxaa.hpp"
+#include "renderer/gl/context.hpp"
 #include "renderer/glass/backdrop.hpp"
 #include "renderer/lighting/shading_inputs.hpp"
 #include "renderer/lighting/shading_parts.hpp"
@@ -14,7 +15,8 @@ FramePasses::FramePasses(bool prefers_compute, Resources& resources)
       panoramas_(resources.panoramas),
       lighting_(resources.textures),
       device_(prefers_compute),
-      hardware_(device_, resources.meshes) {}
+      hardware_(device_, resources.meshes, false),
+      assisted_(device_, resources.meshes, true) {}
 
 std::vector<Images> FramePasses::draw(const RenderJob& asked, DeviceScene& scene,
                                       const SceneFeatures& used, gl::PassTimer& timer) {
@@ -304,8 +306,9 @@ gl::Options FramePasses::bind_shading(const Group& group) {
 Rasterizer& FramePasses::rasterizer(const Settings& settings, bool lens) {
   const RasterizerChoice choice = settings.geometry.rasterizer;
   if (lens || choice == RasterizerChoice::compute) return compute_;
-  if (choice == RasterizerChoice::automatic && device_.has_wide_atomics()) return compute_;
-  return hardware_;
+  if (choice == RasterizerChoice::hardware) return hardware_;
+  if (device_.has_wide_atomics()) return compute_;
+  return gl::current_context()->on_cpu ? assisted_ : hardware_;
 }
 
 }  // namespace oriel

@@ -16,6 +16,7 @@ using uint = std::uint32_t;
 #include "shaders/gl/dialect.glsl"
 // Which these use.
 #include "shaders/geometry/compute/records.glsl"
+#include "shaders/geometry/rays.glsl"
 #include "shaders/geometry/records.glsl"
 #include "shaders/geometry/spans.glsl"
 #include "shaders/gl/bindings.glsl"

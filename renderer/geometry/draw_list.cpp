@@ -32,6 +32,13 @@ bool needs_faces(const RasterPass& pass, std::uint32_t flags) {
   return shows_pattern && (flags & glsl::kPatterned) != 0;
 }
 
+DrawList::Part part_of(const RasterPass& pass, std::uint32_t flags) {
+  // An X-ray compares a surface with itself as the blend pass drew it.
+  constexpr std::uint32_t kSpecial = glsl::kMasked | glsl::kBlended | glsl::kSways | glsl::kXray;
+  const bool plain = (flags & (glsl::kKindMask | kSpecial)) == glsl::kMesh && !pass.above_ground;
+  return plain ? DrawList::Part::plain_meshes : DrawList::Part::rest;
+}
+
 bool takes_part(const RasterPass& pass, glsl::ViewMath& math, std::uint32_t index) {
   const glsl::Instance& instance = pass.scene.instances()[index];
   if ((instance.flags & glsl::kRanged) == 0) return math.takes_part(pass.kind, instance.flags);
@@ -73,6 +80,7 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
     for (std::uint32_t entry = cursor.entry; entry < selected.count; ++entry) {
       const std::uint32_t index = selected[entry];
       const glsl::Instance& instance = instances[index];
+      if (cursor.part != Part::all && cursor.part != part_of(pass, instance.flags)) continue;
       const glm::vec3 center = math.to_eye_space(instance.cell, instance.center);
       if (!math.in_view(center, instance.radius) || !takes_part(pass, math, index) ||
           index == view.skipped_instance) {

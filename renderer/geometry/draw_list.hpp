@@ -45,8 +45,12 @@ class DrawList {
     kMeshStates = 16,
   };
 
-  /// A place in a view's selection.
+  /// Plain meshes are those that need no shader: opaque ones that do not sway.
+  enum class Part : std::uint8_t { all, plain_meshes, rest };
+
+  /// A place in a part of a view's selection.
   struct Cursor {
+    Part part;
     std::size_t run = 0;
     std::uint32_t entry = 0;
     /// What the entries are of.

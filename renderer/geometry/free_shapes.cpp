@@ -6,21 +6,10 @@
 
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
+#include "renderer/geometry/lanes.hpp"
 
 namespace oriel {
 namespace {
-
-using Four = float __attribute__((vector_size(16)));
-using FourByFour = std::array<Four, 4>;
-
-FourByFour transposed(const FourByFour& rows) {
-  const Four a = __builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5);
-  const Four b = __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5);
-  const Four c = __builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7);
-  const Four d = __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7);
-  return {__builtin_shufflevector(a, b, 0, 1, 4, 5), __builtin_shufflevector(a, b, 2, 3, 6, 7),
-          __builtin_shufflevector(c, d, 0, 1, 4, 5), __builtin_shufflevector(c, d, 2, 3, 6, 7)};
-}
 
 /// Row 0 is the centre and radius, and 2 to 4 are each an axis and a coordinate of the origin.
 void write_row(glsl::Instance& record, std::size_t row, Four values) {

@@ -45,11 +45,6 @@ gl::Options options_for(const RasterPass& pass, unsigned state) {
   return options;
 }
 
-/// Starting from the far plane's depth hides what lies beyond it.
-float farthest_depth(const glsl::View& view) {
-  return view.orthographic != 0 ? static_cast<float>(view.depth_scale > 0) : view.near / view.far;
-}
-
 /// llvmpipe hands work to its threads whenever the target changes, which takes longer than drawing
 /// a small view. So it gets several as the layers of one target.
 int most_layers(const RasterPass& pass) {
@@ -79,11 +74,12 @@ void draw_corners(std::span<const DrawList::Command> commands) {
 
 }  // namespace
 
-HardwareRasterizer::HardwareRasterizer(gl::Device& device, const MeshStore& meshes)
+HardwareRasterizer::HardwareRasterizer(gl::Device& device, const MeshStore& meshes, bool assisted)
     : device_(device),
       meshes_(meshes),
       most_faces_(gl::current_context()->on_cpu ? kFacesAtOnce : SIZE_MAX),
       list_(most_faces_) {
+  if (assisted) software_.emplace(meshes);
   add_attribute(shape_layout_.id(), 0, 0, 3, GL_FLOAT, 0);
   add_placement(shape_layout_.id(), 1, 0, offsetof(DrawList::Square, placement), 3);
   add_attribute(mesh_layout_.id(), 0, 0, 3, GL_FLOAT, offsetof(glsl::Vertex, position));
@@ -111,7 +107,11 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
   for (int first = 0; first < pass.views.size(); first += attached_.count) {
     attached_ = {first, views_at_once(pass, first)};
     const std::vector<gl::Object> targets = attach(pass);
-    for (int view = first; view < first + attached_.count; ++view) draw_view(pass, view);
+    std::vector parts(attached_.count, DrawList::Part::all);
+    for (int i = 0; i < attached_.count; ++i) {
+      if (software_ && software_->draw(pass, first + i, i)) parts[i] = DrawList::Part::rest;
+    }
+    for (int i = 0; i < attached_.count; ++i) draw_view(pass, first + i, parts[i]);
   }
   glDisable(GL_DEPTH_TEST);
   glDisable(GL_CULL_FACE);
@@ -157,9 +157,9 @@ void HardwareRasterizer::clear_surfaces(const RasterPass& pass) {
   glEnable(GL_DEPTH_TEST);
 }
 
-void HardwareRasterizer::draw_view(const RasterPass& pass, int view) {
+void HardwareRasterizer::draw_view(const RasterPass& pass, int view, DrawList::Part part) {
   pass.views.bind(view);
-  DrawList::Cursor cursor;
+  DrawList::Cursor cursor{part};
   queued_faces_ = 0;
   for (bool more = true; more;) {
     more = list_.build(pass, view, meshes_, cursor);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <list>
+#include <optional>
 
 #include "renderer/geometry/draw_list.hpp"
 #include "renderer/geometry/rasterizer.hpp"
+#include "renderer/geometry/software_meshes.hpp"
 #include "renderer/gl/device.hpp"
 
 namespace oriel {
@@ -12,7 +14,8 @@ namespace oriel {
 /// instanced triangles; shapes are ray-cast in the fragment shader. It cannot draw through a lens.
 class HardwareRasterizer final : public Rasterizer {
  public:
-  HardwareRasterizer(gl::Device& device, const MeshStore& meshes);
+  /// An `assisted` one offers plain meshes to `SoftwareMeshes`. The device must then be the CPU.
+  HardwareRasterizer(gl::Device& device, const MeshStore& meshes, bool assisted);
 
   void draw(const RasterPass& pass) override;
   gl::Format shadow_format() const override { return gl::Format::depth32f; }
@@ -22,7 +25,7 @@ class HardwareRasterizer final : public Rasterizer {
   /// drawing.
   std::vector<gl::Object> attach(const RasterPass& pass);
   void clear_surfaces(const RasterPass& pass);
-  void draw_view(const RasterPass& pass, int view);
+  void draw_view(const RasterPass& pass, int view, DrawList::Part part);
   void use(std::initializer_list<std::string_view> files, gl::Options options,
            const RasterPass& pass, int view);
   void draw_meshes(const RasterPass& pass, int view, unsigned state);
@@ -36,6 +39,7 @@ class HardwareRasterizer final : public Rasterizer {
   std::size_t queued_faces_ = 0;
   std::list<gl::Fence> handed_over_;
   DrawList list_;
+  std::optional<SoftwareMeshes> software_;
   /// The views that are being drawn at once.
   struct {
     int first;

@@ -116,7 +116,7 @@ LensMap::LensMap(const Camera& camera, int block)
     }
   }
   rays_.reserve(1);
-  rays_.write(0, 0, size.y + 2, rays.data());
+  rays_.write(0, {}, rays_.size(), rays.data());
   write_pyramid(rays, size, pyramid_);
 
   for (int top = 0; top < size.y; top += block) {

@@ -2,12 +2,17 @@
 
 #include "protocol/color_map.hpp"
 #include "renderer/geometry/mesh_cache.hpp"
+#include "renderer/gl/context.hpp"
 
 namespace oriel {
 namespace {
 
 bool is_deformable(const SceneNode& node) {
   return !node.vertices.empty() || has_vertex_scalars(node);
+}
+
+gl::Buffer::Memory table_memory() {
+  return gl::current_context()->on_cpu ? gl::Buffer::Memory::visible : gl::Buffer::Memory::device;
 }
 
 }  // namespace
@@ -18,7 +23,9 @@ bool same_geometry(const SceneNode& a, const SceneNode& b) {
 }
 
 MeshStore::MeshStore(Workshop& workshop, const std::filesystem::path& cache_folder)
-    : rigid_(workshop, std::bind_front(prepare_through_cache, cache_folder)),
+    : vertices_("vertices", 4, table_memory()),
+      faces_("faces", 3, table_memory()),
+      rigid_(workshop, std::bind_front(prepare_through_cache, cache_folder)),
       deformable_(workshop, prepare_deformable) {
   vertices_.reserve(0);
   faces_.reserve(0);

@@ -78,8 +78,9 @@ class MeshStore {
   RangeAllocator vertex_runs_;
   RangeAllocator face_runs_;
   RangeAllocator piece_runs_;
-  gl::Table vertices_{"vertices", 4};
-  gl::Table faces_{"faces", 3};
+  /// Mapped, if the device is the CPU.
+  gl::Table vertices_;
+  gl::Table faces_;
   gl::Buffer piece_buffer_{"mesh pieces"};
   std::vector<glsl::Piece> pieces_;
   ResourceCache<MeshData, PreparedMesh, DeviceMesh> rigid_;

@@ -15,6 +15,11 @@ glm::vec2 sample_offset(int index, int count);
 /// The view through one sample of each of a camera's pixels. `lod_error` is in pixels.
 glsl::View make_view(const Camera& camera, glm::vec2 sample, float lod_error);
 
+/// What a depth buffer starts from, which hides what lies beyond the far plane.
+inline float farthest_depth(const glsl::View& view) {
+  return view.orthographic != 0 ? static_cast<float>(view.depth_scale > 0) : view.near / view.far;
+}
+
 /// Views of one size that are drawn together, each into its own layer.
 class ViewList {
  public:

@@ -26,15 +26,19 @@ bool Buffer::reserve(std::size_t bytes, bool keep) {
   const GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
                             (memory_ == Memory::host ? GL_MAP_WRITE_BIT : 0);
   const bool mapped = memory_ != Memory::device;
-  glNamedBufferStorage(name, static_cast<GLsizeiptr>(size), nullptr,
-                       mapped ? access | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
+  const bool written = memory_ == Memory::device || memory_ == Memory::visible;
+  glNamedBufferStorage(
+      name, static_cast<GLsizeiptr>(size), nullptr,
+      (mapped ? access | GL_CLIENT_STORAGE_BIT : 0) | (written ? GL_DYNAMIC_STORAGE_BIT : 0));
   object.allocated(label_, size);
   if (mapped) {
     auto* memory = static_cast<std::byte*>(
         glMapNamedBufferRange(name, 0, static_cast<GLsizeiptr>(size), access));
     check_errors("mapping a buffer");
-    std::copy_n(std::exchange(mapped_, memory), size_, memory);
-  } else if (size_ != 0) {
+    const std::byte* before = std::exchange(mapped_, memory);
+    if (!written) std::copy_n(before, size_, memory);
+  }
+  if (written && size_ != 0) {
     glCopyNamedBufferSubData(id(), name, 0, 0, static_cast<GLsizeiptr>(size_));
   }
   object_ = std::move(object);

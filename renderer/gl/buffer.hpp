@@ -17,6 +17,8 @@ class Buffer {
     read_back,
     /// Mapped likewise, and also for the CPU to write.
     host,
+    /// Written as `device` memory is, and mapped as `read_back` is.
+    visible,
   };
 
   explicit Buffer(const char* label, Memory memory = Memory::device)

@@ -72,9 +72,9 @@ bool Texture::reserve(int layers, bool keep) {
   return true;
 }
 
-void Texture::write(int layer, int first_row, int rows, const void* pixels) {
-  glTextureSubImage3D(id(), 0, 0, first_row, layer, size_.x, rows, 1, info(format_).components,
-                      info(format_).type, pixels);
+void Texture::write(int layer, glm::ivec2 corner, glm::ivec2 size, const void* pixels) {
+  glTextureSubImage3D(id(), 0, corner.x, corner.y, layer, size.x, size.y, 1,
+                      info(format_).components, info(format_).type, pixels);
 }
 
 void Texture::read_rgb(int layer, int first_row, int rows, std::byte* pixels) const {

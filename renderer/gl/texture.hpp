@@ -34,8 +34,8 @@ class Texture {
   /// True if the storage was replaced, which loses the content unless `keep` is set.
   bool reserve(int layers, bool keep = false);
 
-  /// Overwrites whole rows of one layer.
-  void write(int layer, int first_row, int rows, const void* pixels);
+  /// Overwrites a rectangle of one layer.
+  void write(int layer, glm::ivec2 corner, glm::ivec2 size, const void* pixels);
 
   /// Waits for whole rows of one layer of `rgba8`, and gives three bytes of each texel.
   void read_rgb(int layer, int first_row, int rows, std::byte* pixels) const;

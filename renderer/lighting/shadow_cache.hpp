@@ -25,6 +25,7 @@ class ShadowCache {
   /// All that decides a tile's texels, besides the scene's geometry and the tile's own key.
   struct Conditions {
     float lod_error;
+    RasterizerChoice rasterizer;
     LayerFilter layers;
     std::vector<std::string> hidden;
     WindState wind;

@@ -153,8 +153,8 @@ void Shadows::Maps::open(const Work& work, int its_unit, int side) {
   unit = its_unit;
   const gl::Format format = work.rasterizer.shadow_format();
   cache = &work.caches.try_emplace({format, side, unit}, format, side).first->second;
-  cache->require(
-      {work.settings.geometry.lod_error, work.layers, work.hidden, work.wind, work.features});
+  cache->require({work.settings.geometry.lod_error, work.settings.geometry.rasterizer, work.layers,
+                  work.hidden, work.wind, work.features});
   first_layer = cache->size();
   missing.clear();
 }

@@ -12,7 +12,7 @@ AlbedoTable::AlbedoTable()
   const Albedos& texels = albedo_texels();
   texture_.reserve(1);
   static_assert(kAlbedoSide == 32, "shaders/materials/albedos.glsl counts on it");
-  texture_.write(0, 0, kAlbedoSide, texels.data());
+  texture_.write(0, {}, texture_.size(), texels.data());
   texture_.bind(glsl::kAlbedoUnit);
 
   std::vector<glm::u16vec2> corners;

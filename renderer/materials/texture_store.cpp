@@ -16,7 +16,7 @@ constexpr int kMostTexelLayers = 2048;
 void write_rows(gl::Texture& memory, int row, int end, const Texel* texels) {
   while (row < end) {
     const int count = std::min(end - row, kSide - row % kSide);
-    memory.write(row / kSide, row % kSide, count, texels);
+    memory.write(row / kSide, {0, row % kSide}, {kSide, count}, texels);
     row += count;
     texels += static_cast<std::size_t>(count) * kSide;
   }

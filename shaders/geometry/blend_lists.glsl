@@ -33,11 +33,11 @@ bool nearer(Hit a, Hit b) {
 Hit blended_behind(uint first, Hit last) {
   Hit best = Hit(kNothing, 0, 0, 3e38);
   uint entry = first;
-if (entry != 0) {
-do {
-    Hit hit = blended_hit(entry);
-    if (nearer(last, hit) && nearer(hit, best)) best = hit;
-  } while ((entry = next_blended(entry)) != 0);
-}
+  if (entry != 0) {
+    do {
+      Hit hit = blended_hit(entry);
+      if (nearer(last, hit) && nearer(hit, best)) best = hit;
+    } while ((entry = next_blended(entry)) != 0);
+  }
   return best;
 }

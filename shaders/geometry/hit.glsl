@@ -24,14 +24,3 @@ Hit unpack_hit(uvec4 texel) { return Hit(texel.x - 1, texel.y, texel.z, uintBits
 FETCHED(surface_buffer, rgba32ui, kSurfaceUnit)
 
 Hit hit_at(ivec3 texel) { return unpack_hit(BARE != 0 ? uvec4(0) : FETCH(surface_buffer, texel)); }
-
-// Turns a shading normal to the side of the surface that the ray sees, whatever the winding.
-vec3 turned_to_ray(vec3 shading, vec3 geometric, vec3 direction) {
-  vec3 seen = dot(geometric, direction) > 0 ? -geometric : geometric;
-  vec3 normal = dot(shading, seen) < 0 ? -shading : shading;
-  return any(greaterThan(abs(normal), vec3(0))) ? normal : -direction;
-}
-
-uint facing_normal(vec3 shading, vec3 geometric, Ray ray) {
-  return pack_normal(turned_to_ray(shading, geometric, ray.direction));
-}

@@ -44,11 +44,6 @@ Triangle triangle_at(Instance instance, Look look, uint face) {
   return triangle;
 }
 
-// Where a ray meets the plane through `point`.
-float plane_distance(Ray ray, vec3 point, vec3 normal) {
-  return dot(point - ray.origin, normal) / dot(ray.direction, normal);
-}
-
 // How the corners' weights change along a step in the triangle's plane.
 vec3 weights_along(Triangle triangle, vec3 stride) {
   vec3 across_2 = cross(triangle.edge_2, triangle.normal);
@@ -62,10 +57,4 @@ vec3 weights_at(Triangle triangle, vec3 point) {
   // Rounding may leave a point just outside a sliver, where weights grow without bound.
   weights = clamp(weights, 0.0, 1.0);
   return weights / max(weights.x + weights.y + weights.z, 1e-6);
-}
-
-// The plane gives a more exact depth than interpolation does, unless the ray only grazes it.
-float refined_depth(Ray ray, vec3 point, vec3 normal, float rough) {
-  float exact = plane_distance(ray, point, normal);
-  return abs(exact - rough) <= 0.01 * abs(rough) ? exact : rough;
 }

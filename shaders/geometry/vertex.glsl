@@ -6,8 +6,3 @@ vec3 place_vertex(mat3 axes, vec3 origin, vec3 position) {
       fma(axes[0], position.xxx, fma(axes[1], position.yyy, fma(axes[2], position.zzz, origin)));
   return placed;
 }
-
-// Of any length and either sign.
-vec3 place_normal(mat3 axes, vec3 normal) {
-  return mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
-}

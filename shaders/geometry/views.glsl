@@ -1,5 +1,6 @@
 // Views, and the ray through each of their pixels.
 //! option LENS 1
+#include "shaders/geometry/rays.glsl"
 #include "shaders/geometry/records.glsl"
 #include "shaders/gl/bindings.glsl"
 #include "shaders/gl/relay.glsl"
@@ -49,12 +50,6 @@ void load_view() {
 
 #include "shaders/geometry/cull.glsl"
 #include "shaders/geometry/bounds.glsl"
-
-// In eye space.
-struct Ray {
-  vec3 origin;
-  vec3 direction;
-};
 
 #if LENS
 

@@ -39,7 +39,7 @@ vec3 refracted(vec2 pixel, int camera, Hit hit, float behind, MaterialPoint p, B
   int taps = width > 0.5 ? kFrostTaps : 1;
   vec4 sum = vec4(0);
   int i = 0;
-do {
+  do {
     // A spiral whose density is the lobe's, but for its far tail. Each tap is as blurred as they
     // are apart.
     float share = taps > 1 ? 0.85 * (i + 0.5) / taps : 0;

@@ -33,11 +33,11 @@ void include_sample(ivec3 texel, inout uvec3 range) {
   include(hit_at(texel), range);
 #if BLENDING
   uint entry = first_blended(texel);
-if (entry != 0) {
-do {
-    include(blended_hit(entry), range);
-  } while ((entry = next_blended(entry)) != 0);
-}
+  if (entry != 0) {
+    do {
+      include(blended_hit(entry), range);
+    } while ((entry = next_blended(entry)) != 0);
+  }
 #endif
 }
 

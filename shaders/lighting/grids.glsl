@@ -51,10 +51,12 @@ bool next_grid(inout GridWalk walk, vec3 position) {
 // Runs what lies between these for each `number` that is listed at a position in eye space. The
 // lights' grids have a `base` of 0.
 #define FOR_EACH_LISTED(base, position, number) \
-  GridWalk walk = begin_walk(base); \
-  if (next_grid(walk, position)) do { \
-  if (walk.list.x < walk.list.y) do { \
-  int number = listed_number(walk.list.x);
-#define END_LISTED(position) \
-  } while (++walk.list.x < walk.list.y); \
-  } while (next_grid(walk, position))
+  GridWalk walk = begin_walk(base);             \
+  if (next_grid(walk, position)) do {           \
+      if (walk.list.x < walk.list.y) do {       \
+          int number = listed_number(walk.list.x);
+#define END_LISTED(position)           \
+  }                                    \
+  while (++walk.list.x < walk.list.y); \
+  }                                    \
+  while (next_grid(walk, position))

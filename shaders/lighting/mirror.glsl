@@ -52,7 +52,7 @@ vec4 mirror_image(int camera, vec2 size, vec3 mirrored, float alpha) {
   int taps = width > 0.25 ? kMirrorTaps : 1;
   vec4 sum = vec4(0);
   int i = 0;
-do {
+  do {
     // A spiral whose density is the lobe's, but for its far tail. Each tap is as blurred as they
     // are apart.
     float share = taps > 1 ? 0.9 * (i + 0.5) / taps : 0.0;

@@ -28,29 +28,29 @@ MaterialPoint material_point(Look look, Surface surface, bool only_alpha) {
   // One loop serves every slot, so the filter is compiled once however many there are.
   vec4 texel = vec4(0);
   uint count = only_alpha ? p.values.alpha_map_count : p.values.map_count;
-uint i = 0;
-if (count > 0) {
-do {
-    MapRecord map = map_at(look.material, i);
-    if (is_simple(p.values.flags) && map.slot >= kNormalSlot) break;
-    if (SPLAT != 0 && splat_weight(p.splat_weights, map.slot) == 0) continue;
-    float one;
+  uint i = 0;
+  if (count > 0) {
     do {
-      if (only_alpha || (map.flags & kSameAsLast) == 0) {
-        texel = read_map(map, surface, triplanar, parallax.shift);
-      }
-      one = dot(texel, selector(map.flags, kChannelShift));
-    } while (PARALLAX != 0 && map.slot == kHeightSlot &&
-             descend(parallax, one, map.amounts.x, map.amounts.y));
-    apply_map(p, layers, map.slot, texel, one, map.amounts);
+      MapRecord map = map_at(look.material, i);
+      if (is_simple(p.values.flags) && map.slot >= kNormalSlot) break;
+      if (SPLAT != 0 && splat_weight(p.splat_weights, map.slot) == 0) continue;
+      float one;
+      do {
+        if (only_alpha || (map.flags & kSameAsLast) == 0) {
+          texel = read_map(map, surface, triplanar, parallax.shift);
+        }
+        one = dot(texel, selector(map.flags, kChannelShift));
+      } while (PARALLAX != 0 && map.slot == kHeightSlot &&
+               descend(parallax, one, map.amounts.x, map.amounts.y));
+      apply_map(p, layers, map.slot, texel, one, map.amounts);
 #if ANISOTROPY
-    if (map.slot == kNormalSlot) {
-      mat3x2 place = mat2(map.u_axis, map.v_axis) * uv_set_of(surface, map.flags);
-      grain_steps = mat2(place[1], place[2]);
-    }
+      if (map.slot == kNormalSlot) {
+        mat3x2 place = mat2(map.u_axis, map.v_axis) * uv_set_of(surface, map.flags);
+        grain_steps = mat2(place[1], place[2]);
+      }
 #endif
-  } while (++i < count);
-}
+    } while (++i < count);
+  }
 #if NORMAL_MAPS
   p.normal = unit_or(p.normal, surface.normal);
   p.clearcoat_normal = unit_or(p.clearcoat_normal, surface.normal);

@@ -56,7 +56,7 @@ vec4 read_map(MapRecord map, Surface surface, Triplanar triplanar, vec2 shift) {
   bool by_axes = TRIPLANAR != 0 && (map.flags & kTriplanar) != 0;
   vec4 sum = vec4(0);
   int axis = 0;
-do {
+  do {
     float weight = by_axes ? dot(triplanar.weights, selector(uint(axis), 0u).xyz) : 1.0;
     if (weight == 0) continue;
     mat3x2 place = mat2(map.u_axis, map.v_axis) *

@@ -66,7 +66,7 @@ vec4 sample_texture(MapRecord map, vec2 uv, mat2 uv_steps, float anisotropy) {
   int taps = coarser > 0 ? 2 * probes : probes;
   vec4 sum = vec4(0);
   int tap = 0;
-do {
+  do {
     bool second = tap >= probes;
     float along = ((second ? tap - probes : tap) + 0.5) / probes - 0.5;
     sum += (second ? coarser : 1 - coarser) *

@@ -25,7 +25,7 @@ Layer shade_styled(vec2 pixel, int camera, Hit hit, float behind) {
   bool first = true;
   bool overlay_waits = OVERLAYS != 0 && (style.flags & kOverlaid) != 0u;
   int passes = 1;
-do {
+  do {
     Layer coat = shade(pixel, camera, hit, behind, surface, look, exact);
     if (!first) coat = coated(layer, coat);
     layer = coat;

@@ -1,7 +1,7 @@
-// Scenes in which most bodies are hidden. The compute rasteriser draws them all the same.
+// Crowded scenes, which take short cuts. The compute rasteriser takes none, and is the reference.
 #include <random>
 
-#include "tests/renderer/support.hpp"
+#include "tests/renderer/busy_scene.hpp"
 
 namespace oriel::test {
 namespace {
@@ -47,6 +47,52 @@ TEST_CASE("leaving out hidden shapes changes neither the surfaces nor their shad
     CHECK(a.count([&](int x, int y) { return a.id(x, y) != 0; }) > 0.8 * a.width * a.height);
     CHECK(a.count([&](int x, int y) { return a.id(x, y) != b.id(x, y); }) <= 2);
     CHECK(differing(a, b, 0.03F) <= 10);
+  }
+}
+
+TEST_CASE("meshes of many small faces are drawn alike, with all that stands among them") {
+  TestScene scene = busy_scene();
+  scene.settings.geometry.lod_error = 0;
+  scene.add_light({.kind = LightKind::point, .position = {0.5, -0.6, 2}, .shadows = true});
+  // More than one list holds.
+  SceneNode rings = mesh_node(torus(0.02, 0.01, 4, 3));
+  rings.count = 17'000;
+  std::vector<float> places;
+  for (unsigned i = 0; i < rings.count; ++i) {
+    const glm::vec3 place = 0.04F * glm::vec3(i % 40, i / 40 % 40, i / 1600);
+    places.insert(places.end(), {place.x - 2, place.y - 0.8F, place.z + 0.8F});
+  }
+  rings.instances = {.xyz = floats(places)};
+  SUBCASE("many instances") { scene.add(rings); }
+  SUBCASE("four samples") { scene.settings.msaa.samples = 4; }
+  scene.add(mesh_node(torus(0.5, 0.1, 400, 100), {1, -0.6, 0.3}));
+
+  Camera clipped = busy_camera({160, 100});
+  clipped.near = 4.9;
+  const std::vector cameras{busy_camera({160, 100}), clipped,
+                            Camera::orthographic({3, -4, 4}, {0, 0, 0}, 4, {160, 100})};
+  const auto drawn_by = [&](RasterizerChoice choice) {
+    scene.settings.geometry.rasterizer = choice;
+    return render_all(scene, cameras);
+  };
+  const std::vector<Picture> chosen = drawn_by(RasterizerChoice::automatic);
+  const std::vector<Picture> hardware = drawn_by(RasterizerChoice::hardware);
+  const std::vector<Picture> computed = drawn_by(RasterizerChoice::compute);
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    CAPTURE(i);
+    const Picture& a = chosen[i];
+    const Picture& b = computed[i];
+    const int few = a.width * a.height / 500;
+    CHECK(a.count([&](int x, int y) {
+      return a.id(x, y) != b.id(x, y) ||
+             std::abs(a.depth(x, y) - b.depth(x, y)) > 1e-4F * a.depth(x, y) ||
+             largest(a.normal(x, y) - b.normal(x, y)) > 0.02F;
+    }) <= few);
+    CHECK(differing(a, b, 0.03F) <= 2 * few);
+    if (!renderer().device().cpu) continue;
+    // Rounding shows that the driver has not drawn them, though corners snap as they do there.
+    CHECK(a != hardware[i]);
+    CHECK(differing(a, hardware[i], 0.03F) <= few / 4);
   }
 }
 

@@ -12,6 +12,7 @@ renderer_tests = executable(
   'mesh_cache_test.cpp',
   'outline_test.cpp',
   'programs_test.cpp',
+  'scan_test.cpp',
   'shading_test.cpp',
   'shadow_test.cpp',
   'stand_in_test.cpp',

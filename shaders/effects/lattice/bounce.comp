@@ -14,7 +14,7 @@ void main() {
 
   Tally tally = empty_tally();
   int i = 0;
-do {
+  do {
     SkyAxis axis = sky_axis(first + i);
     float cosine = dot(axis.forward, wall.normal);
     vec3 direction = cosine < 0 ? -axis.forward : axis.forward;

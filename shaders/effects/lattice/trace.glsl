@@ -92,45 +92,46 @@ void walk_level(inout Walk walk, ivec4 bricks, vec3 origin, vec3 direction, floa
   ivec3 last = bricks.xyz * kBrickSide - 1;
   bool going = has_cell(bricks, walk.cell);
   int steps = 0;
-if (going) {
-do {
-    uint brick = lattice_word(lattice.gaps + brick_number(bricks, walk.cell >> 2));
-    // Along each axis, the next layer that may stop it, or the last of the empty bricks around.
-    ivec3 within = walk.cell & 3;
-    ivec3 layers = ivec3(brick) >> 4 * sides & 15;
-    ivec3 spare = ivec3(kBrickSide * max(int(brick >> 24) - 1, 0));
-    ivec3 ahead = mix(within - findMSB(layers & (ivec3(2) << within) - 1 | 1),
-                      findLSB((layers | 8) >> within), rises);
-    ivec3 end = clamp(walk.cell + ways * (ahead + spare), ivec3(0), last);
-    vec3 exits = (vec3(end + ivec3(rises)) - origin) * rate;
-    walk.t = min(exits.x, min(exits.y, exits.z));
-    int axis = walk.t == exits.x ? 0 : walk.t == exits.y ? 1 : 2;
-    bvec3 crosses = equal(ivec3(axis), ivec3(0, 1, 2));
-    ivec3 reached = ivec3(floor(origin + walk.t * direction));
-    walk.cell = mix(clamp(reached, min(walk.cell, end), max(walk.cell, end)), end, crosses);
+  if (going) {
+    do {
+      uint brick = lattice_word(lattice.gaps + brick_number(bricks, walk.cell >> 2));
+      // Along each axis, the next layer that may stop it, or the last of the empty bricks around.
+      ivec3 within = walk.cell & 3;
+      ivec3 layers = ivec3(brick) >> 4 * sides & 15;
+      ivec3 spare = ivec3(kBrickSide * max(int(brick >> 24) - 1, 0));
+      ivec3 ahead = mix(within - findMSB(layers & (ivec3(2) << within) - 1 | 1),
+                        findLSB((layers | 8) >> within), rises);
+      ivec3 end = clamp(walk.cell + ways * (ahead + spare), ivec3(0), last);
+      vec3 exits = (vec3(end + ivec3(rises)) - origin) * rate;
+      walk.t = min(exits.x, min(exits.y, exits.z));
+      int axis = walk.t == exits.x ? 0 : walk.t == exits.y ? 1 : 2;
+      bvec3 crosses = equal(ivec3(axis), ivec3(0, 1, 2));
+      ivec3 reached = ivec3(floor(origin + walk.t * direction));
+      walk.cell = mix(clamp(reached, min(walk.cell, end), max(walk.cell, end)), end, crosses);
 
-    int side = axis == 0 ? sides.x : axis == 1 ? sides.y : sides.z;
-    int layer = axis == 0 ? end.x : axis == 1 ? end.y : end.z;
-    ivec3 stride = ivec3(crosses) * ways;
-    if ((brick >> 4 * side + (layer & 3) & 1u) != 0u && walk.t < reach) {
-      int cell = cell_number(bricks, walk.cell);
-      uint walls = lattice_word(lattice.cells + cell) >> side;
-      int first = side_word(cell, side, 0);
-      if ((walls & kWall) != 0u) {
-        // A ray that draws away from a slope has only met its stairs, and goes on one cell aside.
-        if (dot(shape_normal(lattice_word(first)), direction) < -0.03) walk.side = first;
-        origin -= stride;
-        stride = ivec3(0);
-      } else if ((walls & kFilter) != 0u) {
-        walk.stops += unpack_stops(lattice_word(first + kLightWord));
+      int side = axis == 0 ? sides.x : axis == 1 ? sides.y : sides.z;
+      int layer = axis == 0 ? end.x : axis == 1 ? end.y : end.z;
+      ivec3 stride = ivec3(crosses) * ways;
+      if ((brick >> 4 * side + (layer & 3) & 1u) != 0u && walk.t < reach) {
+        int cell = cell_number(bricks, walk.cell);
+        uint walls = lattice_word(lattice.cells + cell) >> side;
+        int first = side_word(cell, side, 0);
+        if ((walls & kWall) != 0u) {
+          // A ray that draws away from a slope has only met its stairs, and goes on one cell aside.
+          if (dot(shape_normal(lattice_word(first)), direction) < -0.03) walk.side = first;
+          origin -= stride;
+          stride = ivec3(0);
+        } else if ((walls & kFilter) != 0u) {
+          walk.stops += unpack_stops(lattice_word(first + kLightWord));
+        }
       }
-    }
-    walk.cell += stride;
-    // One that is caught in a crease is in the dark.
-    if (steps == kMostSteps) walk.stops += 1023u;
-    going = walk.side == 0 && walk.t < reach && ++steps <= kMostSteps && has_cell(bricks, walk.cell);
-  } while (going);
-}
+      walk.cell += stride;
+      // One that is caught in a crease is in the dark.
+      if (steps == kMostSteps) walk.stops += 1023u;
+      going =
+          walk.side == 0 && walk.t < reach && ++steps <= kMostSteps && has_cell(bricks, walk.cell);
+    } while (going);
+  }
 }
 
 // From a surface with that normal, for at most `reach` metres. `light` is the word of a wall that

@@ -43,23 +43,23 @@ void run(ivec3 here) {
   vec2 last = view.size - 1;
   float own_place = dot(vec2(here.xy), vec2(axis));
   float i = 1 - radius;
-if (i < radius && own.normal != vec3(0)) {
-do {
-    float away = clamp(own_place + i, 0.0, dot(last, vec2(axis))) - own_place;
-    Surroundings other = surroundings_at(ivec3(here.xy + int(away) * axis, here.z));
-    vec3 offset = (other.t - own.t) * ray.direction +
-                  away * (next.origin - ray.origin + other.t * (next.direction - ray.direction));
-    float off_plane = dot(offset, own.normal + other.normal) * (0.5 / tolerance);
-    off_plane *= off_plane;
-    float alike =
-        smoothstep(0.4, 0.85, dot(own.normal, other.normal)) / (1 + off_plane * off_plane);
-    vec3 weights = alike * max(vec3(radius, gloss_radius, min(radius, 2.0)) - abs(i), 0.0);
-    diffuse += weights.x * vec4(other.bounce, other.open);
-    specular += weights.y * vec4(other.mirrored, other.clear);
-    shares += weights.xz * vec2(other.unoccluded, other.sun);
-    totals += weights;
-  } while (++i < radius);
-}
+  if (i < radius && own.normal != vec3(0)) {
+    do {
+      float away = clamp(own_place + i, 0.0, dot(last, vec2(axis))) - own_place;
+      Surroundings other = surroundings_at(ivec3(here.xy + int(away) * axis, here.z));
+      vec3 offset = (other.t - own.t) * ray.direction +
+                    away * (next.origin - ray.origin + other.t * (next.direction - ray.direction));
+      float off_plane = dot(offset, own.normal + other.normal) * (0.5 / tolerance);
+      off_plane *= off_plane;
+      float alike =
+          smoothstep(0.4, 0.85, dot(own.normal, other.normal)) / (1 + off_plane * off_plane);
+      vec3 weights = alike * max(vec3(radius, gloss_radius, min(radius, 2.0)) - abs(i), 0.0);
+      diffuse += weights.x * vec4(other.bounce, other.open);
+      specular += weights.y * vec4(other.mirrored, other.clear);
+      shares += weights.xz * vec2(other.unoccluded, other.sun);
+      totals += weights;
+    } while (++i < radius);
+  }
   if (totals.z > 0) {
     // Two passes leave the square of what one leaves.
     float share = REFLECTED != 0 ? 1.0 : 1 - sqrt(1 - settings.ssao_denoise_strength);

@@ -62,7 +62,7 @@ vec4 scan_horizons(Site site, Scan scan) {
   float hidden = 0;
   float whole = 0;
   int slice = 0;
-do {
+  do {
     float angle = kPi * (slice + jitter.x) / slices;
     vec2 way = vec2(cos(angle), sin(angle));
     vec3 across = point_at(pixel + way, own_t) - site.position;
@@ -74,7 +74,7 @@ do {
     float sky = sky_above(ahead) + sky_above(behind);
     // Both ways at once, so that one read is under way during the other.
     float i = 0;
-do {
+    do {
       float along = (i + jitter.y) * (1 / steps);
       vec2 reach = round(way * mix(1.0, scan.pixels, along * along));
       float t_ahead = surveyed_depth(pixel + reach, site.texel.z);

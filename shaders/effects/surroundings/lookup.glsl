@@ -37,19 +37,19 @@ Surroundings find_surroundings(vec2 pixel, int layer, float t, vec3 normal, vec2
   uvec4 texel = imageLoad(first_around, best);
   float least = unlikeness(texel, t, normal, tolerance);
   int i = 0;
-if (least > 0.4) {
-do {
-    // The sides, and then the corners.
-    int place = int(0x86207531u >> 4 * i & 15u);
-    ivec3 at = ivec3(clamp(middle + ivec2(place % 3, place / 3) - 1, ivec2(0), size - 1), layer);
-    uvec4 other = imageLoad(first_around, at);
-    float unlike = unlikeness(other, t, normal, tolerance);
-    if (unlike >= least) continue;
-    least = unlike;
-    best = at;
-    texel = other;
-  } while (++i < 8 && least > 0.4);
-}
+  if (least > 0.4) {
+    do {
+      // The sides, and then the corners.
+      int place = int(0x86207531u >> 4 * i & 15u);
+      ivec3 at = ivec3(clamp(middle + ivec2(place % 3, place / 3) - 1, ivec2(0), size - 1), layer);
+      uvec4 other = imageLoad(first_around, at);
+      float unlike = unlikeness(other, t, normal, tolerance);
+      if (unlike >= least) continue;
+      least = unlike;
+      best = at;
+      texel = other;
+    } while (++i < 8 && least > 0.4);
+  }
   if (least >= kUnrelated && !anyway) return kAlone;
   Surroundings s = unpack_surroundings(texel, LIT != 0 ? imageLoad(second_around, best) : uvec4(0));
 #if BLENDING && LIT
