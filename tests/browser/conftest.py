@@ -22,7 +22,9 @@ def visit(browser):
     contexts, errors = [], []
 
     def on_console(message):
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        # Tests kill daemons, and the browser fetches the icon in its own time.
+        late = "ERR_CONNECTION" in message.text and message.location["url"].endswith("/icon.svg")
+        if message.type == "error" and "WebSocket connection" not in message.text and not late:
             errors.append(message.text)
 
     def open_page(url, script=None, **options):
