@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <deque>
@@ -87,7 +88,11 @@ class Pool {
 std::shared_ptr<void> allocate_pooled(std::size_t bytes) {
   static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ >= 16);
   if (bytes < kSmallest) {
-    return {::operator new(bytes), [](void* memory) { ::operator delete(memory); }};
+    struct alignas(16) Unit {
+      std::array<std::byte, 16> bytes;
+    };
+    // One allocation with its count. NOLINTNEXTLINE(modernize-avoid-c-arrays)
+    return std::make_shared_for_overwrite<Unit[]>((bytes + sizeof(Unit) - 1) / sizeof(Unit));
   }
   const std::size_t size = block_size(bytes);
   return {Pool::instance().take(size),

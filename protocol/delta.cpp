@@ -112,15 +112,11 @@ void append_node_edits(std::vector<Edit>& edits, const SceneVersion& before,
   };
   std::vector<const SceneNode*> added;
   std::vector<Edit> emptied;
-  std::vector<Edit> updates;
+  std::vector<std::pair<const SceneNode*, const SceneNode*>> updated;
   after.nodes.for_each_change(
       before.nodes, [&](Slot slot, const SceneNode* old, const SceneNode* now) {
         if (old != nullptr && survives(slot)) {
-          UpdateNode update = difference(*old, *now);
-          std::string material = name_at(after.materials, now->material);
-          if (material != name_at(before.materials, old->material))
-            update.material = std::move(material);
-          updates.emplace_back(std::move(update));
+          updated.emplace_back(old, now);
           if (now->first_id != old->first_id || now->count < old->count) {
             emptied.emplace_back(UpdateNode{.name = now->name, .count = 0});
           }
@@ -132,8 +128,14 @@ void append_node_edits(std::vector<Edit>& edits, const SceneVersion& before,
         }
         if (now != nullptr) added.push_back(now);
       });
+  edits.reserve(edits.size() + emptied.size() + updated.size() + added.size());
   std::ranges::move(emptied, std::back_inserter(edits));
-  std::ranges::move(updates, std::back_inserter(edits));
+  for (const auto& [old, now] : updated) {
+    UpdateNode update = difference(*old, *now);
+    std::string material = name_at(after.materials, now->material);
+    if (material != name_at(before.materials, old->material)) update.material = std::move(material);
+    edits.emplace_back(std::move(update));
+  }
   append_additions(edits, after, std::move(added));
 }
 
