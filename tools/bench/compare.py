@@ -23,7 +23,7 @@ def measure(*command: str | Path) -> dict[str, Any]:
 
 def can_draw(name: str, workload: str) -> bool:
     if name == "MuJoCo":
-        # Its time to load grows with the square of the geoms, to half a minute for 50,000.
+        # Its time to load grows with the square of the geoms, to about a minute for 50,000.
         return workload != "one_in_a_million"
     return workload in timing.WORKLOADS or name in ("Oriel, Python", "VTK")
 
