@@ -12,6 +12,7 @@ constexpr int kLargestSquare = 64;
 constexpr int kLargestAmongOccluders = 32;
 constexpr int kSmallestTile = 8;
 constexpr std::size_t kMostListed = 1 << 14;
+constexpr std::uint32_t kNeedsShader = glsl::kMasked | glsl::kBlended | glsl::kSways | glsl::kXray;
 constexpr int kStateShift = 56;
 constexpr int kLodBits = 5;
 static_assert(glsl::kLodUses * glsl::kMaxLods <= 1 << kLodBits);
@@ -32,11 +33,8 @@ bool needs_faces(const RasterPass& pass, std::uint32_t flags) {
   return shows_pattern && (flags & glsl::kPatterned) != 0;
 }
 
-DrawList::Part part_of(const RasterPass& pass, std::uint32_t flags) {
-  // An X-ray compares a surface with itself as the blend pass drew it.
-  constexpr std::uint32_t kSpecial = glsl::kMasked | glsl::kBlended | glsl::kSways | glsl::kXray;
-  const bool plain = (flags & (glsl::kKindMask | kSpecial)) == glsl::kMesh && !pass.above_ground;
-  return plain ? DrawList::Part::plain_meshes : DrawList::Part::rest;
+DrawList::Part part_of(std::uint32_t flags) {
+  return (flags & glsl::kKindMask) == glsl::kMesh ? DrawList::Part::meshes : DrawList::Part::shapes;
 }
 
 bool takes_part(const RasterPass& pass, glsl::ViewMath& math, std::uint32_t index) {
@@ -80,12 +78,17 @@ bool DrawList::build(const RasterPass& pass, int view_index, const MeshStore& me
     for (std::uint32_t entry = cursor.entry; entry < selected.count; ++entry) {
       const std::uint32_t index = selected[entry];
       const glsl::Instance& instance = instances[index];
-      if (cursor.part != Part::all && cursor.part != part_of(pass, instance.flags)) continue;
+      if (cursor.part != Part::all && cursor.part != part_of(instance.flags)) continue;
       const glm::vec3 center = math.to_eye_space(instance.cell, instance.center);
-      if (!math.in_view(center, instance.radius) || !takes_part(pass, math, index) ||
-          index == view.skipped_instance) {
-        continue;
+      if (!math.in_view(center, instance.radius) || index == view.skipped_instance) continue;
+      const bool drawn = takes_part(pass, math, index);
+      // Later passes compare their depths with a camera's, but not with a shadow map's.
+      if (cursor.part == Part::meshes && (instance.flags & kNeedsShader) != 0 &&
+          (drawn || pass.kind != glsl::kShadowPass)) {
+        cursor.needs_shader = true;
+        return false;
       }
+      if (!drawn) continue;
       if (++listed > kMostListed) {
         cursor.entry = entry;
         add_squares(pass, view);

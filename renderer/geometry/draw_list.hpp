@@ -45,8 +45,7 @@ class DrawList {
     kMeshStates = 16,
   };
 
-  /// Plain meshes are those that need no shader: opaque ones that do not sway.
-  enum class Part : std::uint8_t { all, plain_meshes, rest };
+  enum class Part : std::uint8_t { all, meshes, shapes };
 
   /// A place in a part of a view's selection.
   struct Cursor {
@@ -55,6 +54,9 @@ class DrawList {
     std::uint32_t entry = 0;
     /// What the entries are of.
     Selection::Run narrowed{};
+    /// Listing the meshes alone has stopped, with no result, at one in view that is masked,
+    /// blended, an X-ray or sways.
+    bool needs_shader = false;
   };
 
   /// A command takes no more instances once it has so many triangles.

@@ -109,7 +109,7 @@ void HardwareRasterizer::draw(const RasterPass& pass) {
     const std::vector<gl::Object> targets = attach(pass);
     std::vector parts(attached_.count, DrawList::Part::all);
     for (int i = 0; i < attached_.count; ++i) {
-      if (software_ && software_->draw(pass, first + i, i)) parts[i] = DrawList::Part::rest;
+      if (software_ && software_->draw(pass, first + i, i)) parts[i] = DrawList::Part::shapes;
     }
     for (int i = 0; i < attached_.count; ++i) draw_view(pass, first + i, parts[i]);
   }

@@ -14,7 +14,8 @@ namespace oriel {
 /// instanced triangles; shapes are ray-cast in the fragment shader. It cannot draw through a lens.
 class HardwareRasterizer final : public Rasterizer {
  public:
-  /// An `assisted` one offers plain meshes to `SoftwareMeshes`. The device must then be the CPU.
+  /// An `assisted` one offers each view's meshes to `SoftwareMeshes`. The device must then be the
+  /// CPU.
   HardwareRasterizer(gl::Device& device, const MeshStore& meshes, bool assisted);
 
   void draw(const RasterPass& pass) override;

@@ -40,11 +40,13 @@ glm::vec4 bounds_of_sphere(const glsl::View& view, const glsl::Instance& instanc
 }  // namespace
 
 bool SoftwareMeshes::draw(const RasterPass& pass, int view_index, int depth_layer) {
-  if (pass.kind == glsl::kBlendPass || !pass.views.selection(view_index).has_meshes) return false;
+  if (pass.kind == glsl::kBlendPass || pass.above_ground) return false;
+  if (!pass.views.selection(view_index).has_meshes) return false;
   const glsl::View& view = pass.views[view_index];
   const bool shadow = pass.kind == glsl::kShadowPass;
-  DrawList::Cursor cursor{DrawList::Part::plain_meshes};
+  DrawList::Cursor cursor{DrawList::Part::meshes};
   bool more = list_.build(pass, view_index, meshes_, cursor);
+  if (cursor.needs_shader) return false;
   const Survey survey = place_pieces(pass, view);
   if (survey.faces * (shadow ? kShadowTexelsForFace : kPixelsForFace) <= survey.area) return false;
   Canvas canvas{more ? glm::vec4(0, 0, view.size - 1.0F) : survey.pixels};
@@ -58,6 +60,7 @@ bool SoftwareMeshes::draw(const RasterPass& pass, int view_index, int depth_laye
   paint(view, canvas, true);
   while (more) {
     more = list_.build(pass, view_index, meshes_, cursor);
+    if (cursor.needs_shader) return false;
     place_pieces(pass, view);
     paint(view, canvas, false);
   }

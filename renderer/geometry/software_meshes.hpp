@@ -6,7 +6,7 @@
 
 namespace oriel {
 
-/// Draws plain meshes on all cores, for a device that is the CPU. llvmpipe sets up every triangle
+/// Draws opaque meshes on all cores, for a device that is the CPU. llvmpipe sets up every triangle
 /// on one thread, at many times the cost of painting a small one.
 class SoftwareMeshes {
  public:
@@ -14,7 +14,8 @@ class SoftwareMeshes {
 
   /// Overwrites a part of the view's layer of the target, and of `depth_layer` of the pass's depth
   /// buffer. They must be clear. False if it leaves the meshes to the driver, as their faces are
-  /// large. It never takes only some: cracks would open where theirs met the driver's.
+  /// large or one needs a shader. It never takes only some: the two round differently, which would
+  /// open cracks between pieces, and speckle a ghost that lies on its original.
   bool draw(const RasterPass& pass, int view, int depth_layer);
 
  private:

@@ -52,6 +52,11 @@ TEST_CASE("leaving out hidden shapes changes neither the surfaces nor their shad
 
 TEST_CASE("meshes of many small faces are drawn alike, with all that stands among them") {
   TestScene scene = busy_scene();
+  // Its masked and blended meshes would leave all to the driver.
+  scene.version()->nodes.for_each([&](Slot slot, const SceneNode& node) {
+    if (node.geometry.mesh && (node.material == 1 || !node.instances.colors.empty()))
+      scene.remove(slot);
+  });
   scene.settings.geometry.lod_error = 0;
   scene.add_light({.kind = LightKind::point, .position = {0.5, -0.6, 2}, .shadows = true});
   // More than one list holds.
@@ -94,6 +99,21 @@ TEST_CASE("meshes of many small faces are drawn alike, with all that stands amon
     CHECK(a != hardware[i]);
     CHECK(differing(a, hardware[i], 0.03F) <= few / 4);
   }
+}
+
+TEST_CASE("a blended copy of a fine mesh tints all of it") {
+  TestScene scene;
+  with_each_rasterizer(scene);
+  SUBCASE("auto") {}
+  const SceneNode ring = mesh_node(torus(0.5, 0.2, 200, 100));
+  scene.add(colored(ring, {1, 1, 1, 1}));
+  scene.add(colored(ring, {1, 0, 0, 0.45}));
+  const Picture picture = render(scene, looking({0, -1, 2}, {0, 0, 0}, {64, 48}));
+  const auto shown = [&](int x, int y) { return picture.id(x, y) != 0; };
+  CHECK(picture.count(shown) > 500);
+  CHECK(picture.count([&](int x, int y) {
+    return shown(x, y) && picture.linear(x, y).g > 0.8F * picture.linear(x, y).r;
+  }) <= 20);
 }
 
 }  // namespace oriel::test
