@@ -68,6 +68,13 @@ Clock::time_point Scheduler::work() {
   return {};
 }
 
+bool Scheduler::awaits(std::uint64_t scene) const {
+  return std::ranges::any_of(lanes_, [&](const auto& lane) {
+    return std::ranges::any_of(
+        lane.second, [&](const auto& shot) { return !shot->ended() && shot->scene() == scene; });
+  });
+}
+
 void Scheduler::drain() {
   while (!submitted_.empty()) collect();
 }

@@ -35,6 +35,9 @@ class Scheduler {
   /// added or the renderer has prepared something before.
   Clock::time_point work();
 
+  /// Whether a shot of that scene is still to be drawn.
+  bool awaits(std::uint64_t scene) const;
+
   /// Collects all that was submitted.
   void drain();
 

@@ -99,6 +99,11 @@ Shot::Shot(Kind kind, Subject subject, std::shared_ptr<SegmentPool> segments,
 
 Shot::~Shot() = default;
 
+std::uint64_t Shot::scene() {
+  const std::lock_guard lock(mutex_);
+  return subject_.scene;
+}
+
 bool Shot::retarget(Subject subject) {
   const std::lock_guard lock(mutex_);
   if (!begun_) subject_ = std::move(subject);

@@ -107,6 +107,8 @@ class Shot : public std::enable_shared_from_this<Shot> {
   void cancel() { ended_ = true; }
   void fail(const Error& error);
   bool ended() const { return ended_; }
+  /// As in `Subject`.
+  std::uint64_t scene();
 
   // ---- For the render thread.
 

@@ -5,6 +5,7 @@ import os
 import resource
 import socket
 
+import oriel
 import pytest
 
 from fault_helpers import (
@@ -142,3 +143,28 @@ def test_a_client_out_of_descriptors_is_told_and_then_carries_on(own):
     with script(source, own.address) as client:
         complaint, depths = client.communicate(timeout=DEADLINE)[0].splitlines()
     assert ("Too many open files" in complaint, depths) == (True, "{9.0}")
+
+
+def test_a_deleted_scene_leaves_the_device_though_captures_of_it_were_waiting(tmp_path):
+    def objects_after(names):
+        for name in names:
+            with connect(daemon, name) as watcher:
+                with connect(daemon, name) as producer:
+                    # Freeing these takes the daemon long enough to draw again meanwhile.
+                    for index in range(3000):
+                        corners = [(0, 0, index), (1, 0, 0), (0, 1, 0)]
+                        producer.add(f"mesh {index}", oriel.Mesh(corners, [(0, 1, 2)]))
+                    producer.commit()
+                    producer.flush()
+                    producer.delete_scene()
+                waiting = [watcher.capture_async(from_above(), "depth") for _ in range(200)]
+                waiting[0].result()
+        # The renderer keeps spare buffers for 256 pictures.
+        for _ in range(300):
+            height_of(lasting)
+        return metric(daemon, "device_objects")
+
+    with Daemon(tmp_path) as daemon, connect(daemon, "lasting") as lasting:
+        add_floor(lasting)
+        before = objects_after(["first"])
+        assert objects_after(map(str, range(20))) <= before
