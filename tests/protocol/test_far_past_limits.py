@@ -1,6 +1,7 @@
 """Input far past the default limits is refused in little memory, and well before the deadline."""
 
 import contextlib
+import itertools
 import json
 import os
 import re
@@ -100,6 +101,25 @@ def test_ten_times_too_many_scenes_and_connections_that_never_log_in(tmp_path):
                 made += 1
         assert made == 49
         wait_until(lambda: first.status()["connections"] == 1)
+        assert SANITIZER or peak_of(daemon.process.pid) - before < 64 * MEGABYTE
+
+
+def test_ten_times_too_many_shader_variants(tmp_path):
+    """Each set of looks is a shader of its own, and llvmpipe keeps a megabyte for each."""
+    looks = ("vignette", "film_grain", "letterbox", "posterize", "scanlines", "thermal", "dither")
+    camera = oriel.Camera.look_at((4, 0, 0), (0, 0, 0), size=(9, 9))
+    with (
+        Daemon(tmp_path, ORIEL_LIMITS="shader_variants=12", ORIEL_LOG_SHADERS="1") as daemon,
+        oriel.connect(daemon.address) as scene,
+    ):
+        scene.add("ball", oriel.Sphere(1))
+        first = scene.capture(camera).color
+        before = peak_of(daemon.process.pid)
+        for switches in itertools.product((False, True), repeat=len(looks)):
+            settings = {f"{look}.enabled": on for look, on in zip(looks, switches, strict=True)}
+            scene.capture(camera, settings=settings)
+        assert (scene.capture(camera).color == first).all()
+        assert daemon.log.read_text().count("linked in") > 120
         assert SANITIZER or peak_of(daemon.process.pid) - before < 64 * MEGABYTE
 
 

@@ -78,8 +78,12 @@ def time_steps(step: Callable[[int], object], seconds: float) -> list[float]:
     return ms
 
 
+def median_step(step: Callable[[int], object], seconds: float) -> float:
+    return float(np.median(time_steps(step, seconds)))
+
+
 def median_ms(job: Callable[[], object], seconds: float) -> float:
-    return float(np.median(time_steps(lambda _: job(), seconds)))
+    return median_step(lambda _: job(), seconds)
 
 
 def json_rows(command: Sequence[str]) -> list[dict[str, Any]]:

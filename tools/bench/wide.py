@@ -4,7 +4,6 @@ A step is also timed with a camera of 16x16 pixels, which leaves the work that n
 """
 
 import argparse
-import statistics
 import time
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import oriel
 
 import scenes as S
 import wide_cases
-from timing import time_steps
+from timing import median_step
 
 
 def camera_of(size: tuple[int, int], lens: bool) -> oriel.Camera:
@@ -31,12 +30,10 @@ def measure(case: wide_cases.Case, count: int, seconds: float) -> list[float]:
         scene.capture(full)
         first = 1e3 * (time.perf_counter() - start)
 
-        def median_step(camera: oriel.Camera) -> float:
-            return statistics.median(
-                time_steps(lambda k: (move(k), scene.capture(camera)), seconds)
-            )
+        def step_ms(camera: oriel.Camera) -> float:
+            return median_step(lambda k: (move(k), scene.capture(camera)), seconds)
 
-        return [first, median_step(full), median_step(tiny)]
+        return [first, step_ms(full), step_ms(tiny)]
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """A user's script, run against an installed Oriel."""
 
+import os
 import urllib.request
 from pathlib import Path
 
@@ -12,7 +13,12 @@ for name in ("py.typed", "_oriel.pyi", "_fields.pyi", "mujoco/mirror.py", "pybul
 Path("wall.obj").write_text("v -9 2 -9\nv 9 2 -9\nv 0 2 9\nf 1 2 3\n")
 with oriel.local(device="cpu") as scene:
     scene.add("ball", oriel.Sphere(radius=1), color=(0.8, 0.02, 0.02))
-    scene.load("wall.obj", up="z")
+    try:
+        scene.load("wall.obj", up="z")
+    except oriel.Error as error:
+        if "NO_IMPORT" not in os.environ or "-Dimport" not in str(error):
+            raise
+        scene.add("wall", oriel.Mesh([(-9, 2, -9), (9, 2, -9), (0, 2, 9)], [(0, 1, 2)]))
     camera = oriel.Camera.look_at(eye=(0, -3, 0), target=(0, 0, 0), size=(33, 9))
     frame = scene.capture(camera, channels=("color", "depth"))
     assert abs(frame.depth[4, 16] - 2) < 1e-3 and abs(frame.depth[4, 9] - 5) < 1e-3
