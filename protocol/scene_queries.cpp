@@ -227,13 +227,12 @@ void check_some_layer_exists(const SceneVersion& version, const LayerFilter& lay
   for (const std::string_view standard : {kDefaultLayer, kDebugLayer, kCollisionLayer}) {
     if (layers.shows(standard)) return;
   }
-  std::set<std::string_view> used;
   for (Slot slot = 0; slot < version.nodes.capacity(); ++slot) {
     const SceneNode* node = version.nodes.get(slot);
-    if (node == nullptr) continue;
-    if (layers.shows(node->layer)) return;
-    used.insert(node->layer);
+    if (node != nullptr && layers.shows(node->layer)) return;
   }
+  std::set<std::string_view> used;
+  version.nodes.for_each([&](Slot, const SceneNode& node) { used.insert(node.layer); });
   const std::string& name = layers.names.front();
   throw Error(ErrorCode::unknown_name, "layers",
               fmt::format("no node is on the layer {}{}", in_quotes(name),

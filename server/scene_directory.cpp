@@ -62,7 +62,8 @@ bool HostedScene::is_replay() const { return recording && recording->recorder() 
 
 HostedScene& SceneDirectory::enter(const std::string& name, SceneMember& member, bool to_edit) {
   check_name(name, "scene");
-  const bool claims = to_edit && !(scenes_.contains(name) && scenes_.at(name).claimed);
+  const auto known = scenes_.find(name);
+  const bool claims = to_edit && (known == scenes_.end() || !known->second.claimed);
   if (claims) limits_.check(Limit::scenes, claimed_scenes_ + 1, "scene");
   HostedScene& scene = find_or_make(name);
   scene.claimed |= claims;

@@ -1,5 +1,6 @@
 #include "server/server.hpp"
 
+#include <malloc.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
@@ -160,6 +161,10 @@ void prepare_process(bool quiet) {
   ::getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
   ::setrlimit(RLIMIT_NOFILE, &files);
+
+  // By default each worker has a heap of its own, which in time keeps room for the largest encoder
+  // that it has ever run. On 16 cores that was 190 MB more, at the same speed.
+  ::mallopt(M_ARENA_MAX, 2);
 }
 
 void list_daemon(std::optional<DaemonListing>& listing, Address address, const Tokens& tokens) {

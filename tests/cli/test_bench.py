@@ -24,6 +24,12 @@ def colourful_fraction(path):
     return (np.ptp(np.asarray(Image.open(path)), axis=2) > 70).mean()
 
 
+def colourful_through_python(workload):
+    script = [sys.executable, ROOT / "tools/bench/bench_oriel.py", workload, *QUICK]
+    subprocess.run(script, check=True, timeout=DEADLINE)
+    return colourful_fraction(f"out/oriel_python_default_msaa0_{workload}.png")
+
+
 @pytest.mark.parametrize("workload", ["pile_1k", "pile_10k", "meshes_256"])
 def test_a_workload_is_the_one_that_the_peers_draw(workload):
     (row,) = bench(workload)
@@ -32,18 +38,14 @@ def test_a_workload_is_the_one_that_the_peers_draw(workload):
     assert row["in_flight_ms"] > 0
     assert sum(entry["milliseconds"] for entry in row["passes"]) > 0
 
-    script = [sys.executable, ROOT / "tools/bench/bench_oriel.py", workload, *QUICK]
-    subprocess.run(script, check=True, timeout=DEADLINE)
-    shared = colourful_fraction(f"out/oriel_python_default_msaa0_{workload}.png")
+    shared = colourful_through_python(workload)
     assert shared > 0.02
     assert colourful_fraction(f"out/oriel_msaa0_{workload}.png") == pytest.approx(shared, rel=0.15)
 
 
 @pytest.mark.parametrize("workload", ["own_meshes_10k_one_moves", "inside_50k", "worlds_1024"])
 def test_an_awkward_scene_shows_its_bodies(workload):
-    script = [sys.executable, ROOT / "tools/bench/bench_oriel.py", workload, *QUICK]
-    subprocess.run(script, check=True, timeout=DEADLINE)
-    assert colourful_fraction(f"out/oriel_python_default_msaa0_{workload}.png") > 0.005
+    assert colourful_through_python(workload) > 0.005
 
 
 @pytest.mark.parametrize(
