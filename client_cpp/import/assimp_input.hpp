@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "client_cpp/import/mesh_file.hpp"
+#include "client_cpp/import/obj_faces.hpp"
 
 // assimp skips what it does not understand, believes counts, and trips over the ways in which
 // editors save text. So it reads only what these have checked and tidied, and never the disk.
@@ -24,8 +25,10 @@ struct MtlNotes {
 };
 
 struct AssimpInput {
-  /// What assimp reads in place of the file's own bytes, if anything. Empty if it has no faces.
+  /// What assimp reads in place of the file's own bytes, if anything.
   std::optional<std::string> content;
+  /// An OBJ's geometry, for which the content only stands in.
+  std::optional<ObjFaces> faces;
   /// An OBJ's material libraries, as one, which the content calls `kMaterialLibrary`.
   std::string materials;
   /// By the name of each material in them.
@@ -46,8 +49,8 @@ inline bool is_placeholder(std::string_view name) {
 }
 
 // Each throws if the file is damaged, and puts into `file` what assimp would not tell.
-AssimpInput prepare_obj(std::string_view content, TextureSearch& search, bool bare, MeshFile& file);
-AssimpInput prepare_stl(std::string_view content);
+AssimpInput prepare_obj(std::string_view content, TextureSearch& search,
+                        const MeshFileOptions& options, MeshFile& file);
 AssimpInput prepare_dae(std::string_view content, MeshFile& file);
 AssimpInput prepare_fbx(std::string_view content);
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <set>
 
 #include "client_cpp/import/assimp_input.hpp"
@@ -19,6 +20,8 @@ namespace oriel {
 namespace {
 
 constexpr std::array<std::string_view, 3> kNouns{"vertex", "texture coordinate", "normal"};
+/// A group's number passes through assimp as a float.
+constexpr std::size_t kMaxObjGroups = 1 << 20;
 
 std::string_view plain_text(std::string_view content) {
   if (content.find('\0') != std::string_view::npos)
@@ -36,24 +39,24 @@ double strength_in(std::string_view options) {
   return 1;
 }
 
-/// Writes the file again with only vertices, faces and materials, one plain statement a line.
-/// Groups and objects go: the file is one object, and assimp loses materials between them.
-class ObjTidier {
+/// Reads vertices and faces, and gathers the materials for assimp. The file is one object, whatever
+/// its groups and objects.
+class ObjReader {
  public:
-  ObjTidier(TextureSearch& search, bool bare, ImportReport& report)
-      : search_(search), bare_(bare), report_(report) {}
+  ObjReader(std::string_view text, TextureSearch& search, const MeshFileOptions& options,
+            ImportReport& report)
+      : text_(text),
+        lines_(text, options.progress),
+        search_(search),
+        bare_(options.bare),
+        report_(report) {}
 
-  AssimpInput tidy(std::string_view text) {
-    input_.from_blender = text.starts_with("# Blender");
-    const bool ends_with_line = text.ends_with('\n') || text.ends_with('\r');
-    out_.reserve(text.size() + 128);
-    out_ +=
-        fmt::format("mtllib {}\no model\nusemtl {}\n", kMaterialLibrary, AI_DEFAULT_MATERIAL_NAME);
+  AssimpInput read() {
+    input_.from_blender = text_.starts_with("# Blender");
     std::string joined;
-    while (!text.empty()) {
-      ++line_;
-      const std::string_view line = trim(take_line(text));
-      if (line.ends_with('\\') && !line.starts_with('#') && !text.empty()) {
+    while (!lines_.at_end()) {
+      const std::string_view line = trim(lines_.take());
+      if (line.ends_with('\\') && !line.starts_with('#') && !lines_.at_end()) {
         joined.append(line.substr(0, line.size() - 1)) += ' ';
       } else if (joined.empty()) {
         read_statement(line);
@@ -62,21 +65,23 @@ class ObjTidier {
         joined.clear();
       }
     }
-    finish(ends_with_line);
-    input_.content = std::move(out_);
+    finish(text_.ends_with('\n') || text_.ends_with('\r'));
+    input_.content = faces_.stand_in();
+    input_.faces = std::move(faces_);
     return std::move(input_);
   }
 
  private:
-  [[noreturn]] void fail(std::string_view reason) const {
-    throw_malformed(fmt::format("line {}: {}", line_, reason));
-  }
+  [[noreturn]] void fail(const std::string& reason) const { lines_.fail(reason); }
+
+  /// By `kNouns`.
+  std::int64_t count_of(std::size_t kind) const { return std::ssize(faces_.rows[kind]); }
 
   void read_statement(std::string_view rest) {
     const std::string_view keyword = take_word(rest);
-    if (keyword == "v") return read_numbers(0, keyword, rest);
-    if (keyword == "vt") return read_numbers(1, keyword, rest);
-    if (keyword == "vn") return read_numbers(2, keyword, rest);
+    if (keyword == "v") return read_numbers(0, rest);
+    if (keyword == "vt") return read_numbers(1, rest);
+    if (keyword == "vn") return read_numbers(2, rest);
     if (keyword == "f") return read_face(rest);
     if (keyword == "l" || keyword == "p" || keyword == "curv" || keyword == "surf") ++undrawn_;
     if (bare_) return;
@@ -84,80 +89,79 @@ class ObjTidier {
     if (keyword == "usemtl") {
       const std::string name(trim(rest));
       if (!name.empty()) used_.insert(name);
-      out_ += fmt::format("usemtl {}\n", name.empty() ? AI_DEFAULT_MATERIAL_NAME : name);
+      material_ = name.empty() ? AI_DEFAULT_MATERIAL_NAME : name;
+      group_ = nullptr;
     }
   }
 
-  void read_numbers(std::size_t kind, std::string_view keyword, std::string_view rest) {
-    std::array<std::string_view, 6> words{};
+  void read_numbers(std::size_t kind, std::string_view rest) {
+    std::array<double, 6> numbers{};
     std::size_t count = 0;
     for (std::string_view word; !(word = take_word(rest)).empty() && word[0] != '#'; ++count) {
-      if (const auto number = to_number<double>(word); !number || !std::isfinite(*number)) {
-        // A face with no area gets a normal of "nan", or on Windows "-1.#IND".
-        const bool undefined = number || word.find('#') != std::string_view::npos;
-        if (kind == 0 || !undefined) fail(in_quotes(word) + " is not a number");
-        word = "0";
+      const std::optional<double> number = to_number<double>(word);
+      if (number && std::isfinite(*number)) {
+        if (count < numbers.size()) numbers[count] = *number;
+        continue;
       }
-      if (count < words.size()) words[count] = word;
+      // A face with no area gets a normal of "nan", or on Windows "-1.#IND".
+      const bool undefined = number || word.find('#') != std::string_view::npos;
+      if (kind == 0 || !undefined) fail(in_quotes(word) + " is not a number");
     }
     if (count < (kind == 1 ? 1 : 3)) fail(fmt::format("a {} lacks numbers", kNouns[kind]));
-    const bool colored = kind == 0 && count >= 6 && !bare_;
-    // assimp counts colours apart from positions, so all vertices must have one, or none.
-    if (kind == 0 && counts_[0] == 0) colored_ = colored;
-    if (kind == 0 && colored && !colored_) lost_colors_ = true;
-    std::array<std::string, 3> moved;
-    if (kind == 0) move_to_origin(words, moved);
-    out_ += keyword;
-    for (std::size_t i = 0; i < (kind == 1 ? 2 : kind == 0 && colored_ ? 6 : 3); ++i) {
-      out_ += ' ';
-      // assimp counts no number that starts with a point.
-      std::string_view word = i >= 3 && !colored ? "1" : i < count ? words[i] : "0";
-      if (word[0] == '.') out_ += '0';
-      out_ += word;
+    const auto three_from = [&](std::size_t first) {
+      const auto at = [&](std::size_t i) { return static_cast<float>(numbers[first + i]); };
+      return std::array{at(0), at(1), at(2)};
+    };
+    if (kind == 0) {
+      const bool is_first = count_of(0) == 0;
+      const bool colored = count >= 6 && !bare_;
+      if (is_first ? colored : !faces_.colors.empty()) {
+        faces_.colors.push_back(colored ? three_from(3) : std::array{1.0F, 1.0F, 1.0F});
+      }
+      lost_colors_ |= colored && faces_.colors.empty();
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (is_first) input_.origin[axis] = origin_near(numbers[axis]);
+        numbers[axis] -= input_.origin[axis];
+      }
     }
-    out_ += '\n';
-    ++counts_[kind];
-  }
-
-  /// Replaces the coordinates that are far away by words in `moved`.
-  void move_to_origin(std::span<std::string_view> words, std::array<std::string, 3>& moved) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      double& origin = input_.origin[axis];
-      if (counts_[0] > 0 && origin == 0) continue;
-      const double value = to_number<double>(words[axis]).value_or(0);
-      if (counts_[0] == 0) origin = origin_near(value);
-      if (origin != 0) words[axis] = moved[axis] = fmt::format("{:.9g}", value - origin);
-    }
+    faces_.rows[kind].push_back(three_from(0));
   }
 
   void read_face(std::string_view rest) {
-    out_ += 'f';
-    std::size_t corners = 0;
-    std::size_t first_form = 0;
+    std::uint32_t corners = 0;
     for (std::string_view word; !(word = take_word(rest)).empty() && word[0] != '#'; ++corners) {
-      std::size_t form = 0;
-      std::string_view left = word;
-      for (std::size_t kind = 0; kind < 3 && !left.empty(); ++kind) {
-        const std::string_view digits = left.substr(0, left.find('/'));
-        left.remove_prefix(std::min(digits.size() + 1, left.size()));
+      ObjFaces::Corner corner{};
+      unsigned form = 0;
+      for (std::size_t kind = 0; kind < 3 && !word.empty(); ++kind) {
+        const std::string_view digits(word.begin(), std::ranges::find(word, '/'));
+        word.remove_prefix(std::min(digits.size() + 1, word.size()));
         if (kind > 0 && digits.empty()) continue;
-        use_index(kind, digits);
-        form |= std::size_t{1} << kind;
+        corner[kind] = row_of(kind, digits);
+        form |= 1U << kind;
       }
-      if (corners == 0) first_form = form;
-      if (form != first_form || !left.empty()) fail("a face's corners are not all of one form");
-      (out_ += ' ') += word;
+      if (corners == 0 && (group_ == nullptr || group_->form != form)) choose_group(form);
+      if (form != group_->form || !word.empty()) fail("a face's corners are not all of one form");
+      group_->corners.push_back(corner);
     }
     if (corners < 3) fail("a face has fewer than three corners");
-    out_ += '\n';
+    group_->sizes.push_back(corners);
     triangles_ += corners - 2;
   }
 
-  void use_index(std::size_t kind, std::string_view digits) {
+  void choose_group(unsigned form) {
+    const auto [entry, is_new] = groups_.try_emplace({material_, form}, groups_.size());
+    if (is_new) faces_.groups.push_back({.material = material_, .form = form});
+    check_limit(groups_.size(), kMaxObjGroups, "materials", "");
+    group_ = &faces_.groups[entry->second];
+  }
+
+  /// It may come later in the file.
+  std::uint32_t row_of(std::size_t kind, std::string_view digits) {
     const std::int64_t given = to_number<std::int32_t>(digits).value_or(0);
-    const std::int64_t index = given < 0 ? counts_[kind] + 1 + given : given;
+    const std::int64_t index = given < 0 ? count_of(kind) + 1 + given : given;
     if (index <= 0) fail(fmt::format("there is no {} {}", kNouns[kind], in_quotes(digits)));
-    if (index > highest_[kind].first) highest_[kind] = {index, line_};
+    if (index > highest_[kind].first) highest_[kind] = {index, lines_.number()};
+    return static_cast<std::uint32_t>(index - 1);
   }
 
   /// One name with spaces in it, or several names.
@@ -208,15 +212,15 @@ class ObjTidier {
 
   void finish(bool ends_with_line) {
     for (std::size_t kind = 0; kind < 3; ++kind) {
-      if (highest_[kind].first <= counts_[kind]) continue;
-      line_ = highest_[kind].second;
-      fail(fmt::format("a face uses {} {}, but there are {}", kNouns[kind], highest_[kind].first,
-                       counts_[kind]));
+      const auto [index, line] = highest_[kind];
+      if (index <= count_of(kind)) continue;
+      TextLines::fail_at(line, fmt::format("a face uses {} {}, but there are {}", kNouns[kind],
+                                           index, count_of(kind)));
     }
     if (triangles_ == 0) throw_malformed("has no faces; is it cut short?");
     check_limit(triangles_, kMaxMeshFaces, "triangles", "");
     // The format has no count and no closing word, so these signs are all that there is.
-    if (!ends_with_line && highest_[0].first < counts_[0] && undrawn_ == 0) {
+    if (!ends_with_line && highest_[0].first < count_of(0) && undrawn_ == 0) {
       fail("it seems cut short: this line has no end, and no face uses the last vertices");
     }
     if (undrawn_ > 0) {
@@ -233,18 +237,21 @@ class ObjTidier {
     }
   }
 
+  std::string_view text_;
+  TextLines lines_;
   TextureSearch& search_;
   bool bare_;
   ImportReport& report_;
   AssimpInput input_;
-  std::string out_;
-  std::size_t line_ = 0;
-  /// By `kNouns`: how many there are, and the highest that a face uses, with its line.
-  std::array<std::int64_t, 3> counts_{};
+  ObjFaces faces_;
+  std::string material_ = AI_DEFAULT_MATERIAL_NAME;
+  /// The place of each in `faces_`, by material and form; and the last face's, or null.
+  std::map<std::pair<std::string, unsigned>, std::size_t> groups_;
+  ObjFaces::Group* group_ = nullptr;
+  /// By `kNouns`: the highest that a face uses, with its line.
   std::array<std::pair<std::int64_t, std::size_t>, 3> highest_{};
   std::size_t triangles_ = 0;
   std::size_t undrawn_ = 0;
-  bool colored_ = false;
   bool lost_colors_ = false;
   std::set<std::string> libraries_;
   std::set<std::string> used_;
@@ -252,9 +259,9 @@ class ObjTidier {
 
 }  // namespace
 
-AssimpInput prepare_obj(std::string_view content, TextureSearch& search, bool bare,
-                        MeshFile& file) {
-  return ObjTidier(search, bare, file.model.report).tidy(plain_text(content));
+AssimpInput prepare_obj(std::string_view content, TextureSearch& search,
+                        const MeshFileOptions& options, MeshFile& file) {
+  return ObjReader(plain_text(content), search, options, file.model.report).read();
 }
 
 }  // namespace oriel

@@ -57,7 +57,7 @@ std::optional<ModelNode> node_at(const aiMatrix4x4& matrix) {
 
 class PartMaker {
  public:
-  PartMaker(PartOptions options, Model& model) : options_(options), model_(model) {}
+  PartMaker(bool bare, Model& model) : bare_(bare), model_(model) {}
 
   void add(const aiMesh& mesh, std::span<const aiMatrix4x4> uses,
            std::optional<std::size_t> material) {
@@ -91,7 +91,7 @@ class PartMaker {
       add_node({.name = material ? model_.materials[*material].name : "mesh"},
                finish(std::move(surface)), material);
     }
-    if (undrawn_ > 0 && options_.colors_and_uv) {
+    if (undrawn_ > 0 && !bare_) {
       // A few are edges that the author forgot to delete.
       (undrawn_ > drawn_ / 20 ? model_.report.warnings : model_.report.found)
           .push_back(fmt::format("{} lines or points, which are not drawn", undrawn_));
@@ -99,13 +99,11 @@ class PartMaker {
   }
 
  private:
-  bool has_normals(const aiMesh& mesh) const { return options_.normals && mesh.HasNormals(); }
-  bool has_colors(const aiMesh& mesh) const {
-    return options_.colors_and_uv && mesh.HasVertexColors(0);
-  }
+  bool has_normals(const aiMesh& mesh) const { return !bare_ && mesh.HasNormals(); }
+  bool has_colors(const aiMesh& mesh) const { return !bare_ && mesh.HasVertexColors(0); }
   unsigned uv_sets(const aiMesh& mesh) const {
     unsigned sets = 0;
-    while (options_.colors_and_uv && sets < 4 && mesh.HasTextureCoords(sets)) ++sets;
+    while (!bare_ && sets < 4 && mesh.HasTextureCoords(sets)) ++sets;
     return sets;
   }
 
@@ -161,7 +159,7 @@ class PartMaker {
     model_.nodes.push_back(std::move(node));
   }
 
-  PartOptions options_;
+  bool bare_;
   Model& model_;
   /// By material, and by the arrays that the vertices have.
   std::map<std::tuple<std::optional<std::size_t>, bool, bool, unsigned>, Surface> merged_;
@@ -182,13 +180,13 @@ void show_only_front(std::optional<std::size_t>& material, Model& model) {
 }  // namespace
 
 void add_parts(const aiScene& scene, std::span<const std::optional<std::size_t>> materials,
-               PartOptions options, Model& model) {
+               bool bare, Model& model) {
   const std::vector<std::vector<aiMatrix4x4>> uses = placements(scene);
   std::vector<std::optional<std::size_t>> shown(materials.begin(), materials.end());
   if (!model.materials.empty()) {
     for (const unsigned i : back_to_back_materials(scene, uses)) show_only_front(shown[i], model);
   }
-  PartMaker maker(options, model);
+  PartMaker maker(bare, model);
   for (unsigned i = 0; i < scene.mNumMeshes; ++i) {
     maker.add(*scene.mMeshes[i], uses[i], shown[scene.mMeshes[i]->mMaterialIndex]);
   }

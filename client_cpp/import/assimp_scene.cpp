@@ -9,6 +9,8 @@
 #include <cmath>
 #include <exception>
 #include <map>
+#include <memory>
+#include <utility>
 
 #include "client_cpp/import/assimp_materials.hpp"
 #include "client_cpp/import/assimp_parts.hpp"
@@ -101,11 +103,9 @@ void read_with_assimp(const std::filesystem::path& path, std::string_view conten
                       const MeshFileOptions& options, MeshFile& file) {
   const std::string extension = lower_extension(path);
   TextureSearch search(path);
-  AssimpInput input = extension == ".obj"   ? prepare_obj(content, search, options.bare, file)
+  AssimpInput input = extension == ".obj"   ? prepare_obj(content, search, options, file)
                       : extension == ".dae" ? prepare_dae(content, file)
-                      : extension == ".fbx" ? prepare_fbx(content)
-                                            : prepare_stl(content);
-  if (input.content && input.content->empty()) return;
+                                            : prepare_fbx(content);
   const std::string name = "model" + extension;
   // assimp refuses a library of a few bytes.
   input.materials += "# the end\n";
@@ -124,20 +124,19 @@ void read_with_assimp(const std::filesystem::path& path, std::string_view conten
         AI_CONFIG_IMPORT_FBX_READ_LIGHTS, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS}) {
     importer.SetPropertyBool(unused, false);
   }
-  const aiScene* scene = importer.ReadFile(name, 0);
+  importer.ReadFile(name, 0);
   if (interruption) std::rethrow_exception(interruption);
-  if (scene == nullptr)
+  if (importer.GetScene() == nullptr)
     throw_malformed("cannot be read: " + printable(trim(importer.GetErrorString()), 400));
+  const std::unique_ptr<aiScene> scene(importer.GetOrphanedScene());
   input.content.reset();
+  if (input.faces) std::exchange(input.faces, {})->fill(*scene);
   check_indices(*scene);
   if (extension == ".fbx") read_fbx_frame(*scene, file);
 
-  // An STL's normals are only those of its faces, which would keep the renderer from smoothing it,
-  // and the two bytes that some programs use for a colour hold litter in others.
-  const bool plain = options.bare || extension == ".stl";
   std::vector<std::optional<std::size_t>> materials(scene->mNumMaterials);
-  if (!plain) materials = add_materials(*scene, input, path, search, file);
-  add_parts(*scene, materials, {.normals = !plain, .colors_and_uv = !plain}, file.model);
+  if (!options.bare) materials = add_materials(*scene, input, path, search, file);
+  add_parts(*scene, materials, options.bare, file.model);
   for (ModelNode& part : std::span(file.model.nodes).subspan(1)) {
     for (std::size_t axis = 0; axis < 3; ++axis) part.position[axis] += input.origin[axis];
   }

@@ -6,7 +6,7 @@
 
 namespace oriel {
 
-/// Adds the parts of an OBJ, DAE, STL or FBX file to `file`.
+/// Adds the parts of an OBJ, DAE or FBX file to `file`.
 void read_with_assimp(const std::filesystem::path& path, std::string_view content,
                       const MeshFileOptions& options, MeshFile& file);
 

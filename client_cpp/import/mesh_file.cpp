@@ -5,6 +5,7 @@
 #include "client_cpp/import/assimp_scene.hpp"
 #include "client_cpp/import/files.hpp"
 #include "client_cpp/import/mesh_ply.hpp"
+#include "client_cpp/import/mesh_stl.hpp"
 #include "protocol/error.hpp"
 #include "protocol/text.hpp"
 
@@ -22,7 +23,10 @@ MeshFile read_mesh_file(const std::filesystem::path& path, const MeshFileOptions
     if (bytes.empty()) throw Error(ErrorCode::malformed, "", "is empty");
     MeshFile file;
     file.model.nodes.push_back({.name = path.stem().string(), .part_of_parent = true});
-    const auto read = lower_extension(path) == ".ply" ? read_ply : read_with_assimp;
+    const std::string extension = lower_extension(path);
+    const auto read = extension == ".ply"   ? read_ply
+                      : extension == ".stl" ? read_stl
+                                            : read_with_assimp;
     read(path, as_text(bytes), options, file);
     if (file.model.nodes.size() == 1 && !options.may_be_empty) {
       throw Error(ErrorCode::malformed, "", "has no triangles");

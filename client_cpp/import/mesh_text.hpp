@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "client_cpp/import/import.hpp"
 #include "protocol/error.hpp"
 #include "protocol/parsing.hpp"
 
@@ -45,5 +46,36 @@ std::optional<T> to_number(std::string_view word) {
 [[noreturn]] inline void throw_malformed(std::string reason) {
   throw Error(ErrorCode::malformed, "", std::move(reason));
 }
+
+/// Counts the lines of a long text as they are taken, and reports how far that has come.
+class TextLines {
+ public:
+  TextLines(std::string_view text, const ImportProgress& progress)
+      : rest_(text), size_(text.size()), progress_(progress) {}
+
+  bool at_end() const { return rest_.empty(); }
+  /// Of the last that was taken, from 1.
+  std::size_t number() const { return number_; }
+
+  std::string_view take() {
+    if (number_++ % kLinesBetweenReports == 0 && progress_) {
+      progress_("meshes", 1 - static_cast<double>(rest_.size()) / static_cast<double>(size_));
+    }
+    return take_line(rest_);
+  }
+
+  [[noreturn]] void fail(const std::string& reason) const { fail_at(number_, reason); }
+  [[noreturn]] static void fail_at(std::size_t number, const std::string& reason) {
+    throw_malformed("line " + std::to_string(number) + ": " + reason);
+  }
+
+ private:
+  static constexpr std::size_t kLinesBetweenReports = 1 << 16;
+
+  std::string_view rest_;
+  std::size_t size_;
+  const ImportProgress& progress_;
+  std::size_t number_ = 0;
+};
 
 }  // namespace oriel

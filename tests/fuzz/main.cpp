@@ -93,9 +93,10 @@ extern "C" const char* __asan_default_options() {
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   using namespace oriel::fuzz;
-  static const std::vector targets{
-      framing_target(),   messages_target(), scene_target(), recording_target(), urdf_target(),
-      materials_target(), lut_target(),      ply_target(),   sidecar_target(),   hdr_target()};
+  static const std::vector targets{framing_target(),   messages_target(), scene_target(),
+                                   recording_target(), urdf_target(),     materials_target(),
+                                   lut_target(),       ply_target(),      obj_target(),
+                                   stl_target(),       sidecar_target(),  hdr_target()};
   const std::vector<std::string> given(*argv + 1, *argv + *argc);
   if (given.size() < 2) {
     for (const Target& target : targets) fmt::print("{}\n", target.name);

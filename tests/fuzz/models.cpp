@@ -71,6 +71,32 @@ constexpr std::string_view kSidecarPattern = R"({
 "position": [0, 0, 1]}]
 })";
 
+constexpr std::string_view kObjPattern = R"(«|mtllib «part|gone».mtl»
+v 0 0 «0|1e6»«| 1 0 0»
+v 1 0 0«| 0 255 0»
+v .5 1 \
+0
+v 0.5 0.2 0
+vt 0«| 1»
+vn 0 0 «1|nan»
+«|usemtl «red|wood|gone|»»
+f «1 2 3|1/1 2/1 3/1|1//1 2//1 3//1|-4/-1/-1 -3/1/1 -2/1/1»
+«|g part»
+«|usemtl wood»
+«f 3 2 1|f 1/1 4/1 2/1 3/1|l 1 2»
+)";
+
+constexpr std::string_view kStlPattern = R"(«solid|SOLID part»
+facet normal 0 0 «1|nan»
+outer loop
+vertex 0 0 «0|-0|1e3»
+vertex +1 0 0
+«vertex|VERTEX» 0 1 0
+endloop
+endfacet
+«endsolid|end solid part»
+)";
+
 constexpr std::string_view kPart = R"(ply
 format ascii 1.0
 element vertex 3
@@ -136,6 +162,7 @@ bool imports(const std::filesystem::path& path) {
 std::filesystem::path put_model(const std::string& name, std::string_view content) {
   [[maybe_unused]] static const std::array others{
       put_file("kit/package.xml", "<package><name>kit</name></package>"),
+      put_file("kit/part.mtl", "newmtl red\nKd 1 0 0\nnewmtl wood\nmap_Kd wood.png\n"),
       put_file("kit/part.ply", kPart), put_file("kit/shared.xml", kSharedMaterials),
       put_file("kit/wood.png", png_file(std::vector(12, std::byte{200}), 2, 2))};
   return put_file("kit/" + name, content);
@@ -144,6 +171,8 @@ std::filesystem::path put_model(const std::string& name, std::string_view conten
 bool run_urdf(std::string_view input) { return imports(put_model("input.urdf", input)); }
 bool run_materials(std::string_view input) { return imports(put_model("input.xml", input)); }
 bool run_ply(std::string_view input) { return imports(put_model("input.ply", input)); }
+bool run_obj(std::string_view input) { return imports(put_model("input.obj", input)); }
+bool run_stl(std::string_view input) { return imports(put_model("input.stl", input)); }
 
 bool run_sidecar(std::string_view input) {
   put_model("part.rayrai_lights.json", input);
@@ -189,6 +218,14 @@ std::string ply_seed(const RandomEdits& random) {
   return header + "element edge 0\nproperty uint a\nend_header\n" + data;
 }
 
+std::string stl_seed(const RandomEdits& random) {
+  if (random.one_in(2)) return expand(random, kStlPattern);
+  std::string data(80, '\0');
+  append_number(data, "binary", std::uint32_t{1});
+  for (int i = 0; i < 12; ++i) append_number(data, "binary", static_cast<float>(random.below(3)));
+  return data.append(2, '\0');
+}
+
 template <const std::string_view& Pattern>
 std::string seed_of(const RandomEdits& random) {
   return expand(random, Pattern);
@@ -216,6 +253,12 @@ Target materials_target() {
 Target sidecar_target() {
   return {"sidecar", "\n", seed_of<kSidecarPattern>, run_sidecar, with_numbers({"null", "[]"})};
 }
+
+Target obj_target() {
+  return {"obj", "\n", seed_of<kObjPattern>, run_obj, with_numbers({"#", "/"})};
+}
+
+Target stl_target() { return {"stl", "\n", stl_seed, run_stl, with_numbers({"color "})}; }
 
 Target ply_target() {
   return {"ply", "\n", ply_seed, run_ply,

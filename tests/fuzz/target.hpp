@@ -35,6 +35,8 @@ Target recording_target();
 Target urdf_target();
 Target materials_target();
 Target ply_target();
+Target obj_target();
+Target stl_target();
 Target sidecar_target();
 Target lut_target();
 Target hdr_target();
