@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <future>
 #include <glm/glm.hpp>
 #include <numbers>
+
+#include "protocol/parallel.hpp"
 
 namespace oriel {
 namespace {
@@ -19,12 +20,23 @@ constexpr int kWholeLobeWidth = 128;
 /// has died away at this many alphas.
 constexpr double kCoreReach = 4.5;
 
+/// Whose rows `fill(y, texels)` writes, on every core. They start at zero.
+template <class Fill>
+Panorama row_by_row(int width, Fill fill) {
+  constexpr int kRowsAtOnce = 8;
+  Panorama result{width, std::vector(static_cast<std::size_t>(width) * width / 2, glm::vec3(0))};
+  run_jobs(width / 2 / kRowsAtOnce, [&](std::size_t share) {
+    for (std::size_t y = share * kRowsAtOnce; y < (share + 1) * kRowsAtOnce; ++y) {
+      fill(static_cast<int>(y), &result.texels[y * width]);
+    }
+  });
+  return result;
+}
+
 /// Bilinear, wrapping from side to side.
 Panorama resized(const glm::vec3* texels, glm::ivec2 from, int width) {
-  Panorama result{width};
-  result.texels.reserve(static_cast<std::size_t>(width) * width / 2);
   const glm::vec2 ratio = glm::vec2(from) / glm::vec2(width, width / 2);
-  for (int y = 0; y < width / 2; ++y) {
+  return row_by_row(width, [&](int y, glm::vec3* result) {
     const float v = std::max((static_cast<float>(y) + 0.5F) * ratio.y - 0.5F, 0.0F);
     const int row = static_cast<int>(v);
     const glm::vec3* top = texels + static_cast<std::size_t>(row) * from.x;
@@ -35,12 +47,10 @@ Panorama resized(const glm::vec3* texels, glm::ivec2 from, int width) {
       const int left = after == 0 ? from.x - 1 : after - 1;
       const int right = after == from.x ? 0 : after;
       const float f = u - static_cast<float>(after);
-      result.texels.push_back(glm::mix(glm::mix(top[left], top[right], f),
-                                       glm::mix(bottom[left], bottom[right], f),
-                                       v - static_cast<float>(row)));
+      result[x] = glm::mix(glm::mix(top[left], top[right], f),
+                           glm::mix(bottom[left], bottom[right], f), v - static_cast<float>(row));
     }
-  }
-  return result;
+  });
 }
 
 /// To half the width, this is the mean of each four texels.
@@ -63,24 +73,24 @@ Panorama convolved(const Panorama& image, double reach, Weight weight_at) {
   const auto rows = static_cast<int>(reach / texel);
   const double least_cosine = std::cos(reach);
   const double edge = weight_at(least_cosine);
-  Panorama result{width, std::vector<glm::vec3>(image.texels.size())};
-  std::vector<glm::vec3> twice(2 * static_cast<std::size_t>(width));
-  for (int y = 0; y < width / 2; ++y) {
-    float* sum = &result.texels[static_cast<std::size_t>(y) * width].x;
+  return row_by_row(width, [&](int y, glm::vec3* result) {
+    std::vector<glm::vec3> twice(2 * static_cast<std::size_t>(width));
+    float* sum = &result->x;
     double total = 0;
     for (int row = std::max(y - rows, 0); row <= std::min(y + rows, width / 2 - 1); ++row) {
       const auto source = image.texels.begin() + static_cast<std::ptrdiff_t>(row) * width;
       std::copy_n(source, width, std::copy_n(source, width, twice.begin()));
       const double own = (y + 0.5) * texel;
       const double other = (row + 0.5) * texel;
-      const double across = std::sin(own) * std::sin(other);
+      const double sine = std::sin(other);
+      const double along = std::cos(own) * std::cos(other);
+      const double across = std::sin(own) * sine;
       for (int shift = 0; shift <= width / 2; ++shift) {
-        const double cosine = std::cos(own) * std::cos(other) + across * std::cos(shift * texel);
+        const double cosine = along + across * std::cos(shift * texel);
         if (cosine <= least_cosine) break;
         // Each shift is taken both ways, which at either end is the same texel.
         const double share = shift % (width / 2) == 0 ? 0.5 : 1;
-        const auto weight =
-            static_cast<float>(share * std::sin(other) * (weight_at(cosine) - edge));
+        const auto weight = static_cast<float>(share * sine * (weight_at(cosine) - edge));
         const float* ahead = &twice[shift].x;
         const float* behind = &twice[width - shift].x;
         for (int i = 0; i < 3 * width; ++i) sum[i] += weight * (ahead[i] + behind[i]);
@@ -88,8 +98,7 @@ Panorama convolved(const Panorama& image, double reach, Weight weight_at) {
       }
     }
     for (int i = 0; i < 3 * width; ++i) sum[i] /= static_cast<float>(total);
-  }
-  return result;
+  });
 }
 
 Panorama whole_lobe(const Panorama& image, double alpha) {
@@ -118,11 +127,6 @@ FilteredEnvironment filter_environment(const TextureData& image, const std::stop
     levels.push_back(resized(levels.back(), levels.back().width / 2));
   if (stop.stop_requested()) return result;
 
-  std::vector<std::future<Panorama>> cores;
-  for (const Panorama& level : levels) {
-    if (level.width > kWidestBlurred || level.width == kWholeLobeWidth) continue;
-    cores.push_back(std::async(std::launch::async, lobe_core, level));
-  }
   const Panorama coarse = std::move(levels.back());
   levels.pop_back();
   std::size_t next = levels.size();
@@ -133,12 +137,11 @@ FilteredEnvironment filter_environment(const TextureData& image, const std::stop
     while (levels.back().width > target)
       levels.back() = resized(levels.back(), levels.back().width / 2);
   }
-  for (; !cores.empty(); cores.pop_back()) {
-    const Panorama core = cores.back().get();
+  for (; levels[next - 1].width <= kWidestBlurred; --next) {
+    const Panorama core = lobe_core(levels[next - 1]);
     Panorama& level = levels[next - 1] = resized(levels[next], core.width);
     for (std::size_t i = 0; i < core.texels.size(); ++i)
       level.texels[i] = glm::mix(core.texels[i], level.texels[i], 0.25F);
-    --next;
   }
   return result;
 }

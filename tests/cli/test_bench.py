@@ -52,7 +52,8 @@ def test_an_awkward_scene_shows_its_bodies(workload):
     ("words", "rows"),
     [
         (["wide.py", "churn", "arrows"], 5),
-        (["files.py", "200"], 10),
+        (["files.py", "200"], 12),
+        (["window.py", "pile_1k"], 2),
         (["interfaces.py", "pile_1k"], 14),
     ],
 )
