@@ -50,7 +50,7 @@ const SceneNode& living(const Session::Editor& editor, const std::string& name,
 
 AddNode read_node(Session& session, const std::string& name, const NodeOptions& options) {
   std::uint32_t count = instance_count(options);
-  if (count == 1 && !options.count && !options.parent.empty()) {
+  if (count == 1 && !options.count && !options.parent.empty() && !options.parent_instance) {
     const Session::Editor editor = session.inspect();
     if (const SceneNode* parent = editor.find_node(options.parent)) count = parent->count;
   }
@@ -60,7 +60,8 @@ AddNode read_node(Session& session, const std::string& name, const NodeOptions& 
               .layer = options.layer.value_or(std::string(kDefaultLayer)),
               .label = options.label,
               .count = count,
-              .style = options.style};
+              .style = options.style,
+              .parent_instance = options.parent_instance};
   const auto expected = [&](std::string_view argument) {
     return per_instance(argument, name, add.count);
   };
@@ -76,6 +77,7 @@ Node Client::add(const std::string& name, const Shape& shape, const NodeOptions&
   // A visual has rows of its own, by which it reads the arrays.
   const NodeOptions bare{.material = options.material,
                          .parent = options.parent,
+                         .parent_instance = options.parent_instance,
                          .label = options.label,
                          .style = options.style};
   AddNode add = read_node(*session_, name, shape.visual ? bare : options);

@@ -60,7 +60,8 @@ struct NodeOptions {
   std::string material;
   /// Linear RGB or RGBA, which multiplies the material's. Alpha under 1 blends.
   ArrayView color;
-  /// By default, the most rows that any of the arrays has, or else the parent's count, or 1.
+  /// By default, the most rows that any of the arrays has, or else the parent's count if there is
+  /// no `parent_instance`, or 1.
   std::optional<std::uint32_t> count;
   ArrayView xyz;
   ArrayView wxyz;
@@ -69,6 +70,9 @@ struct NodeOptions {
   ArrayView scale;
   /// The name of one of this client's nodes; a `Node` converts to it.
   std::string parent;
+  /// The one instance of the parent that carries all of this node's. Without it, a parent of
+  /// several carries them one by one.
+  std::optional<std::uint32_t> parent_instance;
   /// By default the shape's: "debug" for annotations, and otherwise "default".
   std::optional<std::string> layer;
   /// The node's value in the label channel.
@@ -104,6 +108,7 @@ struct LoadOptions {
   ArrayView xyzw;
   ArrayView scale;
   std::string parent;
+  std::optional<std::uint32_t> parent_instance;
   std::string material;
   ArrayView color;
   std::string layer{kDefaultLayer};

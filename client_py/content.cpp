@@ -42,7 +42,7 @@ Owned<Node> add(const ClientPtr& self, py::handle name, py::handle shape, py::ha
                 py::handle color, py::handle count, py::handle xyz, py::handle wxyz,
                 py::handle xyzw, py::handle scale, py::handle parent, py::handle layer,
                 py::handle label, py::handle world, py::handle style, py::handle scalars,
-                py::handle camera) {
+                py::handle camera, py::handle parent_instance) {
   if (!shape.is_none() && !py::isinstance<Shape>(shape)) {
     refuse_type(shape, "shape", "a shape such as oriel.Box(size)");
   }
@@ -51,12 +51,13 @@ Owned<Node> add(const ClientPtr& self, py::handle name, py::handle shape, py::ha
       self->add(to_text(name, "name"), shape.is_none() ? Shape{} : shape.cast<Shape>(),
                 {.material = to_name<MaterialHandle>(material, "material"),
                  .color = Numbers(color, "color").rows(),
-                 .count = count.is_none() ? std::nullopt : std::optional(to_uint32(count, "count")),
+                 .count = to_optional_uint32(count, "count"),
                  .xyz = Numbers(xyz, "xyz").rows(),
                  .wxyz = Numbers(wxyz, "wxyz").rows(),
                  .xyzw = Numbers(xyzw, "xyzw").rows(),
                  .scale = Numbers(scale, "scale").rows(),
                  .parent = to_name<Node>(parent, "parent"),
+                 .parent_instance = to_optional_uint32(parent_instance, "parent_instance"),
                  .layer = layer.is_none() ? std::nullopt : std::optional(to_text(layer, "layer")),
                  .label = label.is_none() ? 0 : to_uint32(label, "label"),
                  .world = Numbers(world, "world").list(),
@@ -188,12 +189,13 @@ void bind_content(py::module_& module, SceneClass& scene) {
           "add", add, "name"_a, "shape"_a = none, "material"_a = none, "color"_a = none,
           "count"_a = none, "xyz"_a = none, "wxyz"_a = none, "xyzw"_a = none, "scale"_a = none,
           "parent"_a = none, "layer"_a = none, "label"_a = none, "world"_a = none, py::kw_only(),
-          "style"_a = none, "scalars"_a = none, "camera"_a = none,
+          "style"_a = none, "scalars"_a = none, "camera"_a = none, "parent_instance"_a = none,
           "Add a node of `count` instances: by default, as many as the longest array has rows.\n\n"
           "With no shape it only carries children and cameras. A `color` with alpha under 1 "
           "blends.\n"
           "`layer=\"debug\"` keeps it out of captures. `label` is its value in the label channel.\n"
           "With no `world`, one index or one for each instance, it is in all worlds.\n"
+          "With `parent_instance`, it rides on that one instance of its `parent`.\n"
           "A `camera`, posed in the node's frame, becomes one of the scene's, under the node's "
           "name.")
       .def(

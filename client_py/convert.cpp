@@ -228,6 +228,11 @@ std::uint32_t to_uint32(py::handle object, const char* argument) {
   return read_ids(to_number(object, argument), {argument})[0];
 }
 
+std::optional<std::uint32_t> to_optional_uint32(py::handle object, const char* argument) {
+  if (object.is_none()) return {};
+  return to_uint32(object, argument);
+}
+
 ImageSize to_size(py::handle object) {
   const Array<std::uint32_t> size = read_ids(to_numbers<2>(object, "size"), {"size"});
   return {size[0], size[1]};

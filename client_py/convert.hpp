@@ -73,6 +73,7 @@ bool to_flag(py::handle object, const char* argument);
 double to_number(py::handle object, const char* argument);
 std::optional<double> to_optional_number(py::handle object, const char* argument);
 std::uint32_t to_uint32(py::handle object, const char* argument);
+std::optional<std::uint32_t> to_optional_uint32(py::handle object, const char* argument);
 ImageSize to_size(py::handle object);
 std::string to_text(py::handle object, const char* argument);
 std::string to_camera_name(py::handle object);

@@ -21,9 +21,9 @@ py::object items_of(py::handle mapping, const char* argument) {
 OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py::handle count,
                 py::handle world, py::handle name, py::handle unit, py::handle up,
                 py::handle variant, py::handle xyz, py::handle wxyz, py::handle xyzw,
-                py::handle scale, py::handle parent, py::handle material, py::handle color,
-                py::handle layer, py::handle label, py::handle progress, py::handle style,
-                py::handle frames) {
+                py::handle scale, py::handle parent, py::handle parent_instance,
+                py::handle material, py::handle color, py::handle layer, py::handle label,
+                py::handle progress, py::handle style, py::handle frames) {
   // These hold the arrays until the load has ended.
   const Numbers worlds(world, "world");
   const Numbers positions(xyz, "xyz");
@@ -31,13 +31,15 @@ OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py:
   const Numbers scalar_last(xyzw, "xyzw");
   const Numbers scales(scale, "scale");
   const Numbers colors(color, "color");
-  LoadOptions options{.world = worlds.list(),
+  LoadOptions options{.count = to_optional_uint32(count, "count"),
+                      .world = worlds.list(),
                       .unit = to_optional_number(unit, "unit"),
                       .xyz = positions.rows(),
                       .wxyz = scalar_first.rows(),
                       .xyzw = scalar_last.rows(),
                       .scale = scales.rows(),
                       .parent = to_name<Node>(parent, "parent"),
+                      .parent_instance = to_optional_uint32(parent_instance, "parent_instance"),
                       .material = to_name<MaterialHandle>(material, "material"),
                       .color = colors.rows(),
                       .warn = raise_warning,
@@ -48,7 +50,6 @@ OwnedModel load(const ClientPtr& self, py::handle path, py::handle packages, py:
       options.packages[to_text(item[py::int_(0)], "packages")] = to_path(item[py::int_(1)]);
     }
   }
-  if (!count.is_none()) options.count = to_uint32(count, "count");
   if (!name.is_none()) options.name = to_text(name, "name");
   if (!up.is_none()) options.up = parse_up_axis(to_text(up, "up"));
   if (!variant.is_none()) options.variant = to_text(variant, "variant");
@@ -165,8 +166,8 @@ void bind_models(py::module_& module, SceneClass& scene) {
           "load", load, "path"_a, "packages"_a = none, "count"_a = none, "world"_a = none,
           py::kw_only(), "name"_a = none, "unit"_a = none, "up"_a = none, "variant"_a = none,
           "xyz"_a = none, "wxyz"_a = none, "xyzw"_a = none, "scale"_a = none, "parent"_a = none,
-          "material"_a = none, "color"_a = none, "layer"_a = none, "label"_a = none,
-          "progress"_a = none, "style"_a = none, "frames"_a = false,
+          "parent_instance"_a = none, "material"_a = none, "color"_a = none, "layer"_a = none,
+          "label"_a = none, "progress"_a = none, "style"_a = none, "frames"_a = false,
           "Add `count` copies of a model, a URDF robot or a JSON scene, or raise and add "
           "nothing.\n\n"
           "`packages` maps the names in package:// paths to folders. `unit` (metres in one of "

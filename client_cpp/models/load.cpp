@@ -185,8 +185,8 @@ ModelHandle Client::load(const std::filesystem::path& path, const LoadOptions& o
                                  session_->sink().wait_hook());
   report_warnings(asset, o.warn);
   return place(asset, o.name,
-               {o.material, o.color, o.count, o.xyz, o.wxyz, o.xyzw, o.scale, o.parent, o.layer,
-                o.label, o.world, o.style});
+               {o.material, o.color, o.count, o.xyz, o.wxyz, o.xyzw, o.scale, o.parent,
+                o.parent_instance, o.layer, o.label, o.world, o.style});
 }
 
 TexturePtr Client::add_environment(const std::filesystem::path& path) const {

@@ -508,6 +508,7 @@ class Scene:
         style: _Style | None = None,
         scalars: ArrayLike | None = None,
         camera: Camera | None = None,
+        parent_instance: int | None = None,
     ) -> Node: ...
     def add_material(self, name: str, **fields: Unpack[MaterialFields]) -> Material: ...
     def add_light(
@@ -539,6 +540,7 @@ class Scene:
         xyzw: ArrayLike | None = None,
         scale: ArrayLike | None = None,
         parent: Node | str | None = None,
+        parent_instance: int | None = None,
         material: Material | str | None = None,
         color: ArrayLike | None = None,
         layer: str | None = None,

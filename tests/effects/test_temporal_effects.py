@@ -152,6 +152,19 @@ def test_nothing_is_smeared_across_a_jump(scene, jump):
     assert smear(scene).tolist() == brightness(scene, {}, ABOVE)[24].tolist()
 
 
+def test_a_rider_has_the_motion_and_the_jumps_of_its_own_carrier(scene):
+    carrier = scene.add("carrier", xyz=[(-32, 15, 0), (-32, 0, 0)])
+    add_square(scene, parent=carrier, parent_instance=1)
+    scene.add("jumper", oriel.Plane((4, 4)), glowing(scene, 0.5), parent=carrier, parent_instance=0)
+    scene.commit(time=1)
+    scene.flush()
+    carrier.set_poses([(0, 15, 0), (0, 0, 0)], teleport=[True, False])
+    scene.commit(time=3)
+    image = brightness(scene, on("motion_blur", shutter=0.5), ABOVE)
+    assert image[24] == pytest.approx(SWEPT, abs=0.08)
+    assert image[9, 76:84] == pytest.approx([0, 0, 0.5, 0.5, 0.5, 0.5, 0, 0], abs=0.01)
+
+
 def test_directional_blur_is_centred_and_as_long_as_its_vector(scene):
     add_square(scene)
     assert smear(scene, direction=(0.1, 0), strength=0.5) == pytest.approx(SWEPT, abs=0.05)

@@ -71,6 +71,7 @@ VALUES = {
     "speeds": (1, 2),
     "vertices": np.eye(3),
     "faces": [[0, 1, 2]],
+    "meshes": [oriel.Mesh(size * np.eye(3), [[0, 1, 2]]) for size in (1, 2)],
     "ids": (1, 1, 2),
     "heights": np.zeros((80, 80)),
     "patch": np.ones((4, 4)),
