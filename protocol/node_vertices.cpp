@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "protocol/buffer.hpp"
@@ -48,14 +48,33 @@ Array<float> with_heights(const Array<float>& vertices, const UpdateNode& update
 }
 
 /// Of the last number in each row.
-std::optional<std::array<float, 2>> finite_extent(std::span<const float> numbers,
-                                                  std::size_t width) {
-  float low = std::numeric_limits<float>::infinity();
-  float high = -low;
-  for (std::size_t i = width - 1; i < numbers.size(); i += width) {
-    if (!std::isfinite(numbers[i])) continue;
-    low = std::min(low, numbers[i]);
-    high = std::max(high, numbers[i]);
+template <std::size_t Width>
+std::optional<std::array<float, 2>> finite_extent(std::span<const float> numbers) {
+  // Each of several lanes has its own extent, so that the loop becomes vector instructions.
+  constexpr std::size_t kLanes = 48;
+  constexpr float kNone = std::numeric_limits<float>::infinity();
+  std::array<float, kLanes> lows{};
+  std::array<float, kLanes> highs{};
+  lows.fill(kNone);
+  highs.fill(-kNone);
+  const auto add = [&](std::size_t first, std::size_t count) {
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      // NaN unless it is finite, and NaN changes neither.
+      const float number = numbers[first + lane] + 0 * numbers[first + lane];
+      lows[lane] = std::min(lows[lane], number);
+      highs[lane] = std::max(highs[lane], number);
+    }
+  };
+  std::size_t first = 0;
+  for (; first + kLanes <= numbers.size(); first += kLanes) add(first, kLanes);
+  add(first, numbers.size() - first);
+
+  float low = kNone;
+  float high = -kNone;
+  for (std::size_t lane = Width - 1; lane < kLanes; lane += Width) {
+    low = std::min(low, lows[lane]);
+    high = std::max(high, highs[lane]);
   }
   if (low > high) return {};
   return std::array{low, high};
@@ -64,19 +83,23 @@ std::optional<std::array<float, 2>> finite_extent(std::span<const float> numbers
 /// False if more than heights differ.
 bool add_height_changes(UpdateNode& update, const Array<float>& before, const Array<float>& now) {
   // The first is always sent, so that the other side also comes to have vertices of its own.
-  std::vector<std::uint32_t> runs;
-  std::vector<float> heights;
-  for (std::size_t at = 0, end = 0; 3 * at < now.size(); ++at) {
-    const float* was = &before[3 * at];
-    const float* is = &now[3 * at];
-    if (is[0] != was[0] || is[1] != was[1]) return false;
-    if (is[2] == was[2] && at != 0) continue;
-    // A run costs as much as two heights.
-    if (at == 0 || at > end + 2) {
-      runs.insert(runs.end(), {static_cast<std::uint32_t>(at), 0});
-      end = at;
+  std::vector<std::uint32_t> runs{0, 1};
+  std::vector<float> heights{now[2]};
+  std::size_t end = 1;
+  for (const std::size_t block : changed_blocks(before.span(), now.span())) {
+    const std::size_t last = std::min((block + 1) * kBlockVertices, now.size() / 3);
+    for (std::size_t at = block * kBlockVertices; at < last; ++at) {
+      const float* was = &before[3 * at];
+      const float* is = &now[3 * at];
+      if (is[0] != was[0] || is[1] != was[1]) return false;
+      if (is[2] == was[2]) continue;
+      // A run costs as much as two heights.
+      if (at > end + 2) {
+        runs.insert(runs.end(), {static_cast<std::uint32_t>(at), 0});
+        end = at;
+      }
+      for (; end <= at; ++end, ++runs.back()) heights.push_back(now[3 * end + 2]);
     }
-    for (; end <= at; ++end, ++runs.back()) heights.push_back(now[3 * end + 2]);
   }
   update.height_runs = Array(std::move(runs));
   update.heights = Array(std::move(heights));
@@ -117,14 +140,27 @@ void update_scalars(SceneNode& node, const UpdateNode& update) {
     node.instances.scalars = on_instances;
     node.vertex_scalars = on_vertices;
     node.scalar_extent =
-        finite_extent((on_vertices.empty() ? on_instances : on_vertices).span(), 1);
+        finite_extent<1>((on_vertices.empty() ? on_instances : on_vertices).span());
   }
   const bool shows_heights = node.geometry.form == Form::height_map &&
                              node.instances.scalars.empty() && node.vertex_scalars.empty();
   if (shows_heights &&
       (!node.scalar_extent || !update.vertices.empty() || !update.heights.empty())) {
-    node.scalar_extent = finite_extent(vertices_of(node).span(), 3);
+    node.scalar_extent = finite_extent<3>(vertices_of(node).span());
   }
+}
+
+std::vector<std::uint32_t> changed_blocks(std::span<const float> before,
+                                          std::span<const float> now) {
+  constexpr std::size_t kNumbers = 3 * kBlockVertices;
+  std::vector<std::uint32_t> blocks;
+  for (std::size_t first = 0; first < now.size(); first += kNumbers) {
+    const std::size_t bytes = std::min(kNumbers, now.size() - first) * sizeof(float);
+    if (before.empty() || std::memcmp(&before[first], &now[first], bytes) != 0) {
+      blocks.push_back(first / kNumbers);
+    }
+  }
+  return blocks;
 }
 
 void add_vertex_changes(UpdateNode& update, const SceneNode& before, const SceneNode& now) {

@@ -19,6 +19,7 @@ renderer_sources = files(
   'geometry/blend_lists.cpp',
   'geometry/compute_rasterizer.cpp',
   'geometry/deformable.cpp',
+  'geometry/deformation.cpp',
   'geometry/draw_list.cpp',
   'geometry/free_shapes.cpp',
   'geometry/hardware_rasterizer.cpp',

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "protocol/node_vertices.hpp"
 #include "renderer/geometry/mesh_vertices.hpp"
 
 namespace oriel {
@@ -68,6 +69,36 @@ std::vector<glm::uvec3> links_of(const PreparedMesh& mesh) {
   return links;
 }
 
+std::vector<std::uint32_t> each_once(std::vector<std::uint32_t> numbers) {
+  std::ranges::sort(numbers);
+  return {numbers.begin(), std::unique(numbers.begin(), numbers.end())};
+}
+
+Dependents dependents_of(const PreparedMesh& rest, std::span<const glm::uvec3> links,
+                         std::size_t source_count) {
+  Dependents result;
+  for (const glsl::Piece& piece : rest.outline.pieces) {
+    std::vector<std::uint32_t> sources(3 * std::size_t{piece.lods[0].face_count[0]});
+    const std::uint32_t* corner = &rest.faces[3 * std::size_t{piece.lods[0].first_face[0]}];
+    for (std::uint32_t& source : sources) source = rest.sources[*corner++];
+    std::vector<std::uint32_t> blocks =
+        result.piece_sources.emplace_back(each_once(std::move(sources)));
+    for (std::uint32_t& block : blocks) block /= kBlockVertices;
+    result.piece_blocks.push_back(each_once(std::move(blocks)));
+  }
+  result.block_vertices.resize(source_count / kBlockVertices + 1);
+  for (std::uint32_t vertex = 0; vertex < rest.vertices.size(); ++vertex) {
+    const auto reads = [&](std::uint32_t source) {
+      result.block_vertices[source / kBlockVertices].add({vertex, vertex + 1});
+    };
+    reads(links[vertex].x);
+    for (const glm::uvec3& face : links.subspan(links[vertex].y, links[vertex].z)) {
+      for (int corner = 0; corner < 3; ++corner) reads(face[corner]);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 Deformable prepare_deformable(const MeshData& mesh, const std::stop_token& stop) {
@@ -77,27 +108,8 @@ Deformable prepare_deformable(const MeshData& mesh, const std::stop_token& stop)
   // Tangents would not follow the vertices; shading makes its own where there are none.
   for (glsl::VertexExtras& extras : rest.extras) extras.handedness = 0;
   result.links = links_of(rest);
-  for (const glsl::Piece& piece : rest.outline.pieces) {
-    std::vector<std::uint32_t> sources(3 * std::size_t{piece.lods[0].face_count[0]});
-    const std::uint32_t* corner = &rest.faces[3 * std::size_t{piece.lods[0].first_face[0]}];
-    for (std::uint32_t& source : sources) source = rest.sources[*corner++];
-    std::ranges::sort(sources);
-    result.piece_sources.emplace_back(sources.begin(), std::unique(sources.begin(), sources.end()));
-  }
+  result.dependents = dependents_of(rest, result.links, mesh.vertices.size() / 3);
   return result;
-}
-
-void fit_outline(const std::vector<std::vector<std::uint32_t>>& piece_sources,
-                 std::span<const float> positions, MeshOutline& outline) {
-  FloatBounds whole;
-  for (std::size_t i = 0; i < piece_sources.size(); ++i) {
-    FloatBounds box;
-    outline.spheres[i] = sphere_around(
-        piece_sources[i], [&](std::uint32_t source) { return vec3_at(positions, source); }, box);
-    whole.add(box);
-  }
-  outline.origin = far_center(whole);
-  for (Sphere3& sphere : outline.spheres) sphere.center -= outline.origin;
 }
 
 }  // namespace oriel

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "protocol/scene_version.hpp"
-#include "renderer/geometry/deformable.hpp"
+#include "renderer/geometry/deformation.hpp"
 #include "renderer/gl/buffer.hpp"
 #include "renderer/gl/programs.hpp"
 #include "renderer/range_allocator.hpp"
@@ -24,6 +24,7 @@ struct DeviceMesh {
   std::vector<std::shared_ptr<RangeAllocator::Lease>> leases;
   /// For a deformable. The last three are rows of the face table.
   std::shared_ptr<const Deformable> rest;
+  Deformation deformation;
   std::shared_ptr<RangeAllocator::Lease> color_map;
   std::uint32_t first_link = 0;
   std::uint32_t first_position = 0;
@@ -70,9 +71,9 @@ class MeshStore {
   // In mesh_streams.cpp.
   std::shared_ptr<DeviceMesh> get_deformable(const SceneNode& node);
   std::uint32_t add_rows(DeviceMesh& mesh, std::size_t count);
-  void move_vertices(DeviceMesh& mesh, std::span<const float> positions);
+  void move_vertices(DeviceMesh& mesh, const Array<float>& positions);
   void color_vertices(DeviceMesh& mesh, const SceneNode& node);
-  void run_on_vertices(const DeviceMesh& mesh, std::uint32_t first_input);
+  void run_on_vertices(const DeviceMesh& mesh, IndexRange range, std::uint32_t first_input);
 
   gl::Programs programs_;
   RangeAllocator vertex_runs_;

@@ -19,7 +19,7 @@ std::shared_ptr<DeviceMesh> MeshStore::get_deformable(const SceneNode& node) {
     auto mesh = upload_faces(prepared.rest);
     mesh->rest = std::make_shared<const Deformable>(
         Deformable{.rest = {.vertices = prepared.rest.vertices, .extras = prepared.rest.extras},
-                   .piece_sources = prepared.piece_sources});
+                   .dependents = prepared.dependents});
     mesh->first_link = add_rows(*mesh, prepared.links.size());
     faces_.buffer().write(mesh->first_link, prepared.links);
     return mesh;
@@ -41,7 +41,7 @@ std::shared_ptr<DeviceMesh> MeshStore::get_deformable(const SceneNode& node) {
 bool MeshStore::update(DeviceMesh& mesh, const SceneNode* before, const SceneNode& now) {
   const bool moved =
       !now.vertices.empty() && (before == nullptr || !before->vertices.same_as(now.vertices));
-  if (moved) move_vertices(mesh, now.vertices.span());
+  if (moved) move_vertices(mesh, now.vertices);
   if (has_vertex_scalars(now) &&
       (before == nullptr || before->style != now.style || (moved && now.vertex_scalars.empty()) ||
        !before->vertex_scalars.same_as(now.vertex_scalars))) {
@@ -57,12 +57,16 @@ std::uint32_t MeshStore::add_rows(DeviceMesh& mesh, std::size_t count) {
   return lease->first();
 }
 
-void MeshStore::move_vertices(DeviceMesh& mesh, std::span<const float> positions) {
-  faces_.buffer().write(3 * std::size_t{mesh.first_position}, positions);
-  fit_outline(mesh.rest->piece_sources, positions, mesh.outline);
+void MeshStore::move_vertices(DeviceMesh& mesh, const Array<float>& positions) {
+  const Deformation::Change change = mesh.deformation.move(*mesh.rest, positions, mesh.outline);
+  for (const auto [first, end] : change.sources) {
+    faces_.buffer().write(
+        3 * (std::size_t{mesh.first_position} + first),
+        positions.span().subspan(3 * std::size_t{first}, 3 * std::size_t{end - first}));
+  }
   programs_.use({"geometry/streams/move.comp"});
   glUniform3fv(2, 1, &mesh.outline.origin.x);
-  run_on_vertices(mesh, mesh.first_position);
+  run_on_vertices(mesh, change.vertices, mesh.first_position);
 }
 
 void MeshStore::color_vertices(DeviceMesh& mesh, const SceneNode& node) {
@@ -90,17 +94,18 @@ void MeshStore::color_vertices(DeviceMesh& mesh, const SceneNode& node) {
 
   programs_.use({"geometry/streams/color.comp"});
   glUniform1ui(2, 2 * mesh.color_map->first());
-  run_on_vertices(mesh, mesh.first_fraction);
+  run_on_vertices(mesh, mesh.rest->all_vertices(), mesh.first_fraction);
 }
 
-void MeshStore::run_on_vertices(const DeviceMesh& mesh, std::uint32_t first_input) {
+void MeshStore::run_on_vertices(const DeviceMesh& mesh, IndexRange range,
+                                std::uint32_t first_input) {
   constexpr std::size_t kGroup = 128;
-  const std::size_t count = mesh.rest->rest.vertices.size();
+  if (range.first >= range.end) return;
   bind();
   vertices_.bind_image(glsl::kTargetImage);
-  glUniform3ui(0, count, 2 * mesh.first_vertex, mesh.has_extras ? 4 : 2);
+  glUniform4ui(0, range.end, 2 * mesh.first_vertex, mesh.has_extras ? 4 : 2, range.first);
   glUniform2ui(1, mesh.first_link, first_input);
-  gl::dispatch_groups((count + kGroup - 1) / kGroup);
+  gl::dispatch_groups((range.end - range.first + kGroup - 1) / kGroup);
   gl::barrier();
 }
 

@@ -127,3 +127,39 @@ def test_a_cloth_that_diverges_keeps_its_shape_and_is_named_until_it_recovers(sc
         shoot(scene)
     cloth.set_vertices(np.add(corners, (0, 0, 1)))
     assert shoot(scene).depth[at(0, 0)] == pytest.approx(6)
+
+
+@pytest.mark.parametrize("rasterizer", ["hardware", "compute"])
+def test_patches_of_a_large_map_are_drawn_as_if_all_of_it_had_been_sent(scene, rasterizer):
+    """Of several pieces, with five samples to a pixel's side."""
+    heights = np.zeros((301, 401))
+    nodes = [scene.add(f"map {i}", oriel.HeightMap(heights, SIZE), world=i) for i in (0, 1)]
+    settings = {"geometry.rasterizer": rasterizer}
+    # It sees only what is far above the bounds that the pieces had.
+    high = oriel.Camera.orthographic((0, 0, 10), (0, 0, 0), 2.02, (101, 101), far=3)
+    random = np.random.default_rng(0)
+    for places in ([(0, 0)], [(145, 195)], [(10, 380), (280, 5)], [(290, 390)]):
+        for row, column in places:
+            heights[row : row + 11, column : column + 11] = patch = 8 + random.random((11, 11))
+            nodes[0].set(patch, row=row, column=column)
+        nodes[1].set(heights + 1)
+        shoot(scene, world=1, **settings)
+        nodes[1].set(heights)
+        patched, whole = (shoot(scene, world=i, **settings) for i in (0, 1))
+        assert np.array_equal(patched.normal, whole.normal)
+        expected = heights[::5, ::5][INNER]
+        assert 10 - patched.depth[UNDER][INNER] == pytest.approx(expected, abs=0.01)
+        assert np.array_equal(shoot(scene, high, **settings).id[UNDER][INNER] != 0, expected > 0)
+
+
+def test_the_rest_of_a_mesh_stays_when_a_far_part_of_it_moves_a_little(scene):
+    """Far from its own origin, a mesh is stored relative to its middle, which then moves too."""
+    corners = np.array([(-0.2, -0.2, 0), (0.2, -0.2, 0), (0, 0.2, 0)])
+    vertices = np.r_[np.tile(corners, (64, 1)), np.add(corners, (0.6, 0, 0))] + (1000, 0, 0)
+    faces = [(0, 1, 2), (192, 193, 194)]
+    node = scene.add("pair", oriel.Mesh(vertices, faces), xyz=(-1000, 0, 0))
+    for height in (0.5, 1.5):
+        vertices[192:, 2] = height
+        node.set_vertices(vertices)
+        depth = shoot(scene).depth
+        assert [depth[at(0, 0)], depth[at(0.6, 0)]] == pytest.approx([10, 10 - height], abs=1e-3)

@@ -1,4 +1,4 @@
-// A pass with a thread for each vertex of one deformable mesh.
+// A pass with a thread for each of a range of the vertices of one deformable mesh.
 #include "shaders/geometry/records.glsl"
 #include "shaders/gl/bindings.glsl"
 
@@ -7,13 +7,13 @@ layout(local_size_x = 128) in;
 layout(binding = kFaceUnit) uniform usamplerBuffer rows;
 layout(binding = kTargetImage, rgba32ui) uniform uimageBuffer vertex_texels;
 
-// How many there are, the first one's texel, and the texels from one to the next.
-layout(location = 0) uniform uvec3 vertices;
+// The range's end, the texel of vertex 0, the texels from one to the next, and the range's start.
+layout(location = 0) uniform uvec4 vertices;
 // The first row of the mesh's links, and of the numbers that are new.
 layout(location = 1) uniform uvec2 first_rows;
 
 uint vertex_index() {
-  return gl_WorkGroupID.y * gl_NumWorkGroups.x * 128u + gl_GlobalInvocationID.x;
+  return vertices.w + gl_WorkGroupID.y * gl_NumWorkGroups.x * 128u + gl_GlobalInvocationID.x;
 }
 
 int texel_of(uint vertex) { return int(vertices.y + vertex * vertices.z); }
