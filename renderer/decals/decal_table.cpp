@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "protocol/bodies.hpp"
 #include "protocol/checks.hpp"
 #include "protocol/limits.hpp"
 #include "protocol/style.hpp"
@@ -20,6 +21,9 @@ static_assert(sizeof(DecalRecord) == sizeof(vec4) * kDecalTexels);
 }  // namespace glsl
 
 namespace {
+
+/// Twice a light's. A decal is listed by its box and not by a sphere, so its lists are no longer.
+constexpr double kDecalCellReaches = 1.4;
 
 struct PlacedDecal {
   glsl::DecalRecord record;
@@ -54,19 +58,23 @@ void place_decals(const SceneVersion& version, const SceneNode& node, glm::uvec4
     for (const glm::dvec3 corner : {glm::dvec3(1, 1, 1), {-1, 1, 1}, {1, -1, 1}, {1, 1, -1}}) {
       reach = std::max(reach, 0.5 * glm::length(box.linear * corner));
     }
-    placed.push_back(
-        {{.cell = center.cell,
-          .rank = static_cast<int>(placed.size()),
-          .offset = center.offset,
-          .least_facing = std::cos(glm::radians(style.decal_angle)),
-          .to_box = {glm::vec4(rows[0], shares.x), glm::vec4(rows[1], shares.y),
-                     glm::vec4(rows[2], shares.z)},
-          .look = look,
-          .range = style.visibility_range,
-          .range_fade = style.visibility_fade,
-          .depth_fade = style.decal_fade,
-          .opacity = style.opacity},
-         {world_of(version, node, i), box.position, reach, {0, 0, 1}, std::numbers::pi}});
+    placed.push_back({{.cell = center.cell,
+                       .rank = static_cast<int>(placed.size()),
+                       .offset = center.offset,
+                       .least_facing = std::cos(glm::radians(style.decal_angle)),
+                       .to_box = {glm::vec4(rows[0], shares.x), glm::vec4(rows[1], shares.y),
+                                  glm::vec4(rows[2], shares.z)},
+                       .look = look,
+                       .range = style.visibility_range,
+                       .range_fade = style.visibility_fade,
+                       .depth_fade = style.decal_fade,
+                       .opacity = style.opacity},
+                      {world_of(version, node, i),
+                       box.position,
+                       reach,
+                       {0, 0, 1},
+                       std::numbers::pi,
+                       transformed({glm::dvec3(-0.5), glm::dvec3(0.5)}, {box.linear}).high}});
   }
 }
 
@@ -79,17 +87,21 @@ LightingTexels list_decals(const SceneVersion& version, std::vector<const SceneN
     return decal_material(version, *node).render_priority;
   });
   std::vector<PlacedDecal> placed;
+  placed.reserve(count);
   for (const SceneNode* node : nodes) {
     place_decals(version, *node, materials.entry(drawn_material(version, *node)).look, placed);
   }
-  std::ranges::stable_sort(placed, {}, [](const PlacedDecal& each) { return each.volume.world; });
+  const auto world = [](const PlacedDecal& each) { return each.volume.world; };
+  if (!std::ranges::is_sorted(placed, {}, world)) std::ranges::stable_sort(placed, {}, world);
   LightingTexels texels(1);
+  texels.reserve(1 + placed.size() * glsl::kDecalTexels);
   std::vector<LightVolume> volumes;
+  volumes.reserve(placed.size());
   for (const PlacedDecal& decal : placed) {
     append_record(texels, decal.record);
     volumes.push_back(decal.volume);
   }
-  append_light_grids(volumes, texels);
+  append_light_grids(volumes, kDecalCellReaches, texels);
   return texels;
 }
 

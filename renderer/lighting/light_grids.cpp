@@ -19,11 +19,15 @@ constexpr int kEverywhere = std::numeric_limits<int>::max();
 /// In cells, for the device's rounding.
 constexpr double kCellMargin = 0.05;
 
+glm::dvec3 reach_along_axes(const LightVolume& volume) {
+  return glm::min(volume.half_box, volume.reach);
+}
+
 /// Lights whose reaches are within a factor of four.
 class GridBuilder {
  public:
   GridBuilder(std::span<const LightVolume> volumes, const std::vector<std::uint32_t>& members,
-              bool everywhere) {
+              double cell_reaches, bool everywhere) {
     if (everywhere) {
       for (const std::uint32_t number : members) entries_.emplace_back(0, number);
       return;
@@ -32,9 +36,9 @@ class GridBuilder {
     glm::dvec3 high = -low_;
     for (const std::uint32_t number : members) {
       const LightVolume& volume = volumes[number];
-      low_ = glm::min(low_, volume.position - volume.reach);
-      high = glm::max(high, volume.position + volume.reach);
-      side_ += 0.7 * volume.reach / static_cast<double>(members.size());
+      low_ = glm::min(low_, volume.position - reach_along_axes(volume));
+      high = glm::max(high, volume.position + reach_along_axes(volume));
+      side_ += cell_reaches * volume.reach / static_cast<double>(members.size());
     }
     // A float must tell the cells apart.
     side_ = std::max({side_, 1e-5 * glm::distance(low_, high), 1e-4});
@@ -89,8 +93,9 @@ class GridBuilder {
       const double across = glm::length(to_cell - along * volume.direction);
       return across * cosine - along * sine <= std::numbers::sqrt3 / 2 + kCellMargin;
     };
-    const glm::ivec3 first = glm::max(glm::ivec3(center - reach), 0);
-    const glm::ivec3 last = glm::min(glm::ivec3(center + reach), count_ - 1);
+    const glm::dvec3 half = reach_along_axes(volume) / side_ + kCellMargin;
+    const glm::ivec3 first = glm::max(glm::ivec3(center - half), 0);
+    const glm::ivec3 last = glm::min(glm::ivec3(center + half), count_ - 1);
     for (int z = first.z; z <= last.z; ++z) {
       for (int y = first.y; y <= last.y; ++y) {
         for (int x = first.x; x <= last.x; ++x) {
@@ -117,7 +122,8 @@ class GridBuilder {
 
 }  // namespace
 
-void append_light_grids(std::span<const LightVolume> volumes, LightingTexels& table) {
+void append_light_grids(std::span<const LightVolume> volumes, double cell_reaches,
+                        LightingTexels& table) {
   // By world, and then by the logarithm of their reach.
   std::map<std::pair<int, int>, std::vector<std::uint32_t>> classes;
   for (std::uint32_t number = 0; number < volumes.size(); ++number) {
@@ -134,7 +140,7 @@ void append_light_grids(std::span<const LightVolume> volumes, LightingTexels& ta
   table[0] = {record, 0, classes.size(), 0};
   table.resize(record + classes.size() * glsl::kGridTexels);
   for (const auto& [key, members] : classes) {
-    const GridBuilder builder(volumes, members, key.second == kEverywhere);
+    const GridBuilder builder(volumes, members, cell_reaches, key.second == kEverywhere);
     write_record(table, record, builder.append_to(table, key.first));
     record += glsl::kGridTexels;
     if (key.first < 0) ++table[0].y;

@@ -16,6 +16,8 @@ namespace {
 /// Fewer lights in a world than this are never cut short.
 constexpr std::size_t kManyLights = 16;
 
+constexpr double kLightCellReaches = 0.7;
+
 /// `faintest` is the irradiance that may be left out, or 0.
 LightVolume volume_of(const Light& light, const glsl::LightRecord& record, double faintest) {
   LightVolume volume{light.world, light.position, std::numeric_limits<double>::infinity(),
@@ -136,7 +138,7 @@ void Lighting::list_lights() {
     }
     append_record(texels_, record);
   }
-  append_light_grids(volumes, texels_);
+  append_light_grids(volumes, kLightCellReaches, texels_);
   projectors_ = std::move(projectors);
   // They may have moved the texels.
   if (!projectors_.empty()) textures_.bind();

@@ -149,6 +149,21 @@ def test_ten_thousand_keep_their_places_and_worlds_far_from_the_origin(scene, fl
         assert seen(scene, None, camera) == painted((marked, RED))
 
 
+def test_many_long_ones_that_are_turned_reach_their_ends(scene, floor):
+    centres = [(x, y, 0) for x in (-1.3, 0.02, 1.3) for y in (-1.3, 0.01, 1.3)]
+    angles = 0.1 + 0.35 * np.arange(9)
+    turns = [(np.cos(a / 2), 0, 0, np.sin(a / 2)) for a in angles]
+    scene.add("stripes", oriel.Decal((1.2, 0.5, 0.2)), color=RED, xyz=centres, wxyz=turns)
+    # How far each pixel is inside a stripe. Those near an edge are blended.
+    depths = []
+    for (x, y, _), angle in zip(centres, angles, strict=True):
+        local = (X - x + 1j * (Y - y)) * np.exp(-1j * angle)
+        depths.append(np.minimum(0.6 - abs(local.real), 0.25 - abs(local.imag)))
+    depth, green = np.max(depths, axis=0), seen(scene)[..., 1]
+    assert green[depth > 0.09] == pytest.approx(0, abs=0.004)
+    assert green[depth < 0] == pytest.approx(GREY[1], abs=0.004)
+
+
 def test_a_scene_file_has_decals(scene, floor, tmp_path):
     decal = {
         "shape": "decal",
