@@ -73,4 +73,10 @@ glm::vec3 ScalarColors::color(float scalar) const {
   return std::isnan(scalar) ? nan_color_ : color_at(map_, fraction(scalar));
 }
 
+void ScalarColors::colors(std::span<const float> scalars, std::span<glm::vec4> results) const {
+  // A copy, which the compiler knows that no result overlaps.
+  const ScalarColors own = *this;
+  for (std::size_t i = 0; i < scalars.size(); ++i) results[i] = {own.color(scalars[i]), 0};
+}
+
 }  // namespace oriel

@@ -29,12 +29,6 @@ bool has_vertex_scalars(const SceneNode& node);
 /// The scalars at the two ends of a node's colour map, which differ; nothing if it has no scalars.
 std::optional<std::array<float, 2>> scalar_range_of(const SceneNode& node);
 
-/// Whether two states of a node give their instances the same colours.
-inline bool same_colors(const SceneNode& a, const SceneNode& b) {
-  return a.instances.colors.same_as(b.instances.colors) &&
-         a.instances.scalars.same_as(b.instances.scalars) && a.style == b.style;
-}
-
 /// How one node's scalars become colours. The node must outlive it.
 class ScalarColors {
  public:
@@ -43,6 +37,8 @@ class ScalarColors {
   /// 0 and 1 at the ends of the range. It is finite, unless the scalar is NaN.
   float fraction(float scalar) const;
   glm::vec3 color(float scalar) const;
+  /// The same for many, and quicker. The fourth number of each is 0.
+  void colors(std::span<const float> scalars, std::span<glm::vec4> results) const;
 
   std::span<const float> map() const { return map_; }
   const glm::vec3& nan_color() const { return nan_color_; }

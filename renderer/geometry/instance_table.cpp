@@ -77,6 +77,7 @@ void InstanceTable::note_change(Slot slot, const SceneNode* before, const SceneN
   }
   if (deformed || !same_poses(before->instances, now->instances)) mark(slot, kPoses);
   if (!same_looks(*before, *now)) mark(slot, kLooks);
+  if (!before->instances.scalars.same_as(now->instances.scalars)) mark(slot, kScalars);
 }
 
 void InstanceTable::reparent(Slot slot, Slot from, Slot to) {
@@ -181,11 +182,15 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
 
   for (const Slot slot : marked_) {
     PlacedNode& placed = nodes_[slot];
-    if ((placed.outdated & kLooks) == 0) continue;
-    const SceneFeatures features = write_looks(records_of(version, slot), materials, styles_);
-    if (has_moving_bounds(features) || has_moving_bounds(placed.features))
-      placed.outdated |= kPoses;
-    features_outdated_ |= std::exchange(placed.features, features) != features;
+    if ((placed.outdated & (kLooks | kScalars)) == 0) continue;
+    if ((placed.outdated & kLooks) == 0) {
+      write_scalars(records_of(version, slot));
+    } else {
+      const SceneFeatures features = write_looks(records_of(version, slot), materials, styles_);
+      if (has_moving_bounds(features) || has_moving_bounds(placed.features))
+        placed.outdated |= kPoses;
+      features_outdated_ |= std::exchange(placed.features, features) != features;
+    }
     look_table_.publish(placed.run.first * sizeof(glsl::Look),
                         placed.run.count * sizeof(glsl::Look));
   }
@@ -195,7 +200,9 @@ void InstanceTable::write_marked(const SceneVersion& version, const MaterialTabl
   write_marked_poses(version, materials);
   for (const Slot slot : marked_) {
     PlacedNode& placed = nodes_[slot];
-    if ((std::exchange(placed.outdated, 0) & kPoses) != 0) order_.note_moved(slot);
+    const unsigned outdated = std::exchange(placed.outdated, 0);
+    if (outdated == kScalars) continue;
+    if ((outdated & kPoses) != 0) order_.note_moved(slot);
     instance_table_.publish(placed.run.first * sizeof(glsl::Instance),
                             placed.run.count * sizeof(glsl::Instance));
   }

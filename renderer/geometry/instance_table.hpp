@@ -58,7 +58,7 @@ class InstanceTable {
 
  private:
   /// What is outdated of a node, and so of its descendants.
-  enum Outdated : std::uint8_t { kPoses = 1, kLooks = 2, kPlace = 4, kAll = 7 };
+  enum Outdated : std::uint8_t { kPoses = 1, kLooks = 2, kPlace = 4, kScalars = 8, kAll = 15 };
 
   struct PlacedNode {
     Run run;

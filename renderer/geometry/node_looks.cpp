@@ -5,6 +5,7 @@
 #include "protocol/parallel.hpp"
 #include "protocol/style.hpp"
 #include "protocol/transforms.hpp"
+#include "renderer/geometry/lanes.hpp"
 #include "renderer/geometry/node_records.hpp"
 #include "renderer/styles/node_style.hpp"
 #include "schemas/material.hpp"
@@ -24,6 +25,17 @@ bool stays_visible(const SceneNode& node) {
          !style_of(node).true_size;
 }
 
+/// As `glm::packUnorm2x16` gives for each half, without its calls into libm.
+glm::uvec2 packed_color(const glm::vec4& color) {
+  Four scaled = std::bit_cast<Four>(color);
+  scaled = scaled > 0 ? scaled : 0;
+  scaled = (scaled < 1 ? scaled : 1) * 65535;
+  FourInts whole = __builtin_convertvector(scaled, FourInts);
+  whole -= scaled - __builtin_convertvector(whole, Four) >= 0.5F;
+  const auto words = std::bit_cast<glm::uvec4>(whole);
+  return {words.r | words.g << 16, words.b | words.a << 16};
+}
+
 /// These pieces have one material.
 SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& materials,
                            const DeviceStyle& style, std::size_t first_piece,
@@ -39,8 +51,6 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
   const MaterialTable::Entry& entry = materials.entry(material_slot);
   const Array<float>& colors = node.instances.colors;
 
-  const Array<float>& scalars = node.instances.scalars;
-  const ScalarColors scalar_colors(node);
   const bool vertex_scalars = has_vertex_scalars(node);
   const bool terrain = own == nullptr && node.geometry.form == Form::height_map;
 
@@ -78,9 +88,9 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
         color *= glm::vec4(tint[0], tint[1], tint[2], tint[3]);
       }
       if (vertex_scalars) color = {1, 1, 1, color.a};
-      if (!scalars.empty()) color = {scalar_colors.color(*instance_row<1>(scalars, i)), color.a};
-      look.red_green = glm::packUnorm2x16({color.r, color.g});
-      look.blue_alpha = glm::packUnorm2x16({color.b, color.a});
+      const glm::uvec2 words = packed_color(color);
+      look.red_green = words.x;
+      look.blue_alpha = words.y;
       look.id = whole.first_id + whole_of(records.version, node, i).index;
       const std::uint32_t all = by_alpha[color.a < 1 ? 1 : 0];
       used_here |= all;
@@ -116,7 +126,8 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
 
 bool same_looks(const SceneNode& a, const SceneNode& b) {
   return a.material == b.material && a.label == b.label && a.part_of_parent == b.part_of_parent &&
-         same_colors(a, b);
+         a.style == b.style && a.instances.colors.same_as(b.instances.colors) &&
+         a.instances.scalars.empty() == b.instances.scalars.empty();
 }
 
 bool uses_any(const SceneNode& node, const std::vector<bool>& materials) {
@@ -146,7 +157,32 @@ SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& mater
   for (std::size_t first = 0; first < pieces; first += stride) {
     features |= write_pieces(records, materials, style, first, first + stride);
   }
+  write_scalars(records);
   return features;
+}
+
+void write_scalars(const NodeRecords& records) {
+  const SceneNode& node = records.node;
+  if (node.instances.scalars.empty()) return;
+  const ScalarColors colors(node);
+  const Array<float>& scalars = node.instances.scalars;
+  constexpr std::size_t kBatch = 256;
+  run_shares(scalars.size(), 4 * kThreadShare, [&](std::size_t first, std::size_t end) {
+    std::array<glm::vec4, kBatch> batch;
+    for (; first < end; first += kBatch) {
+      const std::size_t count = std::min(kBatch, end - first);
+      colors.colors(scalars.span().subspan(first, count), batch);
+      // For each piece; or, if one scalar serves them all, for each record.
+      for (std::size_t at = first; at < records.looks.size(); at += scalars.size()) {
+        for (std::size_t i = 0; i < count; ++i) {
+          const glm::uvec2 words = packed_color(batch[i]);
+          glsl::Look& look = records.looks[at + i];
+          look.red_green = words.x;
+          look.blue_alpha = words.y | (look.blue_alpha & 0xffff0000U);
+        }
+      }
+    }
+  });
 }
 
 }  // namespace oriel

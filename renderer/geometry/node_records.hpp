@@ -42,7 +42,11 @@ Slot material_of_piece(const NodeRecords& records, std::size_t piece);
 SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials,
                           StyleTable& styles);
 
+/// After that, for a node in which nothing else has changed. It touches no instance record.
+void write_scalars(const NodeRecords& records);
+
 /// Whether `write_looks` would write the same for two states of a node, given the same materials.
+/// They may differ in the values of their instances' scalars.
 bool same_looks(const SceneNode& a, const SceneNode& b);
 
 /// Whether its looks depend on a material whose slot is flagged.

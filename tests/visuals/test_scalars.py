@@ -122,3 +122,18 @@ def test_scalars_colour_labels(scene):
     color = scene.capture(camera, layers=["debug"]).color
     assert (color[:, :50] == (255, 0, 0)).all(axis=2).any()
     assert (color[:, 50:] == (0, 255, 0)).all(axis=2).any()
+
+
+def test_new_scalars_reach_every_piece_of_every_instance_and_leave_its_alpha(scene):
+    scene.add("below", oriel.Plane(4), unlit(scene), color=(0, 0, 0), xyz=(0, 0, -1))
+    corners = CORNERS[[0, 1, 2, 0, 2, 3]] / 5
+    halves = oriel.Mesh(corners, [(0, 1, 2), (3, 4, 5)], material_ids=[0, 0, 0, 1, 1, 1])
+    style = BLACK_TO_WHITE | {"scalar_range": (0, 1)}
+    xyz, tints = [(-0.5, 0, 0), (0.5, 0, 0)], [(1, 1, 1, 1), (1, 1, 1, 0.5)]
+    node = scene.add("tiles", halves, "unlit", tints, xyz=xyz, style=style)
+    for scalars in ([0.2, 0.4], [1, 0.6], 0.8):
+        node.set_scalars(scalars)
+        linear = shoot(scene).linear
+        for y in (-0.1, 0.1):
+            shown = [linear[at(x, y)][1] for x in (-0.5, 0.5)]
+            assert shown == pytest.approx(np.multiply(scalars, (1, 0.5)), abs=2e-3)
