@@ -1,23 +1,13 @@
 #include "renderer/geometry/free_shapes.hpp"
 
 #include <array>
-#include <cstddef>
 #include <cstring>
 
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
-#include "renderer/geometry/lanes.hpp"
+#include "renderer/geometry/instance_rows.hpp"
 
 namespace oriel {
-namespace {
-
-/// Row 0 is the centre and radius, and 2 to 4 are each an axis and a coordinate of the origin.
-void write_row(glsl::Instance& record, std::size_t row, Four values) {
-  static_assert(offsetof(glsl::Instance, axis_x) == 2 * sizeof(Four));
-  std::memcpy(reinterpret_cast<std::byte*>(&record) + row * sizeof values, &values, sizeof values);
-}
-
-}  // namespace
 
 void place_free_shapes(const Instances& poses, glm::vec3 half_size, float radius,
                        std::span<glsl::Instance> records, std::uint32_t first, std::uint32_t end) {

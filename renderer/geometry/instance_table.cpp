@@ -232,10 +232,17 @@ void InstanceTable::write_marked_poses(const SceneVersion& version,
     }
   }
   run_jobs(shares.size(), [&](std::size_t share) {
-    for (const auto [slot, first, end] : shares[share]) {
-      const NodeRecords records = records_of(version, slot);
-      write_poses(records, first, end);
-      if (has_moving_bounds(nodes_[slot].features)) widen_bounds(records, materials, first, end);
+    // Small nodes lie all over memory. Asking for many at once overlaps the waits.
+    constexpr std::size_t kBatch = 32;
+    for (std::span<const Part> left = shares[share]; !left.empty();) {
+      const std::span<const Part> batch = left.first(std::min(kBatch, left.size()));
+      left = left.subspan(batch.size());
+      for (const Part& part : batch) prefetch_for_poses(records_of(version, part.slot));
+      for (const auto [slot, first, end] : batch) {
+        const NodeRecords records = records_of(version, slot);
+        write_poses(records, first, end);
+        if (has_moving_bounds(nodes_[slot].features)) widen_bounds(records, materials, first, end);
+      }
     }
   });
 }

@@ -3,6 +3,7 @@
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
 #include "renderer/geometry/free_shapes.hpp"
+#include "renderer/geometry/instance_rows.hpp"
 
 namespace oriel {
 namespace {
@@ -20,7 +21,9 @@ glm::vec3 unit_scale(const Geometry& geometry) {
 float reach_of(const Geometry& geometry, const glm::mat3& axes) {
   // The Gram matrix is diagonal unless a parent's uneven scale shears the axes.
   glm::mat3 gram = glm::transpose(axes) * axes;
-  for (int i = 0; i < 3; ++i) gram[i] = glm::abs(gram[i]);
+  // Not glm::abs, which branches on signs that are as good as random.
+  for (int i = 0; i < 3; ++i)
+    gram[i] = {std::abs(gram[i].x), std::abs(gram[i].y), std::abs(gram[i].z)};
   const glm::vec3 sums = gram * glm::vec3(1, 1, geometry.kind == ShapeKind::plane ? 0 : 1);
   switch (geometry.kind) {
     case ShapeKind::plane:
@@ -35,6 +38,8 @@ float reach_of(const Geometry& geometry, const glm::mat3& axes) {
              stretch_of(geometry) * glm::length(axes[2]);
   }
 }
+
+Four row_of(const glm::vec3& first, float last) { return Four{first.x, first.y, first.z, last}; }
 
 bool may_be_scaled(const SceneVersion& version, const SceneNode& node) {
   if (is_deep(node)) return true;
@@ -63,31 +68,41 @@ void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t 
     const CellAndOffset origin(world.position);
     const glm::mat3 axes(glm::vec3(world.linear[0]) * scale.x, glm::vec3(world.linear[1]) * scale.y,
                          glm::vec3(world.linear[2]) * scale.z);
-    glsl::Instance whole{.center = origin.offset,
-                         .radius = reach,
-                         .cell = origin.cell,
-                         .axis_x = axes[0],
-                         .origin_x = origin.offset.x,
-                         .axis_y = axes[1],
-                         .origin_y = origin.offset.y,
-                         .axis_z = axes[2],
-                         .origin_z = origin.offset.z};
+    float radius = reach;
+    std::uint32_t mirrored = 0;
     if (scaled) {
       const double volume = glm::determinant(world.linear);
-      whole.radius = reach_of(node.geometry, axes);
-      if (volume == 0 || !std::isfinite(whole.radius)) whole.radius = -1;
-      if (volume < 0) whole.flags |= glsl::kMirrored;
+      radius = reach_of(node.geometry, axes);
+      if (volume == 0 || !std::isfinite(radius)) radius = -1;
+      if (volume < 0) mirrored = glsl::kMirrored;
     }
     for (std::size_t at = i, piece = 0; at < records.instances.size(); at += node.count, ++piece) {
+      glsl::Instance& instance = records.instances[at];
+      Four sphere = row_of(origin.offset, radius);
+      if (mesh != nullptr) {
+        const Sphere3& own = mesh->outline.spheres[piece];
+        sphere = row_of(origin.offset + axes * own.center, radius * own.radius);
+      }
+      write_row(instance, 0, sphere);
+      for (int axis = 0; axis < 3; ++axis) {
+        instance.cell[axis] = origin.cell[axis];
+        write_row(instance, 2 + axis, row_of(axes[axis], origin.offset[axis]));
+      }
       // Pieces may differ in their materials.
-      const std::uint32_t own = records.instances[at].flags & ~glsl::kMirrored;
-      glsl::Instance& instance = records.instances[at] = whole;
-      instance.flags = own | (whole.flags & glsl::kMirrored);
-      if (mesh == nullptr) continue;
-      instance.center += axes * mesh->outline.spheres[piece].center;
-      instance.radius *= mesh->outline.spheres[piece].radius;
+      instance.flags = (instance.flags & ~glsl::kMirrored) | mirrored;
     }
   }
+}
+
+void prefetch_for_poses(const NodeRecords& records) {
+  const Instances& given = records.node.instances;
+  __builtin_prefetch(&records.node.parent);
+  __builtin_prefetch(&records.node.geometry.form);
+  __builtin_prefetch(&given.scales);
+  __builtin_prefetch(given.xyz64.empty() ? static_cast<const void*>(given.xyz.data())
+                                         : given.xyz64.data());
+  __builtin_prefetch(given.xyzw.data());
+  if (records.mesh != nullptr) __builtin_prefetch(records.mesh->outline.spheres.data());
 }
 
 }  // namespace oriel

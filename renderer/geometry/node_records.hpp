@@ -56,7 +56,10 @@ bool uses_any(const SceneNode& node, const std::vector<bool>& materials);
 /// side by side.
 void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t end);
 
-/// After that, widens their bounds to hold what turns to the camera or sways in any wind.
+/// Starts to fetch from memory what that will read.
+void prefetch_for_poses(const NodeRecords& records);
+
+/// After `write_poses`, widens their bounds to hold what turns to the camera or sways in any wind.
 void widen_bounds(const NodeRecords& records, const MaterialTable& materials, std::uint32_t first,
                   std::uint32_t end);
 
