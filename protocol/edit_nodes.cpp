@@ -27,7 +27,7 @@ void check_camera(const Camera& camera) {
 }  // namespace
 
 Slot SceneEditor::own_node(Slot owner, const std::string& name, const char* path) const {
-  const Slot slot = nodes_.find(name);
+  const Slot slot = node_slot(name);
   const SceneNode* node = draft_.nodes.get(slot);
   if (node == nullptr) {
     throw Error(ErrorCode::unknown_name, path,
@@ -142,6 +142,7 @@ void SceneEditor::edit(Slot owner, const AddNode& add) {
 
 void SceneEditor::edit(Slot owner, const UpdateNode& update) {
   const Slot slot = own_node(owner, update.name, "");
+  likely_slot_ = slot + 1;
   const SceneNode& old = *draft_.nodes.get(slot);
   auto node = std::make_shared<SceneNode>(old);
   if (update.material) node->material = own_material(owner, *update.material);

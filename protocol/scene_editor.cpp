@@ -103,8 +103,13 @@ void SceneEditor::adopt(VersionPtr version) {
   roll_back();
 }
 
+Slot SceneEditor::node_slot(std::string_view name) const {
+  const SceneNode* likely = draft_.nodes.get(likely_slot_);
+  return likely != nullptr && likely->name == name ? likely_slot_ : nodes_.find(name);
+}
+
 const SceneNode* SceneEditor::find_node(std::string_view name) const {
-  return draft_.nodes.get(nodes_.find(name));
+  return draft_.nodes.get(node_slot(name));
 }
 
 const SceneNode* SceneEditor::find_id(std::uint32_t id) const {

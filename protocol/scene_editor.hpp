@@ -57,6 +57,9 @@ class SceneEditor {
   Patch whole_patch(const FieldTable& table, const Patch& given);
 
  private:
+  /// `kNoSlot` if there is none.
+  Slot node_slot(std::string_view name) const;
+
   // In edit_nodes.cpp.
   void edit(Slot owner, const AddNode& add);
   void edit(Slot owner, const UpdateNode& update);
@@ -105,6 +108,8 @@ class SceneEditor {
   ItemIndex materials_;
   LightIndex lights_;
   std::uint64_t next_serial_ = 1;
+  /// After the node that was last updated. Steps tend to go through nodes in order.
+  Slot likely_slot_ = 0;
 };
 
 }  // namespace oriel

@@ -32,8 +32,16 @@ std::uint64_t Quota::measure(const SceneVersion& version) {
     content_ += sign * kBytesAnItem;
     count(item.layer, sign);
   };
-  count_changes(version.nodes, counted_.nodes,
-                [this](const SceneNode& node, int sign) { count(node, sign); });
+  version.nodes.for_each_change(counted_.nodes, [this](Slot, const auto* old, const auto* fresh) {
+    // Most changes keep the mesh, whose uses would take two look-ups.
+    const bool same_mesh =
+        old != nullptr && fresh != nullptr && old->geometry.mesh == fresh->geometry.mesh;
+    for (const auto& [node, sign] : {std::pair(fresh, 1), std::pair(old, -1)}) {
+      if (node == nullptr) continue;
+      count(*node, sign);
+      if (node->geometry.mesh && !same_mesh) count(node->geometry.mesh, sign);
+    }
+  });
   count_changes(version.materials, counted_.materials, count_layered);
   count_changes(version.lights, counted_.lights, count_layered);
   if (version.settings != counted_.settings) {
@@ -102,7 +110,6 @@ void Quota::count(const SceneNode& node, int sign) {
       sign * (kBytesAnItem + kBytesAnInstance * node.count +
               bytes_in(rows.xyz, rows.xyz64, rows.xyzw, rows.scales, rows.colors, rows.worlds,
                        rows.scalars, node.vertices, node.vertex_scalars, node.texts));
-  if (node.geometry.mesh) count(node.geometry.mesh, sign);
   if (node.own_style) count(*node.own_style, sign);
 }
 
