@@ -47,6 +47,19 @@ TEST_CASE("arrays come flat, in rows, braced, or as a member of structs") {
   check_at(0);
 }
 
+TEST_CASE("a node rides on the one instance of its parent that it names") {
+  const TemporaryDirectory state;
+  const Client scene = local();
+  const Node carrier = scene.add("carrier", {}, {.count = 3});
+  const Node ball = scene.add("ball", Sphere(0.3), {.parent = carrier, .parent_instance = 1});
+  carrier.set_poses({.xyz = std::vector<Row>{{-1, 0, 0}, {1, 1, 0}, {0, -1, 0}}});
+  const auto id = scene.capture(from_above(), {.channels = {Channel::id}}).id();
+  CHECK(ball.ids() == std::vector{id[pixel_at(1, 1)]});
+  CHECK(id[pixel_at(-1, 0)] == 0);
+  CHECK(code_of([&] { scene.add("other", {}, {.parent = carrier, .parent_instance = 3}); }) ==
+        ErrorCode::out_of_range);
+}
+
 TEST_CASE("a producer replaces its last run; guests and onlookers replace nothing") {
   const Daemon daemon;
   const auto run = [&](const std::string& name) {
