@@ -42,7 +42,11 @@ Slot material_of_piece(const NodeRecords& records, std::size_t piece);
 SceneFeatures write_looks(const NodeRecords& records, const MaterialTable& materials,
                           StyleTable& styles);
 
+/// After that, for a node in which nothing else has changed. It touches no instance record.
+void write_scalars(const NodeRecords& records);
+
 /// Whether `write_looks` would write the same for two states of a node, given the same materials.
+/// They may differ in the values of their instances' scalars.
 bool same_looks(const SceneNode& a, const SceneNode& b);
 
 /// Whether its looks depend on a material whose slot is flagged.
@@ -52,7 +56,10 @@ bool uses_any(const SceneNode& node, const std::vector<bool>& materials);
 /// side by side.
 void write_poses(const NodeRecords& records, std::uint32_t first, std::uint32_t end);
 
-/// After that, widens their bounds to hold what turns to the camera or sways in any wind.
+/// Starts to fetch from memory what that will read.
+void prefetch_for_poses(const NodeRecords& records);
+
+/// After `write_poses`, widens their bounds to hold what turns to the camera or sways in any wind.
 void widen_bounds(const NodeRecords& records, const MaterialTable& materials, std::uint32_t first,
                   std::uint32_t end);
 
