@@ -23,6 +23,8 @@ add_project_arguments(
   # Descriptor structs are filled with designated initialisers, which may leave fields out.
   '-Wno-missing-field-initializers',
   '-fno-math-errno',
+  # The libraries are position-independent, and GCC would inline no function that others can call.
+  '-fno-semantic-interposition',
   '-DORIEL_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp',
 )

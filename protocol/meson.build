@@ -69,8 +69,6 @@ protocol_lib = static_library(
   material_model_sources,
   wire_header,
   include_directories: root_include,
-  # It is position-independent, and GCC would otherwise inline no function that others can call.
-  cpp_args: '-fno-semantic-interposition',
   dependencies: [
     flatbuffers_dep,
     glm_dep,

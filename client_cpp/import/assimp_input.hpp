@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -27,14 +26,12 @@ struct MtlNotes {
 struct AssimpInput {
   /// What assimp reads in place of the file's own bytes, if anything.
   std::optional<std::string> content;
-  /// An OBJ's geometry, for which the content only stands in.
+  /// An OBJ's geometry, for which the content has only one triangle.
   std::optional<ObjFaces> faces;
   /// An OBJ's material libraries, as one, which the content calls `kMaterialLibrary`.
   std::string materials;
   /// By the name of each material in them.
   std::map<std::string, MtlNotes> notes;
-  /// Materials that the file uses but lacks, for which assimp makes something up.
-  std::set<std::string> undefined;
   /// What has been subtracted from the vertices of an OBJ.
   Point origin{};
   /// Blender writes linear colours, and has its own measure of shininess.

@@ -117,8 +117,7 @@ class MaterialMaker {
   Draft draft(const aiMaterial& source, bool has_uv) {
     const std::string name =
         property<aiString>(source, AI_MATKEY_NAME).value_or(aiString()).C_Str();
-    Draft draft{.material = {name, {}},
-                .placeholder = is_placeholder(name) || input_.undefined.contains(name)};
+    Draft draft{.material = {name, {}}, .placeholder = is_placeholder(name)};
     if (!draft.placeholder) draft.material.patch = numbers(source, name);
     const MtlNotes notes = input_.notes.contains(name) ? input_.notes.at(name) : MtlNotes();
     for (const SlotRow& row : kSlots) {

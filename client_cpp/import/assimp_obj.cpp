@@ -20,8 +20,6 @@ namespace oriel {
 namespace {
 
 constexpr std::array<std::string_view, 3> kNouns{"vertex", "texture coordinate", "normal"};
-/// A group's number passes through assimp as a float.
-constexpr std::size_t kMaxObjGroups = 1 << 20;
 
 std::string_view plain_text(std::string_view content) {
   if (content.find('\0') != std::string_view::npos)
@@ -66,7 +64,7 @@ class ObjReader {
       }
     }
     finish(text_.ends_with('\n') || text_.ends_with('\r'));
-    input_.content = faces_.stand_in();
+    input_.content = fmt::format("mtllib {}\nv 0 0 0\nf 1 1 1\n", kMaterialLibrary);
     input_.faces = std::move(faces_);
     return std::move(input_);
   }
@@ -128,7 +126,9 @@ class ObjReader {
   }
 
   void read_face(std::string_view rest) {
+    ObjFaces::Group& faces = group();
     std::uint32_t corners = 0;
+    unsigned first_form = 0;
     for (std::string_view word; !(word = take_word(rest)).empty() && word[0] != '#'; ++corners) {
       ObjFaces::Corner corner{};
       unsigned form = 0;
@@ -139,20 +139,21 @@ class ObjReader {
         corner[kind] = row_of(kind, digits);
         form |= 1U << kind;
       }
-      if (corners == 0 && (group_ == nullptr || group_->form != form)) choose_group(form);
-      if (form != group_->form || !word.empty()) fail("a face's corners are not all of one form");
-      group_->corners.push_back(corner);
+      if (corners == 0) first_form = form;
+      if (form != first_form || !word.empty()) fail("a face's corners are not all of one form");
+      faces.corners.push_back(corner);
     }
     if (corners < 3) fail("a face has fewer than three corners");
-    group_->sizes.push_back(corners);
+    faces.sizes.push_back(corners);
+    faces.form |= first_form;
     triangles_ += corners - 2;
   }
 
-  void choose_group(unsigned form) {
-    const auto [entry, is_new] = groups_.try_emplace({material_, form}, groups_.size());
-    if (is_new) faces_.groups.push_back({.material = material_, .form = form});
-    check_limit(groups_.size(), kMaxObjGroups, "materials", "");
-    group_ = &faces_.groups[entry->second];
+  ObjFaces::Group& group() {
+    if (group_ != nullptr) return *group_;
+    const auto [entry, is_new] = groups_.try_emplace(material_, groups_.size());
+    if (is_new) faces_.groups.push_back({.material = material_});
+    return *(group_ = &faces_.groups[entry->second]);
   }
 
   /// It may come later in the file.
@@ -161,7 +162,7 @@ class ObjReader {
     const std::int64_t index = given < 0 ? count_of(kind) + 1 + given : given;
     if (index <= 0) fail(fmt::format("there is no {} {}", kNouns[kind], in_quotes(digits)));
     if (index > highest_[kind].first) highest_[kind] = {index, lines_.number()};
-    return static_cast<std::uint32_t>(index - 1);
+    return static_cast<std::uint32_t>(index);
   }
 
   /// One name with spaces in it, or several names.
@@ -189,6 +190,7 @@ class ObjReader {
       std::string_view rest = line;
       const std::string_view keyword = take_word(rest);
       if (keyword == "newmtl") {
+        check_limit(trim(rest).size(), MAXLEN - 1, "bytes in a material's name", "");
         notes = &input_.notes[std::string(trim(rest))];
         notes->folder = path.parent_path();
       }
@@ -229,9 +231,7 @@ class ObjReader {
     if (lost_colors_)
       report_.warnings.emplace_back("vertex colours are not used, as the first vertex has none");
     for (const std::string& name : used_) {
-      if (input_.notes.contains(name)) continue;
-      input_.undefined.insert(name);
-      if (report_.missing.empty() && !is_placeholder(name)) {
+      if (!input_.notes.contains(name) && report_.missing.empty() && !is_placeholder(name)) {
         report_.warnings.push_back(fmt::format("material {} is not defined", in_quotes(name)));
       }
     }
@@ -245,8 +245,8 @@ class ObjReader {
   AssimpInput input_;
   ObjFaces faces_;
   std::string material_ = AI_DEFAULT_MATERIAL_NAME;
-  /// The place of each in `faces_`, by material and form; and the last face's, or null.
-  std::map<std::pair<std::string, unsigned>, std::size_t> groups_;
+  /// The place of each in `faces_`, by material; and that of `material_`, or null.
+  std::map<std::string, std::size_t> groups_;
   ObjFaces::Group* group_ = nullptr;
   /// By `kNouns`: the highest that a face uses, with its line.
   std::array<std::pair<std::int64_t, std::size_t>, 3> highest_{};

@@ -150,8 +150,8 @@ void make_colors_linear(std::vector<float>& colors) {
     float& highest = i % 4 == 3 ? most_opaque : brightest;
     highest = std::max(highest, colors[i]);
   }
-  const double full = brightest > 2 ? 255 : 1;
-  const float opaque = most_opaque > 2 ? 255 : 1;
+  const double full = full_color(brightest);
+  const float opaque = full_color(most_opaque);
   for (std::size_t i = 0; i < colors.size(); ++i) {
     if (i % 4 != 3) {
       colors[i] = srgb_to_linear(colors[i] / full);

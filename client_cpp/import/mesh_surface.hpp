@@ -31,6 +31,9 @@ struct Surface {
 /// node by. Survey coordinates would lose millimetres or more as float32. It is 0 for all others.
 double origin_near(double first);
 
+/// The number that stands for full brightness in a file, given the greatest that it has.
+inline float full_color(float brightest) { return brightest > 2 ? 255 : 1; }
+
 /// Takes r, g, b, a as mesh files have them: in sRGB, up to 1 or else up to 255, and perhaps with
 /// an alpha that is 0 throughout because nobody set it.
 void make_colors_linear(std::vector<float>& colors);

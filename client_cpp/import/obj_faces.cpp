@@ -1,13 +1,12 @@
 #include "client_cpp/import/obj_faces.hpp"
 
 #include <assimp/scene.h>
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
-#include <span>
 
-#include "client_cpp/import/assimp_input.hpp"
+#include "client_cpp/import/mesh_surface.hpp"
 
 namespace oriel {
 namespace {
@@ -19,7 +18,7 @@ struct LastVertex {
 };
 
 /// An `aiMesh` owns its arrays, and so does each of its faces.
-void fill_mesh(aiMesh& mesh, const ObjFaces& obj, const ObjFaces::Group& group,
+void fill_mesh(aiMesh& mesh, const ObjFaces& obj, const ObjFaces::Group& group, float full,
                std::vector<LastVertex>& last_vertices) {
   std::vector<ObjFaces::Corner> vertices;
   mesh.mFaces = new aiFace[group.sizes.size()];
@@ -28,7 +27,7 @@ void fill_mesh(aiMesh& mesh, const ObjFaces& obj, const ObjFaces::Group& group,
     aiFace& face = mesh.mFaces[mesh.mNumFaces++];
     face.mIndices = new unsigned[size];
     for (; face.mNumIndices < size; ++corner) {
-      LastVertex& last = last_vertices[corner->front()];
+      LastVertex& last = last_vertices[corner->front() - 1];
       if (last.group != &group || vertices[last.number] != *corner) {
         last = {&group, static_cast<std::uint32_t>(vertices.size())};
         vertices.push_back(*corner);
@@ -43,40 +42,41 @@ void fill_mesh(aiMesh& mesh, const ObjFaces& obj, const ObjFaces::Group& group,
     if ((group.form >> kind & 1U) == 0) continue;
     *arrays[kind] = new aiVector3D[vertices.size()];
     std::ranges::transform(vertices, *arrays[kind], [&](const ObjFaces::Corner& vertex) {
-      const auto [x, y, z] = obj.rows[kind][vertex[kind]];
+      if (vertex[kind] == 0) return aiVector3D();
+      const auto [x, y, z] = obj.rows[kind][vertex[kind] - 1];
       return aiVector3D(x, y, z);
     });
   }
   if (obj.colors.empty()) return;
   mesh.mColors[0] = new aiColor4D[vertices.size()];
   std::ranges::transform(vertices, mesh.mColors[0], [&](const ObjFaces::Corner& vertex) {
-    const auto [red, green, blue] = obj.colors[vertex.front()];
-    return aiColor4D(red, green, blue, 1);
+    const auto [red, green, blue] = obj.colors[vertex.front() - 1];
+    return aiColor4D(red / full, green / full, blue / full, 1);
   });
 }
 
 }  // namespace
 
-std::string ObjFaces::stand_in() const {
-  std::string text = fmt::format("mtllib {}\no model\n", kMaterialLibrary);
-  for (std::size_t number = 0; number < groups.size(); ++number) {
-    text += fmt::format("usemtl {}\nv {} 0 0\nf -1 -1 -1\n", groups[number].material, number);
-  }
-  return text;
-}
-
 void ObjFaces::fill(aiScene& scene) const {
+  std::map<std::string, unsigned> materials;
+  for (unsigned i = 0; i < scene.mNumMaterials; ++i) {
+    materials.emplace(scene.mMaterials[i]->GetName().C_Str(), i);
+  }
+  // A dark part by itself would not tell.
+  float brightest = 0;
+  for (const auto& color : colors) brightest = std::max(brightest, std::ranges::max(color));
+  const float full = full_color(brightest);
+
   aiScene filled;
   filled.mMeshes = new aiMesh*[groups.size()]();
   filled.mNumMeshes = groups.size();
   std::vector<LastVertex> last_vertices(rows.front().size());
   for (std::size_t number = 0; number < groups.size(); ++number) {
-    fill_mesh(*(filled.mMeshes[number] = new aiMesh), *this, groups[number], last_vertices);
-  }
-  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-    for (const aiVector3D& point : std::span(mesh->mVertices, mesh->mNumVertices)) {
-      filled.mMeshes[static_cast<std::size_t>(point.x)]->mMaterialIndex = mesh->mMaterialIndex;
-    }
+    aiMesh& mesh = *(filled.mMeshes[number] = new aiMesh);
+    fill_mesh(mesh, *this, groups[number], full, last_vertices);
+    const auto found = materials.find(groups[number].material);
+    mesh.mMaterialIndex =
+        found != materials.end() ? found->second : materials[AI_DEFAULT_MATERIAL_NAME];
   }
   aiNode& root = *(filled.mRootNode = new aiNode);
   root.mMeshes = new unsigned[groups.size()];

@@ -9,6 +9,7 @@
 #include "protocol/style.hpp"
 #include "protocol/transforms.hpp"
 #include "renderer/geometry/cells.hpp"
+#include "renderer/geometry/packed_color.hpp"
 #include "renderer/lighting/light_grids.hpp"
 #include "schemas/material.hpp"
 
@@ -49,8 +50,8 @@ void place_decals(const SceneVersion& version, const SceneNode& node, glm::uvec4
     if (!std::isnormal(glm::determinant(box.linear))) continue;
     if (!node.instances.colors.empty()) {
       const float* tint = instance_row<4>(node.instances.colors, i);
-      look.x = glm::packUnorm2x16({base_color.r * tint[0], base_color.g * tint[1]});
-      look.y = glm::packUnorm2x16({base_color.b * tint[2], base_color.a * tint[3]});
+      const glm::vec4 tinted = base_color * glm::vec4(tint[0], tint[1], tint[2], tint[3]);
+      look = {packed_color(tinted), look.z, look.w};
     }
     const glm::mat3 rows = glm::transpose(glm::inverse(box.linear));
     const CellAndOffset center(box.position);

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "renderer/geometry/disjoint_sets.hpp"
+#include "renderer/geometry/packed_color.hpp"
 
 namespace oriel {
 namespace {
@@ -70,8 +71,9 @@ glsl::Vertex vertex_of(const MeshData& mesh, std::size_t index, const glm::vec3&
                       uv_at(mesh.uv, index), ~0U, ~0U};
   if (!mesh.colors.empty()) {
     const float* color = &mesh.colors[4 * index];
-    vertex.red_green = glm::packUnorm2x16({color[0], color[1]});
-    vertex.blue_alpha = glm::packUnorm2x16({color[2], color[3]});
+    const glm::uvec2 words = packed_color({color[0], color[1], color[2], color[3]});
+    vertex.red_green = words.x;
+    vertex.blue_alpha = words.y;
   }
   return vertex;
 }

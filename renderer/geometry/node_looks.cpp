@@ -5,8 +5,8 @@
 #include "protocol/parallel.hpp"
 #include "protocol/style.hpp"
 #include "protocol/transforms.hpp"
-#include "renderer/geometry/lanes.hpp"
 #include "renderer/geometry/node_records.hpp"
+#include "renderer/geometry/packed_color.hpp"
 #include "renderer/styles/node_style.hpp"
 #include "schemas/material.hpp"
 
@@ -23,17 +23,6 @@ bool has_material_ids(const NodeRecords& records) {
 bool stays_visible(const SceneNode& node) {
   return node.geometry.form != Form::plain && node.geometry.form != Form::height_map &&
          !style_of(node).true_size;
-}
-
-/// As `glm::packUnorm2x16` gives for each half, without its calls into libm.
-glm::uvec2 packed_color(const glm::vec4& color) {
-  Four scaled = std::bit_cast<Four>(color);
-  scaled = scaled > 0 ? scaled : 0;
-  scaled = (scaled < 1 ? scaled : 1) * 65535;
-  FourInts whole = __builtin_convertvector(scaled, FourInts);
-  whole -= scaled - __builtin_convertvector(whole, Four) >= 0.5F;
-  const auto words = std::bit_cast<glm::uvec4>(whole);
-  return {words.r | words.g << 16, words.b | words.a << 16};
 }
 
 /// These pieces have one material.

@@ -10,6 +10,7 @@
 #include "protocol/materials/material_record.hpp"
 #include "protocol/materials/slots.hpp"
 #include "protocol/text.hpp"
+#include "renderer/geometry/packed_color.hpp"
 #include "renderer/materials/material_features.hpp"
 
 namespace oriel {
@@ -189,8 +190,8 @@ MaterialTable::Entry MaterialTable::upload(const Material& given, TextureStore& 
   table_.buffer().write(offset + sizeof record, std::as_bytes(std::span(&draw, 1)));
   table_.buffer().write(offset + sizeof record + sizeof draw, std::as_bytes(std::span(maps)));
   const glm::vec4& color = material.base_color;
-  entry.look = {glm::packUnorm2x16({color.r, color.g}), glm::packUnorm2x16({color.b, color.a}),
-                glm::packUnorm2x16({material.metallic, material.roughness}), entry.texels->first()};
+  entry.look = {packed_color(color), glm::packUnorm2x16({material.metallic, material.roughness}),
+                entry.texels->first()};
   return entry;
 }
 

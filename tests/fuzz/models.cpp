@@ -255,7 +255,7 @@ Target sidecar_target() {
 }
 
 Target obj_target() {
-  return {"obj", "\n", seed_of<kObjPattern>, run_obj, with_numbers({"#", "/"})};
+  return {"obj", "\n", seed_of<kObjPattern>, run_obj, with_numbers({"#", "/", "\f", "\\\\"})};
 }
 
 Target stl_target() { return {"stl", "\n", stl_seed, run_stl, with_numbers({"color "})}; }

@@ -293,3 +293,25 @@ def test_a_tint_multiplies_the_colours_of_points(tmp_path, scene, count):
     Top(scene).assert_color(0, 0, GREEN)
     model.set_colors([(1, 0, 1), (0, 0, 0)][:count])
     Top(scene).assert_color(0, 0, RED)
+
+
+def two_triangles(folder, second_material, colors=("", "")):
+    """A blue one with its right angle at (0, 0), and one with it at (2, 2)."""
+    write(folder / "a.mtl", "newmtl blue\nKd 0 0 1\nnewmtl white\nKd 1 1 1\n")
+    places = ["0 0", "2 0", "0 2", "2 2", "0 2", "2 0"]
+    vertices = "".join(f"v {xy} 0 {colors[i // 3]}\n" for i, xy in enumerate(places))
+    faces = f"usemtl blue\nf 1 2 3\nusemtl {second_material}\nf 4 5 6\n"
+    return write(folder / "a.obj", "mtllib a.mtl\n" + vertices + faces)
+
+
+@pytest.mark.parametrize("name", ["a\fv 99999 0 0\ff -1 -1 -1", "a\\\\\n"])
+def test_an_odd_material_name_changes_no_other_face(tmp_path, scene, name):
+    top = top_of(scene, two_triangles(tmp_path, name))
+    top.assert_color(0.5, 0.5, BLUE)
+    top.assert_color(1.5, 1.5, (0.5, 0.5, 0.5))
+
+
+def test_a_dark_part_has_the_scale_of_the_whole_files_colours(tmp_path, scene):
+    top = top_of(scene, two_triangles(tmp_path, "white", ("255 255 255", "1 1 1")))
+    top.assert_color(0.5, 0.5, BLUE)
+    top.assert_color(1.5, 1.5, (0, 0, 0))

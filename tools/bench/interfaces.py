@@ -22,7 +22,7 @@ import numpy as np
 import oriel
 
 import scenes as S
-from bench_oriel import populate
+from bench_oriel import cameras_of, poser
 from daemons import ORIEL, serve
 from timing import json_rows, median_ms
 
@@ -32,11 +32,9 @@ rng = np.random.default_rng(1)
 
 
 def publish(scene: oriel.Scene, w: S.Workload) -> None:
-    groups = populate(scene, w)
+    pose = poser(scene, w)
     for step in range(STEPS):
-        for node, ids in groups:
-            k = step % S.POSE_FRAMES
-            node.set_poses(w.pos[k, ids], wxyz=w.quat[k, ids])
+        pose(step % S.POSE_FRAMES)
         scene.commit(time=step)
     scene.flush()
 
@@ -128,7 +126,7 @@ def browser(url: str) -> Jobs:
 
 
 def jobs(w: S.Workload, folder: Path, with_browser: bool) -> Jobs:
-    camera = oriel.Camera.look_at(w.eyes[0], w.target, fov=S.FOVY, size=(w.width, w.height))
+    camera = cameras_of(w)[0]
     eye = ",".join(map(str, w.eyes[0]))
     yield from bare_socket(3 * w.width * w.height)
     with serve(str(ORIEL), "--tls=on") as (_, places), oriel.connect(places["address"]) as scene:

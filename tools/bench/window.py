@@ -18,7 +18,7 @@ import numpy as np
 import oriel
 
 import scenes as S
-from bench_oriel import populate
+from bench_oriel import cameras_of, populate
 from daemons import ORIEL, serve
 from timing import median_ms
 
@@ -80,7 +80,7 @@ def measure(workload: str, seconds: float) -> tuple[float, float]:
             wait_until_lit(lit)
 
         expose(True)
-        scene.capture(oriel.Camera.look_at(w.eyes[0], w.target, size=(w.width, w.height)))
+        scene.capture(cameras_of(w))
         start = time.perf_counter()
         with running(ORIEL, "view", DISPLAY=display, ORIEL_ADDRESS=places["address"]):
             wait_until_lit(True)
