@@ -61,7 +61,7 @@ def main() -> None:
     parser.add_argument("--msaa", default="0", choices=("0", "4"))
     parser.add_argument("--seconds", default="3")
     parser.add_argument("--png", metavar="DIR", help="save every picture there")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     flags = ["--msaa", args.msaa, "--seconds", args.seconds]
     if args.png:
         flags += ["--png", args.png]
