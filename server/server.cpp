@@ -163,7 +163,7 @@ void prepare_process(bool quiet) {
   ::setrlimit(RLIMIT_NOFILE, &files);
 
   // By default each worker has a heap of its own, which in time keeps room for the largest encoder
-  // that it has ever run. On 16 cores that was 190 MB more, at the same speed.
+  // that it has ever run. Two are as fast.
   ::mallopt(M_ARENA_MAX, 2);
 }
 

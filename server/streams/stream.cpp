@@ -10,6 +10,9 @@ namespace {
 
 /// So that the interval fits the clock.
 constexpr double kLeastFps = 1e-6;
+/// Bits a second. Pixels in shared memory cross no link, and need not wait for its estimate to
+/// rise.
+constexpr double kSharedMemoryCapacity = 1e12;
 
 }  // namespace
 
@@ -105,6 +108,10 @@ void Stream::adapt(Clock::time_point now) {
   // A stream serves its best link. Viewers that cannot keep up get one of their own.
   double capacity = 0;
   for (const Viewer* viewer : viewers_) capacity = std::max(capacity, viewer->capacity(now));
+  if (request_.picture->encoding == Encoding::raw && viewers_.size() == 1 &&
+      viewers_.front()->audience().outlet.segments() != nullptr) {
+    capacity = kSharedMemoryCapacity;
+  }
   const DeviceInfo* device = daemon_.render.device_if_started();
   const ImageSize size = size_of(*request_.picture);
   daemon_.streams.busy(now);
