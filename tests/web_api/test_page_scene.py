@@ -9,7 +9,7 @@ import oriel
 import pytest
 import websocket
 
-from harness import DEADLINE, ORIEL, wait_until
+from harness import DEADLINE, ORIEL, SANITIZER, wait_until
 from web_helpers import FRONT, RefusedError
 
 
@@ -165,7 +165,7 @@ def test_a_page_that_asks_and_never_reads_is_no_longer_read(scene, ball, page, o
     ball.set_poses((0, 0, 0.5))
     scene.commit(time=2)
     page.frame(lambda frame: frame["time"] == 2)
-    assert scene.status()["memory_bytes"] - before["memory_bytes"] < 64 << 20
+    assert SANITIZER or scene.status()["memory_bytes"] - before["memory_bytes"] < 64 << 20
     deaf.close()
     wait_until(lambda: scene.status()["connections"] <= before["connections"])
 
