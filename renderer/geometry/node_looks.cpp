@@ -66,11 +66,10 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
                           .first_vertex = mesh != nullptr ? mesh->first_vertex : 0};
 
   std::atomic<std::uint32_t> used = 0;
-  const auto write_share = [&](std::size_t share) {
+  run_shares(node.count, kThreadShare, [&](std::size_t first, std::size_t end) {
     glsl::Look look = common;
     std::uint32_t used_here = 0;
-    const std::size_t end = std::min<std::size_t>((share + 1) * kThreadShare, node.count);
-    for (auto i = static_cast<std::uint32_t>(share * kThreadShare); i < end; ++i) {
+    for (auto i = static_cast<std::uint32_t>(first); i < end; ++i) {
       glm::vec4 color = plain ? kPlainColor : material.base_color;
       if (!colors.empty()) {
         const float* tint = instance_row<4>(colors, i);
@@ -91,13 +90,7 @@ SceneFeatures write_pieces(const NodeRecords& records, const MaterialTable& mate
       }
     }
     used |= used_here;
-  };
-  // Most nodes are small, and are spared the allocations.
-  if (node.count <= kThreadShare) {
-    write_share(0);
-  } else {
-    run_jobs((node.count + kThreadShare - 1) / kThreadShare, write_share);
-  }
+  });
   features |= style.features;
   features.add(Features::kBlended, (used & (glsl::kBlended | glsl::kXray)) != 0)
       .add(Features::kMasked, (used & glsl::kMasked) != 0)

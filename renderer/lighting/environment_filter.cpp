@@ -25,10 +25,8 @@ template <class Fill>
 Panorama row_by_row(int width, Fill fill) {
   constexpr int kRowsAtOnce = 8;
   Panorama result{width, std::vector(static_cast<std::size_t>(width) * width / 2, glm::vec3(0))};
-  run_jobs(width / 2 / kRowsAtOnce, [&](std::size_t share) {
-    for (std::size_t y = share * kRowsAtOnce; y < (share + 1) * kRowsAtOnce; ++y) {
-      fill(static_cast<int>(y), &result.texels[y * width]);
-    }
+  run_shares(width / 2, kRowsAtOnce, [&](std::size_t first, std::size_t end) {
+    for (std::size_t y = first; y < end; ++y) fill(static_cast<int>(y), &result.texels[y * width]);
   });
   return result;
 }

@@ -25,8 +25,9 @@ COMMANDS = {
     ),
     r"^sudo meson install": INSTALL + "test_the_command_renders",
     r"^g\+\+ .*pkg-config": INSTALL + "test_an_outside_program_builds",
-    r"^tools/run (deb|wheel|packages)|^sudo apt install|^pip install": "tools/check_install",
-    r"^meson configure|^ninja ": "tools/check_install",
+    r"^tools/run (deb|wheel|packages)|^sudo apt install|^pip install|^meson configure|^ninja ": (
+        "tools/check_install"
+    ),
     r"^xacro ": "tests/import/test_urdf.py::test_xacro_is_told_how_to_expand",
     r"^tools/run demo": "tests/cli/test_demo.py",
     r"^tools/run (build|test)|^micromamba create": ".ci/run",
